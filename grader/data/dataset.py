@@ -1,0 +1,57 @@
+"""A problem together with where it came from."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from grader.reference.problem import Problem, blocks
+
+Role = Literal["train", "train_labels", "test", "test_labels"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A variable in the data's files, and the axis along which its samples lie.
+
+    Where each class has a variable of its own, `label` says which.
+    """
+
+    file: str
+    variable: str
+    role: Role
+    axis: int
+    label: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    problem: Problem
+    # One for each class: the label as text, or a word where the data has no numbered labels.
+    class_names: tuple[str, ...]
+    # Empty for the embedded data.
+    parts: tuple[Part, ...] = ()
+    # Nobody chose this data, so a number that does not fit it may well be right for other data.
+    assumed: bool = False
+    # What the files hash to, where there are files.
+    fingerprint: str = ""
+
+    @property
+    def has_named_classes(self) -> bool:
+        return self.class_names != tuple(map(str, self.problem.classes))
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever the content does."""
+        problem = self.problem
+        layout = (problem.train.shape, problem.image_shape, problem.stacking, self.fingerprint)
+        digest = hashlib.sha256(repr(layout).encode())
+        for labels in (problem.train_labels, problem.test_labels):
+            digest.update(labels.tobytes())
+        for samples in () if self.fingerprint else (problem.train, problem.test):
+            for block in blocks(samples.shape[1]):
+                digest.update(np.asarray(samples[:, block], dtype=np.float64).tobytes())
+        return digest.hexdigest()

@@ -1,0 +1,95 @@
+"""Claims once they have been weighed. All of it is plain data that msgspec can store as JSON."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.claims import Figure
+from grader.findings import Finding, Source
+from grader.reference.problem import Method
+
+Kind = Literal["predictions", "confusion", "per-class", "total"]
+ResultVerdict = Literal["correct", "incorrect", "variation", "partial"]
+Verdict = Literal["correct", "incorrect", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """A figure that differs from the reference's, in the same unit.
+
+    In a confusion matrix, `taken_for` is the cell's column and `figure.label` its row.
+    """
+
+    figure: Figure
+    expected: float
+    taken_for: int | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """One result of the group's. Every count here is the group's own, never the reference's.
+
+    For a wrong result with no known cause, `method` and `dim` are the nearest ones.
+    """
+
+    source: Source
+    evidence: Kind
+    method: Method | None
+    dim: int | None
+    correct: int | None
+    total: int
+    verdict: ResultVerdict
+    cause: str | None = None
+    # The causes that fit, where the evidence does not single one out.
+    candidates: tuple[str, ...] = ()
+    # Beside `cause`, the labels are also one too high.
+    also_off_by_one: bool = False
+    # The cause has arbitrary parts, and the result is close to it.
+    approximate: bool = False
+    stated_dim: int | None = None
+    # The number right in each class of the data, or None where that is not known.
+    per_class: tuple[int | None, ...] = ()
+    confusion: tuple[tuple[int, ...], ...] = ()
+    # One entry for each test sample in the data's own order, None where it was not covered.
+    predictions: tuple[int | None, ...] = ()
+    # The test samples on which it differs from the reference.
+    differing: tuple[int, ...] = ()
+    mismatches: tuple[Mismatch, ...] = ()
+    # The printed or stored numbers that were weighed.
+    figures: tuple[Figure, ...] = ()
+    # It is shown, and does not count: it comes from an abandoned draft, or from stale output.
+    set_aside: bool = False
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What one part of a hand-in gave. Findings about the results are added at the end."""
+
+    results: tuple[Result, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+    def __add__(self, other: "Evidence") -> "Evidence":
+        return Evidence(self.results + other.results, self.findings + other.findings)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    verdict: Verdict
+    results: tuple[Result, ...]
+    findings: tuple[Finding, ...]
+
+
+def best_result(results: tuple[Result, ...], method: Method) -> Result | None:
+    """The result to show for a method: the most complete, then the richest, then the best."""
+    richness = ("total", "per-class", "confusion", "predictions")
+
+    def rank(result: Result) -> tuple[bool, bool, int, bool, int]:
+        return (
+            result.verdict != "variation",
+            bool(result.per_class) and None not in result.per_class,
+            richness.index(result.evidence),
+            bool(result.predictions),
+            result.correct or 0,
+        )
+
+    counted = [result for result in results if result.method == method and not result.set_aside]
+    return max(counted, key=rank, default=None)

@@ -1,0 +1,34 @@
+"""What a hand-in is held to, and the limits under which it is read and run."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from grader.reference.problem import Method
+
+MEGABYTE = 1 << 20
+SECTIONS = ("introduction", "method", "results", "discussion", "conclusions", "references")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For one run of a group's code."""
+
+    seconds: float = 60
+    memory_mb: int = 4096
+    processes: int = 64
+    disk_mb: int = 512
+    output_mb: int = 32
+
+
+@dataclass(frozen=True)
+class Settings:
+    # Each of these needs complete evidence. With none, any one method will do.
+    methods: "tuple[Method, ...]" = ()
+    # The d that the hand-in is meant to use, and the range that the course lets groups choose in.
+    dim: int | None = None
+    allowed_dims: tuple[int, int] | None = None
+    page_limit: int = 2
+    sections: tuple[str, ...] = SECTIONS
+    code: Literal["sandbox", "trust", "never"] = "sandbox"
+    limits: Limits = Limits()

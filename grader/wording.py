@@ -1,0 +1,93 @@
+"""Words and templates in one language. A course's own templates/ folder wins over ours."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from grader.errors import UsageError
+from grader.findings import Finding
+
+TEMPLATES = Path(str(files("grader.templates")))
+LANGUAGES = tuple(sorted(folder.name for folder in (TEMPLATES / "wording").iterdir()))
+
+
+class Wording:
+    """Every wording/<language>/*.toml, as one set of dotted keys whose texts are jinja2.
+
+    Texts and templates can call `say(key, ...)`, and have the filters `number`, `percent`,
+    `listing` and `message`. HTML templates escape what they are given.
+    """
+
+    def __init__(self, language: str = "en", overrides: Path | None = None) -> None:
+        self.language = language
+        self.folders = [folder for folder in (overrides, TEMPLATES) if folder]
+        self._compiled: dict[str, jinja2.Template] = {}
+
+    @cached_property
+    def texts(self) -> dict[str, Any]:
+        texts: dict[str, Any] = {}
+        for folder in reversed(self.folders):
+            for path in sorted((folder / "wording" / self.language).glob("*.toml")):
+                try:
+                    texts.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8-sig"))))
+                except (tomllib.TOMLDecodeError, UnicodeError) as error:
+                    raise UsageError(f"{path}: {error}") from error
+        return texts
+
+    @cached_property
+    def environment(self) -> jinja2.Environment:
+        environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(self.folders),
+            autoescape=jinja2.select_autoescape(default_for_string=False),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.globals.update(say=self.say, language=self.language)
+        environment.filters.update(
+            number=self.number, percent=self.percent, listing=self.listing, message=self.message
+        )
+        return environment
+
+    def say(self, key: str, /, **values: Any) -> str:
+        text: str = self.texts[key]
+        if "{" not in text:
+            return text.strip()
+        if key not in self._compiled:
+            self._compiled[key] = self.environment.from_string(text)
+        return self._compiled[key].render(values).strip()
+
+    def render(self, template: str, /, **values: Any) -> str:
+        return self.environment.get_template(template).render(values)
+
+    def message(self, finding: Finding) -> str:
+        """A finding in words, on one line. Its text sees its values, `code` and `source`."""
+        values = {"code": finding.code, "source": finding.source, **finding.values}
+        is_cause = f"cause.{finding.code}.idea" in self.texts
+        key = "finding.known-cause" if is_cause else f"finding.{finding.code}"
+        return re.sub(r"[ \n]+", " ", self.say(key, **values))
+
+    def number(self, value: float, decimals: int | None = None) -> str:
+        text = f"{value:.10g}" if decimals is None else f"{value:.{decimals}f}"
+        return text.replace(".", self.say("format.decimal"))
+
+    def percent(self, share: float, decimals: int = 1) -> str:
+        return self.number(100 * share, decimals) + str(self.texts["format.percent"])
+
+    def listing(self, items: Sequence[Any], joint: str = "and") -> str:
+        *first, last = [str(item) for item in items] or [""]
+        return f"{', '.join(first)} {self.say(f'format.{joint}')} {last}" if first else last
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

@@ -1,0 +1,114 @@
+"""The known causes of a result that differs from the reference.
+
+To add one, write its variant, list it here, and word it in templates/wording/*/causes.toml.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from . import variants
+from .problem import METHODS, Floats, Ints, Method, Problem
+from .variants import Variant, on_changed
+
+SUBSPACE: tuple[Method, ...] = ("subspace",)
+BY_DISTANCE: tuple[Method, ...] = ("centroid", "nearest")
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Another way to classify. A variation is a sound method, though not the one assigned."""
+
+    name: str
+    run: Variant
+    methods: tuple[Method, ...] = METHODS
+    variation: bool = False
+    applies: Callable[[Problem], bool] = lambda _: True
+    # The procedure has arbitrary parts, so two programs that follow it differ on a few samples.
+    approximate: bool = False
+    # The predictions are for the training set.
+    scores_training: bool = False
+
+
+@dataclass(frozen=True)
+class Miscount:
+    """Another way to turn predictions into a share correct, for each class or in total.
+
+    `share` maps (confusion matrices (runs, classes, classes), classes) to one share for each run
+    and class, or one for each run.
+    """
+
+    name: str
+    share: Callable[[Ints, Ints], Floats]
+    gives: Literal["per-class", "total"]
+    variation: bool = False
+
+
+def _are_images(problem: Problem) -> bool:
+    return problem.image_shape is not None
+
+
+def _can_be_truncated(problem: Problem) -> bool:
+    return len(problem.test_labels) < len(problem.train_labels)
+
+
+CAUSES = (
+    Cause("matrix-norm", variants.in_matrix_norm, BY_DISTANCE, applies=_are_images),
+    Cause("truncated-training", on_changed(variants.truncated_training), applies=_can_be_truncated),
+    Cause("trained-on-test", on_changed(variants.test_as_training)),
+    Cause("trained-on-both", on_changed(variants.both_as_training)),
+    Cause("extra-zero-image", on_changed(variants.with_blank_images), BY_DISTANCE),
+    Cause("tested-on-training", on_changed(variants.training_as_test), scores_training=True),
+    Cause("transposed-images", on_changed(variants.transposed_test), applies=_are_images),
+    Cause("largest-residual", variants.largest_residual),
+    Cause("one-norm", variants.in_one_norm),
+    Cause("svd-of-mean", variants.svd_of_mean, SUBSPACE, approximate=True),
+    Cause("first-vector-skipped", variants.first_vector_skipped, SUBSPACE),
+    Cause("single-vector", variants.single_vector, SUBSPACE),
+    Cause("no-svd", variants.first_images_as_basis, SUBSPACE),
+    Cause("half-centred", variants.half_centred, SUBSPACE),
+    Cause("centred", variants.centred, SUBSPACE, variation=True),
+    Cause("rescaled", variants.rescaled, SUBSPACE, variation=True),
+    Cause("k-neighbours", variants.k_neighbours, ("nearest",), variation=True),
+    Cause(
+        "first-400-per-class",
+        on_changed(lambda problem: problem.first_per_class(400)),
+        variation=True,
+        applies=lambda problem: bool(problem.train_sizes.max() > 400),
+    ),
+)
+
+
+def _share_of(confusions: Ints, axis: int) -> Floats:
+    right = np.diagonal(confusions, axis1=1, axis2=2)
+    return np.asarray(right / np.maximum(confusions.sum(axis=axis), 1))
+
+
+def _least_squares_ratio(confusions: Ints, classes: Ints) -> Floats:
+    """MATLAB's predicted / answers for two rows: Σ p·a / Σ a²."""
+    products = classes @ confusions @ classes
+    return np.asarray(products / np.maximum(confusions.sum(axis=2) @ classes**2, 1))
+
+
+MISCOUNTS = (
+    Miscount("slash-division", _least_squares_ratio, "total"),
+    Miscount("column-sums", lambda confusions, _: _share_of(confusions, 1), "per-class"),
+    Miscount(
+        "mean-of-classes",
+        lambda confusions, _: _share_of(confusions, 2).mean(axis=1),
+        "total",
+        variation=True,
+    ),
+)
+
+# Causes that need no classifier of their own.
+ANSWERS_COPIED = "answers-copied"
+OFF_BY_ONE = "labels-off-by-one"
+WRONG_DIMENSION = "wrong-dimension"
+
+VARIATIONS = frozenset(
+    [cause.name for cause in CAUSES if cause.variation]
+    + [miscount.name for miscount in MISCOUNTS if miscount.variation]
+)

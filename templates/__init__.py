@@ -1,0 +1,1 @@
+"""Layout and wording of every document, page and message."""

@@ -1,0 +1,55 @@
+import json
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from grader.data.embedded import optdigits
+from grader.data.loading import load_dataset
+from grader.judge.answers import Answers
+from tests.support import SHARED
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """One cache for the whole run, and never the user's own."""
+    base = tmp_path_factory.getbasetemp()
+    shared_by_workers = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    os.environ["GRADER_CACHE"] = str(shared_by_workers / "cache")
+
+
+@pytest.fixture(scope="session")
+def course_data():
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the course's own data is not in ../shared/data")
+    return SHARED / "data"
+
+
+@pytest.fixture(scope="session")
+def expected(course_data):
+    return json.loads((SHARED / "expected-values.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def usps_file(course_data):
+    return course_data / "uspsDigits.mat"
+
+
+@pytest.fixture(scope="session")
+def usps(usps_file, private_cache):
+    return Answers(load_dataset(usps_file))
+
+
+@pytest.fixture(scope="session")
+def digits(private_cache):
+    return Answers(optdigits())
