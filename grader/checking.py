@@ -6,12 +6,15 @@ from grader.handin.files import HandIn
 from grader.judge.answers import Answers
 from grader.judge.judge import Judge
 from grader.judge.verdict import conclude
+from grader.reports import examination
 from grader.results import Assessment, Evidence
-from grader.runners import modules
+from grader.runners import modules, scripts
 from grader.settings import Settings
 
 
 def check(hand_in: HandIn, answers: Answers, settings: Settings) -> Assessment:
     case = Case(hand_in, Judge(answers, settings))
-    evidence = Evidence(findings=hand_in.findings) + exports.examine(case) + modules.examine(case)
+    evidence = Evidence(findings=hand_in.findings) + exports.examine(case)
+    evidence += scripts.examine(case, modules.examine(case))
+    evidence += examination.examine(case, evidence)
     return conclude(evidence, answers, settings)

@@ -8,6 +8,7 @@ from grader.findings import Source
 from grader.reference.problem import Flags, Floats, Ints, Method
 
 Unit = Literal["right", "wrong", "fraction", "percent", "error-fraction", "error-percent"]
+Step = Literal["bases", "centroids", "residuals"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +98,6 @@ class Intermediate:
     """
 
     source: Source
-    kind: Literal["bases", "centroids", "residuals"]
+    kind: Step
     values: Floats
     named: bool

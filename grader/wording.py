@@ -21,7 +21,7 @@ class Wording:
     """Every wording/<language>/*.toml, as one set of dotted keys whose texts are jinja2.
 
     Texts and templates can call `say(key, ...)`, and have the filters `number`, `percent`,
-    `listing` and `message`. HTML templates escape what they are given.
+    `listing`, `message` and `located`. HTML templates escape what they are given.
     """
 
     def __init__(self, language: str = "en", overrides: Path | None = None) -> None:
@@ -51,7 +51,11 @@ class Wording:
         )
         environment.globals.update(say=self.say, language=self.language)
         environment.filters.update(
-            number=self.number, percent=self.percent, listing=self.listing, message=self.message
+            number=self.number,
+            percent=self.percent,
+            listing=self.listing,
+            message=self.message,
+            located=self.located,
         )
         return environment
 
@@ -72,6 +76,14 @@ class Wording:
         is_cause = f"cause.{finding.code}.idea" in self.texts
         key = "finding.known-cause" if is_cause else f"finding.{finding.code}"
         return re.sub(r"[ \n]+", " ", self.say(key, **values))
+
+    def located(self, finding: Finding) -> str:
+        """The message, after the file, line and place that it is about."""
+        message = self.message(finding)
+        return f"{finding.source}: {message}" if finding.source else message
+
+    def class_name(self, name: str) -> str:
+        return str(self.texts.get(f"class-name.{name}", name))
 
     def number(self, value: float, decimals: int | None = None) -> str:
         text = f"{value:.10g}" if decimals is None else f"{value:.{decimals}f}"

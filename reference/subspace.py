@@ -104,6 +104,6 @@ def left_singular(matrix: Samples, dim: int) -> tuple[Floats, Floats]:
         if values[dim - 1] > GRAM_FLOOR * values[0]:
             return vectors[:, ::-1], values
         # A = RᵀQᵀ has the same U as the small matrix Rᵀ.
-        matrix = np.linalg.qr(doubles(matrix).T, mode="r").T
+        matrix = np.transpose(np.linalg.qr(doubles(matrix).T, mode="r"))
     vectors, values, _ = np.linalg.svd(doubles(matrix), full_matrices=dim > count)
     return vectors, values

@@ -1,10 +1,12 @@
 """Options that several commands share, each declared once."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from grader.reference.problem import METHODS
+from grader.settings import Settings
 from grader.wording import LANGUAGES
 
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -32,3 +34,14 @@ trust = click.option(
 as_json = click.option(
     "--json", "as_json", is_flag=True, help="Write only JSON to standard output."
 )
+time_limit = click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="SECONDS",
+    help="For each run of a group's code.",
+)
+
+
+def with_code_options(settings: Settings, trust: bool, seconds: float | None = None) -> Settings:
+    limits = replace(settings.limits, seconds=seconds or settings.limits.seconds)
+    return replace(settings, code="trust" if trust else settings.code, limits=limits)

@@ -6,7 +6,7 @@ from importlib.resources import as_file, files
 import numpy as np
 
 from grader.data.dataset import Dataset
-from grader.reference.problem import Problem
+from grader.reference.problem import Floats, Problem
 
 OPTDIGITS_TRAINING = 1200
 VEGETABLES_PER_CLASS = 20
@@ -30,7 +30,7 @@ def vegetables() -> Dataset:
     typical = np.array([[6.0, 7.0, 3.2], [3.2, 11.0, 2.2]])
     labels = np.repeat([1, 2], VEGETABLES_PER_CLASS)
 
-    def harvest() -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+    def harvest() -> Floats:
         sizes = random.uniform(0.7, 1.3, (len(labels), 1))
         noise = random.normal(0, [1.0, 1.3, 0.6], (len(labels), 3))
         return np.asarray(np.abs(sizes * typical[labels - 1] + noise).round(1).T)

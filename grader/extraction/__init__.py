@@ -1,0 +1,1 @@
+"""From arrays and printed lines to claims: what each number means, and how sure that is."""

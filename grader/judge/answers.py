@@ -6,10 +6,12 @@ import numpy as np
 
 from grader.cache import Arrays, cached, code_version
 from grader.data.dataset import Dataset
+from grader.judge.outcomes import Outcome
 from grader.reference import Decisions, Method, Score, score, solve
 from grader.reference.catalogue import CAUSES, Cause
 from grader.reference.problem import Ints
 
+COURSE_DIM = 10
 # Nearly every group has a d in the first sweep, which keeps the usual case cheap.
 USUAL_DIMS = 32
 MOST_DIMS = 256
@@ -23,7 +25,13 @@ class Answers:
         self.problem = dataset.problem
         self.usual_dims = min(USUAL_DIMS, self.problem.features)
         self.most_dims = min(MOST_DIMS, self.problem.features)
-        self._known: dict[str, Decisions] = {}
+        self._known: dict[str, Outcome] = {}
+
+    @property
+    def default_dim(self) -> int:
+        """The course's usual d, or as near as the data allows."""
+        fits = min(self.problem.features - 1, int(self.problem.train_sizes.min()))
+        return max(1, min(COURSE_DIM, fits))
 
     def causes(self, method: Method) -> list[Cause]:
         """The causes that make sense for a method on this data."""
@@ -32,9 +40,9 @@ class Answers:
             return []
         return [c for c in CAUSES if method in c.methods and c.applies(self.problem)]
 
-    def decisions(
+    def outcome(
         self, method: Method, dim: int | None = None, cause: Cause | None = None
-    ) -> Decisions:
+    ) -> Outcome:
         """For the subspace method, a run for each d from 1 up to at least `dim`."""
         reach = 1
         if method == "subspace":
@@ -50,17 +58,20 @@ class Answers:
                 return {**arrays, "predicted": made.predicted.astype(narrowest)}
 
             key = f"{name} {self.dataset.digest} {code_version('grader.reference')}"
-            self._known[name] = Decisions(**cached(key, compute))
+            of_training = bool(cause and cause.scores_training)
+            truth = self.problem.train_labels if of_training else self.problem.test_labels
+            decisions = Decisions(**cached(key, compute))
+            self._known[name] = Outcome(decisions, truth, self.problem.classes, of_training)
         return self._known[name]
 
     def is_unique(self, dim: int) -> bool:
         """Whether the subspace method has one right answer at this d."""
         within = 1 <= dim <= self.problem.features
-        return within and bool(self.decisions("subspace", dim).unique[dim - 1])
+        return within and bool(self.outcome("subspace", dim).decisions.unique[dim - 1])
 
     def predictions(self, method: Method, dim: int | None = None) -> Ints:
         run = (dim or 1) - 1 if method == "subspace" else 0
-        return np.asarray(self.decisions(method, dim).predicted[run], dtype=np.int64)
+        return np.asarray(self.outcome(method, dim).decisions.predicted[run], dtype=np.int64)
 
     def score(self, method: Method, dim: int | None = None) -> Score:
         return score(self.problem.test_labels, self.predictions(method, dim), self.problem.classes)

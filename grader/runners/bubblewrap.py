@@ -55,7 +55,7 @@ def confine(
     words += ["--proc", "/proc", "--dev", "/dev"]
     for folder in ("/work", "/tmp", "/dev/shm"):
         words += ["--perms", "1777", "--size", str(limits.disk_mb * MEGABYTE), "--tmpfs", folder]
-    words += _system_view()
+    words += [*_system_view(), "--dir", "/input", "--dir", "/output"]
     for option, mounts in (("--ro-bind", readable), ("--bind", writable)):
         for inside, outside in mounts.items():
             words += [option, str(outside), inside]

@@ -1,0 +1,72 @@
+"""Showing things in a terminal. Text from a hand-in is never read as markup or control codes."""
+
+import json
+import re
+from typing import Any
+
+import click
+from rich import box
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from grader.findings import Finding
+from grader.results import Assessment, Result
+from grader.wording import Wording
+
+STYLES = {
+    "correct": "green",
+    **dict.fromkeys(("incorrect", "error"), "red"),
+    **dict.fromkeys(("unchecked", "partial", "warning"), "yellow"),
+    **dict.fromkeys(("variation", "note"), "cyan"),
+}
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", str(text)), style)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value))
+
+
+def table(*headers: str, right: tuple[int, ...] = ()) -> Table:
+    """`right` lists the columns that hold numbers."""
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for at, header in enumerate(headers):
+        made.add_column(plain(header), justify="right" if at in right else "left", overflow="fold")
+    return made
+
+
+def show_assessment(assessment: Assessment, wording: Wording, console: Console) -> None:
+    if assessment.results:
+        keys = ("source", "evidence", "method", "dim", "correct", "verdict")
+        results = table(*(wording.say(f"column.{key}") for key in keys), right=(3, 4))
+        for result in assessment.results:
+            results.add_row(*_cells(result, wording))
+        console.print(results, "")
+    for finding in assessment.findings:
+        show_finding(finding, wording, console)
+    verdict = plain(wording.say(f"verdict.{assessment.verdict}"), STYLES[assessment.verdict])
+    console.print(Text.assemble(wording.say("column.verdict"), ": ", verdict, style="bold"))
+
+
+def show_finding(finding: Finding, wording: Wording, console: Console) -> None:
+    severity = plain(wording.say(f"severity.{finding.severity}"), STYLES[finding.severity])
+    console.print(Text.assemble(severity, " ", plain(finding.source or ""), style="bold"))
+    console.print(Padding(plain(wording.message(finding)), (0, 0, 1, 2), expand=False))
+
+
+def _cells(result: Result, wording: Wording) -> list[Text]:
+    verdict = wording.say(f"verdict.{result.verdict}")
+    if result.set_aside:
+        verdict += f" ({wording.say('column.set-aside')})"
+    return [
+        plain(result.source),
+        plain(wording.say(f"evidence.{result.evidence}")),
+        plain(wording.say(f"method.{result.method}") if result.method else "?"),
+        plain(result.dim or ""),
+        plain(f"{result.correct}/{result.total}"),
+        plain(verdict, "dim" if result.set_aside else STYLES[result.verdict]),
+    ]

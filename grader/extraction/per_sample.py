@@ -1,0 +1,206 @@
+"""Predictions and hit flags: a value for each test sample, or for some of them."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from grader.claims import Claim, Confidence, Hits, Predictions, Reading
+from grader.extraction.scene import Scene
+from grader.extraction.sheets import Sheet
+from grader.extraction.vocabulary import Meaning, meaning_of
+from grader.reference.problem import Floats, Ints
+
+MOST_COLUMNS = 300
+FEWEST_SAMPLES = 15
+# A run of equal values this long at the end was never filled in. A shorter one is a wrong result.
+UNFILLED_RUN = 16
+# Values that agree with the answer key this often are about the test set, whatever their name.
+AGREEMENT = 0.5
+
+
+def per_sample_claims(sheet: Sheet, scene: Scene) -> list[Claim]:
+    size = len(scene.key)
+    rows, columns = sheet.values.shape
+    if columns == size != rows or (rows != size and columns > rows):
+        sheet = sheet.turned
+    rows, columns = sheet.values.shape
+    if rows < min(FEWEST_SAMPLES, size) or columns > MOST_COLUMNS:
+        return []
+    sheet = _with_numeric_header(sheet, scene)
+    listed = _listed_samples(sheet, scene)
+    claims = []
+    for column in range(columns):
+        meaning = sheet.column_meaning(column)
+        if meaning_of(sheet.columns[column]).subject in ("other", "index", "dim", "size"):
+            continue
+        found = _read_column(sheet.values[:, column], meaning, listed, scene)
+        if found:
+            readings, confidence = found
+            # A name over several columns, such as result, does not say which one it means.
+            is_own_name = columns == 1 or meaning_of(sheet.columns[column]).subject
+            if not is_own_name and not (
+                meaning.subject == "prediction" and _agrees(readings[0], scene)
+            ):
+                confidence = min(
+                    confidence,
+                    Confidence.LIKELY if _agrees(readings[0], scene) else Confidence.POSSIBLE,
+                )
+            place = sheet.place(column, scene.source.first_index)
+            claims.append(scene.claim(place, readings, confidence, meaning))
+    return _mark_double_key(claims, scene)
+
+
+def is_key(claim: Claim, scene: Scene, shift: int = 0) -> bool:
+    reading = claim.readings[0]
+    if not isinstance(reading, Predictions) or reading.of_training:
+        return False
+    return np.array_equal(reading.labels, scene.problem.test_labels[reading.samples] + shift)
+
+
+def _mark_double_key(claims: list[Claim], scene: Scene) -> list[Claim]:
+    """In an exported table of answers and predictions, only one column may be the key."""
+    keys = [claim for claim in claims if is_key(claim, scene)]
+    confidence = Confidence.LIKELY
+    if len(keys) == len(claims) and scene.source.origin == "export":
+        if len(keys) == 1:
+            return claims
+        confidence = Confidence.STATED
+    elif len(claims) == 1 and not scene.interrupted:
+        return claims
+    return [replace(claim, confidence=confidence) if claim in keys else claim for claim in claims]
+
+
+def _with_numeric_header(sheet: Sheet, scene: Scene) -> Sheet:
+    """pandas heads its columns 0, 1, 2, and people head them with the values of d."""
+    if len(sheet.values) != len(scene.key) + 1 or any(sheet.columns):
+        return sheet
+    below, above = (
+        (values == scene.key[:, None]).sum() for values in (sheet.values[1:], sheet.values[:-1])
+    )
+    return sheet.without_first_row(sheet.columns) if below > above else sheet
+
+
+def _listed_samples(sheet: Sheet, scene: Scene) -> Ints | None:
+    """The positions that a column of indices gives, for a table that was sorted or filtered."""
+    size = len(scene.key)
+    columns = sheet.values.T
+    for indices, first in itertools.product(columns[: 3 * (len(columns) > 1)], (1, 0)):
+        if not _are_whole(indices) or len(np.unique(indices)) < len(indices):
+            continue
+        if indices.min() >= first and indices.max() < size + first:
+            positions: Ints = indices.astype(np.int64) - first
+            agreement = (columns == scene.key[positions]).mean(axis=1).max()
+            if agreement == 1 or (agreement > AGREEMENT and len(positions) == size):
+                return positions
+    return None
+
+
+def _read_column(
+    values: Floats, meaning: Meaning, listed: Ints | None, scene: Scene
+) -> tuple[list[Reading], Confidence] | None:
+    problem = scene.problem
+    known = values[~np.isnan(values)]
+    if meaning.subject == "other" or len(known) < min(FEWEST_SAMPLES, len(scene.key)):
+        return None
+    if not _are_whole(known[: len(scene.key)]) or np.ptp(known) == 0:
+        return None
+    if len(values) == len(problem.train_labels) != len(scene.key) and _are_whole(values):
+        labels = values.astype(np.int64)
+        if AGREEMENT < (labels == problem.train_labels).mean() < 1:
+            stated = meaning.subject == "prediction" and scene.source.origin == "export"
+            reading = Predictions(np.arange(len(labels)), labels, of_training=True)
+            return [reading], Confidence.STATED if stated else Confidence.POSSIBLE
+    candidates = [
+        reading
+        for positions, part in _alignments(values, listed, scene)
+        for reading in _readings(positions, part, meaning, scene)
+    ]
+    if not candidates:
+        return None
+    best = max(candidates, key=lambda reading: _agrees(reading, scene))
+    readings = [best, *(r for r in candidates if r is not best and _agrees(r, scene))]
+    is_whole_set = len(values) == len(scene.key) or listed is not None
+    if isinstance(best, Hits):
+        is_named = meaning.subject in ("right", "wrong") and is_whole_set and not scene.interrupted
+        return readings, Confidence.STATED if is_named else Confidence.POSSIBLE
+    if not is_whole_set and not _agrees(best, scene):
+        return None
+    is_named = meaning.subject == "prediction" or (
+        meaning.subject == "result" and scene.source.origin == "export"
+    )
+    if is_named and is_whole_set:
+        return readings, Confidence.STATED
+    return readings, Confidence.LIKELY if _agrees(best, scene) else Confidence.POSSIBLE
+
+
+def _alignments(values: Floats, listed: Ints | None, scene: Scene) -> Iterator[tuple[Ints, Floats]]:
+    """The positions in the test set that the values may be for, likeliest first."""
+    size = len(scene.key)
+    if listed is not None:
+        yield listed, values
+        return
+    values = values[:size]
+    filled = _filled_length(values, scene)
+    classes = [np.flatnonzero(scene.key == label) for label in scene.problem.classes]
+    for members in classes:
+        if len(values) == size and np.ptp(np.nan_to_num(np.delete(values, members), nan=-1)) == 0:
+            # One class was tested, and the other places were left as they were allocated.
+            if len(classes) > 2 and len(members):
+                yield members, values[members]
+                return
+    if len(values) == size or len(values) not in map(len, classes) or scene.interrupted:
+        yield np.arange(filled), values[:filled]
+    if len(values) == size:
+        yield np.concatenate(classes)[:filled], values[:filled]
+    yield from ((members, values) for members in classes if len(members) == len(values))
+
+
+def _filled_length(values: Floats, scene: Scene) -> int:
+    last = values[-1]
+    changes = np.flatnonzero(~np.isnan(values) if np.isnan(last) else values != last)
+    before_run = int(changes[-1]) + 1 if len(changes) else 0
+    run = scene.key[before_run : len(values)]
+    could_be_true = (run == last).mean() > AGREEMENT or (last == 1 and np.nanmax(values) == 1)
+    if last == 0 and np.nanmax(values) == 1 and np.nanmean(values) < AGREEMENT / 2:
+        # Flags for mistakes end in zeros as a matter of course.
+        could_be_true = len(run) < len(values) / 10
+    is_unfilled = scene.interrupted or (len(run) >= UNFILLED_RUN and not could_be_true)
+    return before_run if is_unfilled else len(values)
+
+
+def _readings(positions: Ints, values: Floats, meaning: Meaning, scene: Scene) -> list[Reading]:
+    classes = scene.problem.classes
+    known = ~np.isnan(values)
+    samples, labels = scene.samples[positions[known]], values[known].astype(np.int64)
+    if len(labels) < min(FEWEST_SAMPLES, len(scene.key)):
+        return []
+    distinct = np.unique(labels)
+    readings: list[Reading] = []
+    if scene.dataset.has_named_classes and len(distinct) == len(classes):
+        # The data gives its classes no numbers, so any numbering will do.
+        ranks = np.searchsorted(distinct, labels)
+        readings += [Predictions(samples, order[ranks]) for order in (classes, classes[::-1])]
+    elif np.isin(labels, [*classes, classes[-1] + 1]).mean() > 0.9:
+        are_flags = set(distinct) <= {0, 1} and len(classes) > 2
+        if not are_flags or (labels == scene.problem.test_labels[samples]).mean() > AGREEMENT:
+            readings.append(Predictions(samples, labels))
+        if classes.tolist() == list(range(10)) and 0 not in distinct and 10 in distinct:
+            # MATLAB has no index 0, so the zeros are often kept as class 10.
+            readings.append(Predictions(samples, labels % 10))
+    if set(distinct) == {0, 1}:
+        polarities = {"right": [1], "wrong": [0]}.get(meaning.subject or "", [1, 0])
+        readings += [Hits(samples, labels == hit) for hit in polarities]
+    return readings
+
+
+def _agrees(reading: Reading, scene: Scene) -> bool:
+    if isinstance(reading, Predictions):
+        key = scene.problem.train_labels if reading.of_training else scene.problem.test_labels
+        return bool((reading.labels == key[reading.samples]).mean() > AGREEMENT)
+    return isinstance(reading, Hits) and bool(reading.hits.mean() > AGREEMENT)
+
+
+def _are_whole(values: Floats) -> bool:
+    return bool((np.abs(values) < 1e9).all() and (values == np.round(values)).all())

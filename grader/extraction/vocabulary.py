@@ -1,0 +1,129 @@
+"""What names, headers and labels say about a number, in Swedish and English."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+from grader.reference.problem import Method
+
+Subject = Literal[
+    "other", "confusion", "wrong", "answer", "right", "rate", "prediction", "dim", "class", "index",
+    "size", "result",
+]  # fmt: skip
+
+_METHODS: dict[Method, str] = {
+    "centroid": r"centro[ij]d|\bcent\b|tyngdpunkt|medelvardes ?metod|medelsiffr|medelbild"
+    r"|(?:narm[ae]sta?e?|nearest|closest) ?(?:medel|mean|class mean|average)|mean method",
+    "nearest": r"grann(?!het)|neighbou?r|\b(?:k|\d+)? ?nn\b|\bng\b"
+    r"|(?:nearest|narm[ae]sta?e?)\b(?! ?(?:medel|mean|class|average|centr|sub|under))",
+    "subspace": r"svd|sub ?space|under ?rum|del ?rum|projektion|projection|singular ?(?:varde|value)s? ?(?:upp|dec)",
+}
+# The first that fits wins.
+_SUBJECTS: dict[Subject, str] = {
+    "other": r"\b(?:time|tid|tider|sek|sec|s|ms|toc|tol|norm|std|f 1|loss|eps|rank|rang)\b|tids|kortid|"
+    r"second|sekund|elapsed|runtime|dist|avst|resid|sigma|singular(?! ?(?:ve|value dec|vardes))|"
+    r"energ|varian|thresh|trosk|\btrain|\btraning|valid|progress|klart|done|rms|\bmse|differ|skillnad",
+    "confusion": r"confus|forvaxl|konfus|\bconf\b|\bcm\b|confmat",
+    "wrong": r"fel(?!d)|wrong|incorrect|inkorrekt|\bmiss|misclass|\berr(?:ors?)?\b|mistake|fail",
+    "answer": r"facit|\btrue\b|truth|\bsann|actual|expected|forvant|test ?ans\b|answer|target|verklig|"
+    r"faktisk|\by test|test ?labels?|(?:ratt|korrekt)a? ?(?:svar|siffra|klass)\b|correct (?:label|digit|class)\b",
+    "right": r"ratta?\b|rattklass|korrekt|correct|\bright\b|\bhits?\b|traff|lyckad|success|"
+    r"\baccs?\b|accura|noggr|sakerhet|recall",
+    "rate": r"andel|procent|percent|\bpct\b|%|precision",
+    "prediction": r"pred|gissn|gissa|guess|klassific|klassif|klassad|klassning|classif|estimat|skatt|"
+    r"\by ?hat\b|tolk|assigned",
+    "dim": r"^(?:antal |number of |num |n |nr )?(?:d|k|r|dims?|dimension\w*|bas(?:er|es|is|vektorer)?"
+    r"(?: vectors| size)?|singular ?ve\w+)(?: values?| vard\w+| list| vec| range| used)?$|\bdimension",
+    "class": r"\b(?:siffr\w+|digits?|klass(?:en|er)?|class(?:es)?|labels?|nummer|number|tal(?:et)?)$",
+    "index": r"\b(?:index|idx|ind|id|nr|no|i|j|rad|row|bild|image|sample|test)$",
+    "size": r"\b(?:antal|total\w*|tot|count|size|support|n|av|of|summa|sum)$",
+    "result": r"result|\bres\b|output|utdata|\bsvar\b",
+}
+_RATE = r"\baccs?\b|precision|accura|noggr|sakerhet|recall|andel|procent|percent|\bpct\b|%|\brate|share|fraction|ratio|kvot|frekvens"
+_TOTAL = r"\b(?:total\w*|tot|summa|sum|all|alla|hela|overall|samtliga|sammanlagt)\b"
+# The number is picked from, or averaged over, several results.
+_DERIVED = r"\b(?:best|basta?|max|min|worst|samsta?|mean|avg|average|medel\w*|snitt|genomsnitt\w*|macro|precision|prev|old|temp|tmp)\b"
+_DIM = r"(?:\bd|\bdim|\bdimension(?:en)?|\bbaser|\bbases) (\d+)\b|\b(\d+) (?:bas(?:er|es|vektorer|is vectors|bilder)|dimension\w+|singular ?ve\w+)"
+_CLASS = r"\b(?:siffran?|digit|klass(?:en)?|class|nummer|number) (\d+)\b"
+NUMBER_WORDS = (
+    "zero|zeros|noll|nolla|nollan|nollor|nollorna",
+    "ones|etta|ettan|ettor|ettorna",
+    "twos|tvaa|tvaan|tvaor|tvaorna",
+    "threes|trea|trean|treor|treorna",
+    "fours|fyran|fyror|fyrorna",
+    "fives|femma|femman|femmor|femmorna",
+    "sixes|sexa|sexan|sexor|sexorna",
+    "sevens|sjua|sjuan|sjuor|sjuorna",
+    "eights|attan|attor|attorna",
+    "nines|nia|nian|nior|niorna",
+)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    subject: Subject | None = None
+    method: Method | None = None
+    dim: int | None = None
+    # A k may be a d, a number of neighbours or a loop's counter.
+    k: int | None = None
+    label: int | None = None
+    is_rate: bool = False
+    is_total: bool = False
+    is_derived: bool = False
+
+    def within(self, *wider: "Meaning") -> "Meaning":
+        """Fill what these words leave open from wider ones: a cell's, its table's, its file's."""
+        merged = self
+        for other in wider:
+            open_fields = [key for key, own in vars(merged).items() if own is None or own is False]
+            values = {key: getattr(other, key) for key in open_fields}
+            if merged.subject in ("rate", "size", "result") and other.subject in (
+                "wrong",
+                "right",
+                "other",
+            ):
+                values["subject"] = other.subject
+            merged = replace(merged, **values)
+        return merged
+
+
+def fold(text: str) -> str:
+    """Plain lower-case words: antalRätt_d10 becomes "antal ratt d 10"."""
+    text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    text = re.sub(r"\{\d+\}", " ", text)
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", text)
+    return " ".join(re.findall(r"[a-z]+|\d+|%", text.lower()))
+
+
+def methods_in(text: str) -> tuple[Method, ...]:
+    folded = fold(text)
+    return tuple(method for method, pattern in _METHODS.items() if re.search(pattern, folded))
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(text: str) -> Meaning:
+    folded = fold(text[:500])
+    methods = methods_in(text[:500])
+    subject = next((key for key, pattern in _SUBJECTS.items() if re.search(pattern, folded)), None)
+    label = _only_number(_CLASS, folded)
+    for digit, words in enumerate(NUMBER_WORDS):
+        label = digit if re.search(rf"\b(?:{words})\b", folded) else label
+    return Meaning(
+        subject,
+        methods[0] if len(methods) == 1 else None,
+        dim=_only_number(_DIM, folded) or None,
+        k=_only_number(
+            r"\bk (\d+)\b|\b(\d+) (?:nn|grannar|neighbou?rs|narmaste|nearest)\b|\bknn (\d+)", folded
+        ),
+        label=label,
+        is_rate=bool(re.search(_RATE, folded)),
+        is_total=bool(re.search(_TOTAL, folded)),
+        is_derived=bool(re.search(_DERIVED, re.sub(_METHODS["centroid"], "", folded))),
+    )
+
+
+def _only_number(pattern: str, folded: str) -> int | None:
+    numbers = {int(found[found.lastindex or 0][:9]) for found in re.finditer(pattern, folded)}
+    return numbers.pop() if len(numbers) == 1 else None

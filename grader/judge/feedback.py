@@ -1,0 +1,82 @@
+"""The findings that tell a group what each result shows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from grader.data.dataset import Dataset
+from grader.findings import Finding, Severity
+from grader.reference.catalogue import OFF_BY_ONE
+from grader.results import Mismatch, Result
+
+SHOWN = 5
+
+
+def findings_about(results: Sequence[Result], dataset: Dataset) -> list[Finding]:
+    """One finding for each fault. The same fault in many results is told once, from the richest."""
+    richness = ("predictions", "confusion", "per-class", "total")
+    findings: list[Finding] = []
+    told: set[object] = set()
+    for result in sorted(results, key=lambda result: richness.index(result.evidence)):
+        if result.verdict not in ("incorrect", "variation"):
+            continue
+        fault = (result.source.file, result.method, result.cause or (result.dim, result.correct))
+        if fault in told and result.source.origin != "report":
+            continue
+        told.add(fault)
+        severity: Severity = "warning" if result.set_aside else "error"
+        if result.verdict == "variation":
+            severity = "note"
+        code = result.cause or ("possible-causes" if result.candidates else "unknown-cause")
+        values = _values(result, results, dataset)
+        findings.append(Finding(code, severity, values, result.source))
+        if result.also_off_by_one:
+            findings.append(Finding(OFF_BY_ONE, severity, {**values, "also": True}, result.source))
+    return findings
+
+
+def _values(result: Result, results: Sequence[Result], dataset: Dataset) -> dict[str, Any]:
+    problem = dataset.problem
+    names = dict(zip(problem.classes.tolist(), dataset.class_names, strict=True))
+    classes = Counter(names[int(problem.test_labels[sample])] for sample in result.differing)
+    has_right_predictions = result.evidence in ("per-class", "total") and any(
+        other.verdict == "correct"
+        and other.evidence == "predictions"
+        and result.method in (None, other.method)
+        and result.dim in (None, other.dim)
+        for other in results
+    )
+    return {
+        "evidence": result.evidence,
+        "method": result.method,
+        "dim": result.dim,
+        "stated_dim": result.stated_dim,
+        "correct": result.correct,
+        "total": result.total,
+        "variation": result.verdict == "variation",
+        "approximate": result.approximate,
+        "also": False,
+        "candidates": list(result.candidates),
+        "classifier_is_right": has_right_predictions,
+        "differing": len(result.differing),
+        "first": [sample + result.source.first_index for sample in result.differing[:SHOWN]],
+        "first_index": result.source.first_index,
+        "classes": [list(pair) for pair in classes.most_common()],
+        "mismatches": [_mismatch(one, names) for one in result.mismatches[: 2 * SHOWN + 1]],
+        "mismatch_count": len(result.mismatches),
+    }
+
+
+def _mismatch(mismatch: Mismatch, names: dict[int, str]) -> dict[str, Any]:
+    figure = mismatch.figure
+    decimals = min(
+        len(f"{figure.step:.12f}".rstrip("0").partition(".")[2]) or 12 * (not figure.step), 4
+    )
+    return {
+        "label": None if figure.label is None else names[figure.label],
+        "taken_for": None if mismatch.taken_for is None else names[mismatch.taken_for],
+        "value": figure.value,
+        "expected": mismatch.expected,
+        "decimals": 0 if figure.unit in ("right", "wrong") else decimals,
+        "unit": figure.unit,
+    }

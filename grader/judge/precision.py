@@ -1,0 +1,53 @@
+"""What a printed figure says about a count. It may have been rounded, or cut off."""
+
+import math
+
+from grader.claims import Figure, Unit
+
+# Single precision, and the arithmetic behind a percentage.
+SLACK = 3e-7
+
+
+def is_count(figure: Figure) -> bool:
+    return figure.unit in ("right", "wrong")
+
+
+def counts_errors(unit: Unit) -> bool:
+    return unit in ("wrong", "error-fraction", "error-percent")
+
+
+def _whole(unit: Unit, size: int) -> int:
+    """What all `size` samples come to in this unit."""
+    return size if unit in ("right", "wrong") else 100 if unit.endswith("percent") else 1
+
+
+def share_of(figure: Figure, size: int) -> float:
+    """The share correct, taken at face value."""
+    share = figure.value / max(_whole(figure.unit, size), 1)
+    return 1 - share if counts_errors(figure.unit) else share
+
+
+def share_range(figure: Figure, size: int) -> tuple[float, float]:
+    """The lowest and highest share correct that could have been printed like this."""
+    whole = max(_whole(figure.unit, size), 1)
+    value, step = figure.value / whole, 0 if is_count(figure) else figure.step / whole
+    low, high = value - step / 2 - SLACK, value + max(step - 1e-12, step / 2 + SLACK)
+    return (1 - high, 1 - low) if counts_errors(figure.unit) else (low, high)
+
+
+def count_range(figure: Figure, size: int) -> range:
+    """The numbers right, out of `size`, that give this figure. Empty if none does."""
+    low, high = share_range(figure, size)
+    return range(max(math.ceil(low * size), 0), min(math.floor(high * size), size) + 1)
+
+
+def in_unit(right: int, size: int, unit: Unit) -> float:
+    """`right` of `size`, as it would be printed in this unit."""
+    count = size - right if counts_errors(unit) else right
+    return count * _whole(unit, size) / max(size, 1)
+
+
+def is_sharp(figure: Figure, size: int) -> bool:
+    """Whether it has so many digits that most values are no count at all."""
+    low, high = share_range(figure, size)
+    return not is_count(figure) and (high - low) * size < 0.5

@@ -1,0 +1,133 @@
+"""Finding the procedures that reproduce a claim: the reference first, then the known causes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.claims import Claim, Figures, Predictions, Reading
+from grader.judge.answers import Answers
+from grader.judge.outcomes import Outcome
+from grader.reference import Method
+from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE, VARIATIONS, Miscount
+
+# How far an approximate cause may be from a claim: as a share of the samples, and as a share of
+# the distance to the next best procedure. Counts hide differences, so they are held closer.
+APPROXIMATE_PREDICTIONS = (0.04, 0.85)
+APPROXIMATE_COUNTS = (0.004, 0.4)
+
+
+@dataclass(frozen=True, eq=False)
+class Procedure:
+    """A way to get a result. With no cause, no shift and no miscount it is the reference."""
+
+    method: Method
+    outcome: Outcome
+    cause: str | None = None
+    shifted: bool = False
+    miscount: Miscount | None = None
+    approximate: bool = False
+
+    @property
+    def name(self) -> str | None:
+        if self.miscount:
+            return self.miscount.name
+        return self.cause or (OFF_BY_ONE if self.shifted else None)
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.shifted or (self.name is not None and self.name not in VARIATIONS)
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    procedure: Procedure
+    reading: Reading
+    run: int
+    distance: float = 0
+
+    @property
+    def method(self) -> Method:
+        return self.procedure.method
+
+    @property
+    def dim(self) -> int | None:
+        """An approximate cause gives much the same result for every d, so it tells none."""
+        if self.method != "subspace" or self.procedure.approximate:
+            return None
+        return int(self.procedure.outcome.decisions.parameters[self.run]) or None
+
+    @property
+    def is_unique(self) -> bool:
+        return bool(self.procedure.outcome.decisions.unique[self.run])
+
+
+def reference(answers: Answers, method: Method, dim: int | None = None) -> Procedure:
+    return Procedure(method, answers.outcome(method, dim))
+
+
+def other_procedures(answers: Answers, method: Method, dim: int | None) -> Iterator[Procedure]:
+    """Every known cause for a method, alone and with the labels one too high."""
+    right = answers.outcome(method, dim)
+    yield Procedure(method, right.off_by_one, shifted=True)
+    yield from (Procedure(method, right, miscount=miscount) for miscount in MISCOUNTS)
+    for cause in answers.causes(method):
+        outcome = answers.outcome(method, dim, cause)
+        yield Procedure(method, outcome, cause.name, approximate=cause.approximate)
+        yield Procedure(method, outcome.off_by_one, cause.name, True, None, cause.approximate)
+
+
+def can_give(procedure: Procedure, reading: Reading) -> bool:
+    """A miscount is a wrong way to work out a share, so it needs a share of its own kind."""
+    miscount = procedure.miscount
+    return miscount is None or (
+        isinstance(reading, Figures)
+        and any(
+            (figure.label is None) == (miscount.gives == "total")
+            and figure.unit not in ("right", "wrong")
+            for figure in reading.figures
+        )
+    )
+
+
+def matches(claim: Claim, procedures: Sequence[Procedure]) -> list[Match]:
+    """Each run that reproduces a reading, by reading and then by procedure and d."""
+    return [
+        Match(procedure, reading, int(run))
+        for reading in claim.readings
+        for procedure in procedures
+        if can_give(procedure, reading)
+        for run in np.flatnonzero(
+            (procedure.outcome.distance(reading, procedure.miscount) == 0)
+            & procedure.outcome.decisions.unique
+        )
+    ]
+
+
+def closest(
+    readings: Sequence[Reading], procedures: Sequence[Procedure], dim: int | None = None
+) -> Match:
+    """The run that is nearest to any of the readings; for the subspace method, at `dim` if given."""
+    found = []
+    for reading in readings:
+        for procedure in procedures:
+            distances = procedure.outcome.distance(reading)
+            fixed = dim and procedure.method == "subspace" and not procedure.approximate
+            run = min(dim or 1, len(distances)) - 1 if fixed else int(distances.argmin())
+            found.append(Match(procedure, reading, run, float(distances[run])))
+    return min(found, key=lambda match: match.distance)
+
+
+def approximate_match(
+    claim: Claim, procedures: Sequence[Procedure], references: Sequence[Procedure]
+) -> Match | None:
+    loose = [procedure for procedure in procedures if procedure.approximate]
+    if not loose or claim.dim == 1:
+        return None
+    exact = [p for p in (*references, *procedures) if not p.approximate and not p.miscount]
+    best, rival = closest(claim.readings, loose), closest(claim.readings, exact)
+    if isinstance(best.reading, Predictions):
+        size, (share, margin) = len(best.reading.samples), APPROXIMATE_PREDICTIONS
+    else:
+        size, (share, margin) = len(best.procedure.outcome.truth), APPROXIMATE_COUNTS
+    return best if best.distance <= min(share * size, margin * rival.distance) else None

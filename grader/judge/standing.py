@@ -1,0 +1,167 @@
+"""Which claims count, once each has been explained: scratch work must accuse nobody."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from grader.claims import Confidence, Figures, Predictions
+from grader.judge.answers import Answers
+from grader.judge.explanation import Explanation, is_complete
+from grader.judge.outcomes import Outcome
+from grader.judge.precision import count_range, is_count, is_sharp
+from grader.judge.search import Match, Procedure, matches
+from grader.reference import Decisions, Method
+from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE
+
+# Predictions this close to a right answer are a damaged result, never some other quantity.
+NEAR_MISS = 0.02
+FROM_A_RUN = ("workspace", "printed", "saved")
+
+
+@dataclass(frozen=True)
+class Company:
+    """The explanations of claims that stand together, in one file or from one run."""
+
+    members: list[Explanation]
+    answers: Answers
+
+    @cached_property
+    def right(self) -> list[Explanation]:
+        return [one for one in self.members if one.status == "right" and self.counts(one)]
+
+    def proves(self, method: Method | None = None) -> list[Explanation]:
+        """The right claims that are complete evidence for a method, or for any."""
+        return [
+            one
+            for one in self.right
+            if method in (None, one.match.method) and is_complete(one.reading, self.answers)
+        ]
+
+    def counts(self, one: Explanation) -> bool:
+        if one.status == "open":
+            return one.claim.confidence > Confidence.POSSIBLE
+        if one.status == "right":
+            return one.claim.confidence > Confidence.POSSIBLE or _is_no_accident(one)
+        if one.claim.neighbours and not one.may_be_variation:
+            # A vote can be drawn or weighted in more ways than the catalogue knows.
+            return False
+        return self._weak_counts(one) if one.is_weak else self._strong_counts(one)
+
+    def _strong_counts(self, one: Explanation) -> bool:
+        confidence, method = one.claim.confidence, one.match.method
+        if one.cause == OFF_BY_ONE and isinstance(one.reading, Predictions):
+            # The index that min returns is often kept beside the digit made from it.
+            if any(other.match.method == method for other in self.right):
+                return False
+            if confidence < Confidence.STATED and one.claim.source.origin in FROM_A_RUN:
+                return any(echo(other, one) for other in self.members)
+        if confidence == Confidence.STATED:
+            return True
+        if confidence == Confidence.POSSIBLE:
+            return bool(one.cause) and not self.proves(method)
+        if isinstance(one.reading, Predictions):
+            size = len(one.reading.samples)
+            if one.status == "explained" or one.match.distance <= NEAR_MISS * size:
+                return True
+        return not self.proves(method)
+
+    def _weak_counts(self, one: Explanation) -> bool:
+        claim, reading = one.claim, one.reading
+        if not isinstance(reading, Figures):
+            return False
+        if one.cause:
+            return True
+        if claim.confidence == Confidence.POSSIBLE:
+            return False
+        if claim.confidence == Confidence.LIKELY and self.right:
+            return False
+        if any(_covers_part(other, self.answers) for other in self.members):
+            # It may well be the share among the samples that were tested.
+            return False
+        if one.status == "explained" or claim.source.origin not in FROM_A_RUN:
+            return True
+        # A script may have tested any subset, unless the digits show that it was the whole set.
+        size = one.match.procedure.outcome.size
+        return bool(self.proves()) or all(
+            (is_count(figure) or is_sharp(figure, size(figure.label)))
+            and count_range(figure, size(figure.label))
+            for figure in reading.figures
+        )
+
+    def in_context(self, one: Explanation) -> Explanation:
+        """A figure read beside the predictions that it was worked out from."""
+        if not isinstance(one.reading, Figures) or (one.status == "right" and not one.is_weak):
+            return one
+        if one.status == "right" and one.dim_is_told:
+            return one
+        for other in self.members:
+            if found := echo(one, other):
+                miscount = found.procedure.miscount
+                match = replace(other.match, reading=found.reading)
+                if miscount:
+                    match = replace(match, procedure=replace(match.procedure, miscount=miscount))
+                    return Explanation(one.claim, "explained", match, cause=miscount.name)
+                hints = (other.match.dim,) if other.match.dim else ()
+                claim = replace(one.claim, dim_hints=hints, method_hints=(match.method,))
+                return replace(other, claim=claim, match=match)
+        if one.is_weak and one.may_be_variation and not one.cause and self.proves():
+            # Beside right results, a variation needs more than a total to show for it.
+            shown = {other.cause for other in self.members}
+            fitting = [
+                match
+                for match in (one.match, *one.rivals)
+                if match.procedure.name in shown or match.procedure.miscount
+            ]
+            if not any(self._fits_proof(match) for match in fitting):
+                return Explanation(one.claim, "unknown", self._proof_for(one))
+        return one
+
+    def _fits_proof(self, match: Match) -> bool:
+        return not match.procedure.miscount or any(
+            proof.match.dim == match.dim for proof in self.proves(match.method)
+        )
+
+    def _proof_for(self, one: Explanation) -> Match:
+        proof = next(iter(self.proves(one.claim.method) or self.proves()))
+        return replace(proof.match, reading=one.claim.readings[0])
+
+
+def echo(figure: Explanation, whole: Explanation) -> Match | None:
+    """How a claim of figures follows from another claim's predictions, if it does."""
+    reading, outcome = whole.reading, whole.match.procedure.outcome
+    claim = figure.claim
+    if not (isinstance(figure.reading, Figures) and isinstance(reading, Predictions)):
+        return None
+    if len(reading.samples) != len(outcome.truth) or whole.status == "open":
+        return None
+    if claim.method not in (None, whole.match.method) or claim.dim not in (None, whole.match.dim):
+        return None
+    labels = reading.labels[np.argsort(reading.samples)]
+    own = Decisions.without_ties(labels[None], np.zeros(1, dtype=np.int64))
+    counted = Procedure(whole.match.method, Outcome(own, outcome.truth, outcome.classes))
+    ways = [counted, *(replace(counted, miscount=miscount) for miscount in MISCOUNTS)]
+    plain = tuple(r for r in claim.readings if isinstance(r, Figures) and not r.figures[0].dim)
+    return next(iter(matches(replace(claim, readings=plain or claim.readings), ways)), None)
+
+
+def _covers_part(one: Explanation, answers: Answers) -> bool:
+    if (
+        isinstance(one.reading, Figures)
+        or one.is_weak
+        or one.claim.confidence == Confidence.POSSIBLE
+    ):
+        return False
+    return not is_complete(one.reading, answers)
+
+
+def _is_no_accident(one: Explanation) -> bool:
+    """Whether an unnamed value that equals a right answer is too exact to do so by chance."""
+    if not one.is_weak or not isinstance(one.reading, Figures):
+        return not one.is_weak
+    size = len(one.match.procedure.outcome.truth)
+    return all(
+        figure.label is None
+        and (is_sharp(figure, 5 * size) or (figure.unit == "right" and one.dim_is_told))
+        for figure in one.reading.figures
+    )

@@ -1,0 +1,1 @@
+"""The written report: its form, its reproducibility and its numbers."""
