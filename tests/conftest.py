@@ -2,6 +2,7 @@ import json
 import os
 
 import pytest
+import threadpoolctl
 from hypothesis import HealthCheck, settings
 
 from grader.data.embedded import optdigits
@@ -18,6 +19,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+# As on the command line: on a busy machine, several BLAS threads spin.
+threadpoolctl.threadpool_limits(1)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,6 +1,7 @@
 """The command line. Each command is a module here, imported only when it is called."""
 
 import importlib
+import os
 import sys
 from typing import Any
 
@@ -34,6 +35,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # On matrices of this size more threads gain nothing, and on a busy machine they spin.
+        # It must be said before numpy is imported.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         command: click.Command = importlib.import_module(f"grader.cli.{cmd_name}").command
         return command
 
