@@ -1,0 +1,95 @@
+"""HTML to PDF, with the same fonts on every machine and nothing fetched."""
+
+import contextlib
+import io
+import sys
+import threading
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from multiprocessing.util import Finalize
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.errors import UsageError
+
+# (family, weight, style): a file that matplotlib ships.
+FONTS = {
+    ("Grader Serif", "normal", "normal"): "STIXGeneral.ttf",
+    ("Grader Serif", "bold", "normal"): "STIXGeneralBol.ttf",
+    ("Grader Serif", "normal", "italic"): "STIXGeneralItalic.ttf",
+    ("Grader Serif", "bold", "italic"): "STIXGeneralBolIta.ttf",
+    ("Grader Mono", "normal", "normal"): "DejaVuSansMono.ttf",
+}
+INSTALL_PANGO = {
+    "darwin": "brew install pango",
+    "win32": "install MSYS2 from msys2.org, and in its shell run: "
+    "pacman -S mingw-w64-ucrt-x86_64-pango",
+    "linux": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
+    "(on Fedora: sudo dnf install pango)",
+}
+
+# Pango's font map is shared, and is not safe for threads.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Pdf:
+    """`layout` is WeasyPrint's pages, for those who need to know where things ended up."""
+
+    data: bytes
+    layout: tuple[Any, ...]
+
+    @property
+    def pages(self) -> int:
+        return len(self.layout)
+
+
+def typeset(html: str) -> Pdf:
+    """Only data: URIs are loaded, so a document can reach neither the network nor a file."""
+    with _ONE_AT_A_TIME:
+        weasyprint = load_weasyprint()
+        page = weasyprint.HTML(string=html, url_fetcher=_fetcher("data"))
+        document = page.render(font_config=_fonts())
+        return Pdf(document.write_pdf(), tuple(document.pages))
+
+
+def font_file(name: str) -> Path:
+    """Found without importing matplotlib, which takes longer than a whole page."""
+    package = find_spec("matplotlib")
+    assert package and package.origin
+    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / name
+
+
+@cache
+def load_weasyprint() -> ModuleType:
+    try:
+        # It prints its own advice to standard output, where --json allows none.
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError as error:
+        line = INSTALL_PANGO.get(sys.platform, INSTALL_PANGO["linux"])
+        raise UsageError(f"A PDF needs the Pango library, which is missing. Do: {line}") from error
+    module: ModuleType = weasyprint
+    return module
+
+
+@cache
+def _fetcher(protocol: str) -> Any:
+    return load_weasyprint().urls.URLFetcher(allowed_protocols={protocol})
+
+
+@cache
+def _fonts() -> Any:
+    weasyprint = load_weasyprint()
+    fonts = weasyprint.text.fonts.FontConfiguration()
+    faces = "".join(
+        f'@font-face {{ font-family: "{family}"; font-weight: {weight}; font-style: {style};'
+        f' src: url("{font_file(name).as_uri()}") }}'
+        for (family, weight, style), name in FONTS.items()
+    )
+    weasyprint.CSS(string=faces, font_config=fonts, url_fetcher=_fetcher("file"))
+    # It keeps copies of the fonts in a scratch folder, and a worker process runs no destructors.
+    Finalize(None, fonts.__del__, exitpriority=0)
+    return fonts
