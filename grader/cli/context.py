@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.course.folder import Course, course_around, open_course
+from grader.course.names import Group
 from grader.data.dataset import Dataset
 from grader.data.loading import data_beside, load_dataset
 from grader.handin.files import HandIn
@@ -16,14 +18,28 @@ class Context:
     data: str | None
     settings: Settings
     wording: Wording
+    course: Course | None = None
 
     def dataset(self, hand_in: HandIn | None = None) -> Dataset:
         if self.data:
             return load_dataset(self.data)
+        if self.course:
+            return self.course.dataset()
         beside = self.path.parent if self.path and self.path.is_file() else None
         return data_beside(hand_in or HandIn(()), beside)
+
+    def group(self, name: str | int | None = None) -> Group | None:
+        """The roster's group of that name or number, or else the one whose hand-in `path` is."""
+        if self.course and name is not None:
+            return self.course.directory.group(str(name))
+        return self.course.group_at(self.path) if self.course and self.path else None
 
 
 def find_context(path: Path | None, data: str | None, language: str | None) -> Context:
     """`path` is the hand-in or the document that the command is about, if there is one."""
-    return Context(path, data, Settings(), Wording(language or "en"))
+    folder = (path and course_around(path, path)) or course_around(Path(), path)
+    if not folder:
+        return Context(path, data, Settings(), Wording(language or "en"))
+    course = open_course(folder)
+    settings = course.settings(course.group_at(path) if path else None)
+    return Context(path, data, settings, course.wording(language), course)

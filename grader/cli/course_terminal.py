@@ -1,0 +1,66 @@
+"""What the teacher's commands share: the --course option, a progress bar and the class's tables."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from rich.console import Console
+
+from grader.cli import options
+from grader.cli.terminal import STYLES, plain, table
+from grader.course.folder import Course
+from grader.course.review import reviews
+from grader.course.standing import Standing
+from grader.reference.problem import METHODS
+from grader.results import best_result
+from grader.wording import Wording
+
+course_option = click.option(
+    "--course",
+    "folder",
+    type=options.FOLDER,
+    default=Path(),
+    metavar="DIR",
+    help="The course folder. By default the one that you are in.",
+)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """On standard error, and only in a terminal."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda done, total: None
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # No thread of its own: hand-ins are parsed in forks.
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+        task = bar.add_task(label, total=None)
+        bar.refresh()
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+
+
+def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -> None:
+    say = wording.say
+    keys = ("course.group", "column.verdict", "course.results", "course.findings")
+    made = table(*map(say, keys))
+    for review in reviews(course, found):
+        if not (assessment := review.assessment):
+            continue
+        best = filter(None, (best_result(assessment.results, method) for method in METHODS))
+        codes = dict.fromkeys(f.code for f in assessment.findings if f.severity != "note")
+        made.add_row(
+            plain(review.standing.name),
+            plain(say(f"verdict.{assessment.verdict}"), STYLES[assessment.verdict]),
+            plain("; ".join(say("course.result", result=result) for result in best)),
+            plain(", ".join(codes)),
+        )
+    counts = Counter(standing.verdict for standing in found)
+    console = Console()
+    if made.row_count:
+        console.print(made, "")
+    console.print(plain(say("course.verdicts", counts=counts), "bold"))

@@ -1,0 +1,1 @@
+"""A teacher's course: its settings, roster, hand-ins, gradebook and exports."""

@@ -1,0 +1,173 @@
+"""course.toml. Each setting is declared here once, with its type and its default."""
+
+import difflib
+import re
+import tomllib
+from dataclasses import fields, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from grader.course.times import parse_time
+from grader.errors import Unreadable, UsageError
+from grader.readers.text import decode
+from grader.reference.problem import Method
+from grader.settings import SECTIONS, Limits
+from grader.wording import LANGUAGES
+
+FORMAT = 1
+Kind = Literal["report", "opposition", "corrected"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+Count = Annotated[int, msgspec.Meta(ge=1)]
+Times = dict[Kind, datetime]
+
+
+class Opposition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    # Programmes that share a list. Any other programme has a list of its own.
+    lists: tuple[tuple[str, ...], ...] = ()
+    page_limit: Count = 1
+
+
+class Feedback(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    working_days: Annotated[int, msgspec.Meta(ge=0, le=365)] = 10
+    country: str = "SE"
+
+
+class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    data: Annotated[str, msgspec.Meta(min_length=1)]
+    format: int = FORMAT
+    name: str = ""
+    first_per_class: Count | None = None
+    language: str = "en"
+    time_zone: str = "Europe/Stockholm"
+    roster: str | None = None
+    methods: tuple[Method, ...] = ()
+    tracks: dict[str, tuple[Method, ...]] = msgspec.field(
+        default_factory=lambda: {"A": ("nearest", "centroid"), "B": ("subspace",)}
+    )
+    dims: tuple[Count, Count] | None = None
+    page_limit: Count = 2
+    sections: tuple[str, ...] = SECTIONS
+    moments: tuple[str, ...] = ("report", "presentation", "written-opposition", "oral-opposition")
+    limits: Limits = Limits()
+    opposition: Opposition = Opposition()
+    feedback: Feedback = Feedback()
+    # By programme, with "" for everyone, and by group. The times are in UTC.
+    deadlines: dict[str, Times] = {}
+    extensions: dict[str, Times] = {}
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class _Mistake(Exception):
+    """The key, and what is wrong with it."""
+
+
+def read_config(path: Path) -> Config:
+    try:
+        return _config(tomllib.loads(decode(path.read_bytes())))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: {error}{_line_of(error, path)}") from error
+    except Unreadable as error:
+        raise UsageError(f"{path} is not a text file.") from error
+    except _Mistake as error:
+        raise UsageError(f"{path}: {error.args[0]}: {error.args[1]}") from error
+
+
+def _line_of(error: tomllib.TOMLDecodeError, path: Path) -> str:
+    lines = decode(path.read_bytes()).split("\n")
+    found = re.search(r"at line (\d+)", str(error))
+    line = lines[int(found[1]) - 1].strip() if found else ""
+    hint = " (write a path with backslashes in 'single quotes')" if "\\" in line else ""
+    return f": {line}{hint}" if line else ""
+
+
+def _config(table: dict[str, Any]) -> Config:
+    if table.get("format", FORMAT) != FORMAT:
+        raise _Mistake("format", f"this release reads format {FORMAT}. Upgrade grader.")
+    _refuse_unknown(table, Config.__struct_fields__)
+    _refuse_unknown(table.get("limits"), tuple(field.name for field in fields(Limits)), "limits.")
+    deadlines, extensions = (_table(key, table.pop(key, {})) for key in ("deadlines", "extensions"))
+    for track, methods in _table("tracks", table.get("tracks", {})).items():
+        _convert(methods, tuple[Method, ...], f"tracks.{track}")
+    config: Config = _convert(table, Config)
+    _check(config)
+    zone = config.zone
+    for_all = {key: value for key, value in deadlines.items() if not isinstance(value, dict)}
+    by_programme = {key: value for key, value in deadlines.items() if key not in for_all}
+    return msgspec.structs.replace(
+        config,
+        limits=replace(config.limits, seconds=float(config.limits.seconds)),
+        deadlines={
+            "": _times("deadlines", for_all, zone),
+            **{key: _times(f"deadlines.{key}", times, zone) for key, times in by_programme.items()},
+        },
+        extensions={
+            key: _times(f"extensions.{key}", times, zone) for key, times in extensions.items()
+        },
+    )
+
+
+def _convert(value: Any, kind: Any, key: str = "") -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$")
+        if "enum value" in problem:
+            problem += f". Choose among {', '.join(get_args(Method))}"
+        place = place.strip("`.") or "".join(re.findall(r"field `(\w+)`", problem))
+        raise _Mistake(key + place, f"{problem}.") from error
+
+
+def _table(key: str, value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _Mistake(key, f"this should be a table, begun with [{key}].")
+    return value
+
+
+def _refuse_unknown(table: Any, known: tuple[str, ...], prefix: str = "") -> None:
+    for key in table if isinstance(table, dict) else ():
+        if key not in known:
+            close = difflib.get_close_matches(key.lower(), known, 1)
+            advice = f"Did you mean {close[0]}?" if close else f"Known here: {', '.join(known)}."
+            if prefix and key in Config.__struct_fields__:
+                advice = "Move it above the first [table]."
+            raise _Mistake(prefix + key, f"there is no such setting. {advice}")
+
+
+def _times(key: str, table: Any, zone: ZoneInfo) -> Times:
+    _refuse_unknown(_table(key, table), KINDS, f"{key}.")
+    times = {}
+    for kind, value in table.items():
+        try:
+            times[kind] = parse_time(str(value), zone)
+        except ValueError as error:
+            raise _Mistake(f"{key}.{kind}", str(error)) from error
+    return times
+
+
+def _check(config: Config) -> None:
+    if config.language not in LANGUAGES:
+        raise _Mistake("language", f"choose among {', '.join(LANGUAGES)}.")
+    try:
+        ZoneInfo(config.time_zone)
+    except (KeyError, ValueError, OSError) as error:
+        raise _Mistake("time_zone", "give a zone's name, such as Europe/Stockholm.") from error
+    if config.dims and config.dims[0] > config.dims[1]:
+        raise _Mistake("dims", "give the lowest d first.")
+    if set(config.sections) - set(SECTIONS):
+        raise _Mistake("sections", f"choose among {', '.join(SECTIONS)}.")
+    moments = config.moments
+    if not moments or not all(moments) or len(set(moments)) < len(moments):
+        raise _Mistake("moments", "name at least one moment, and each only once.")
+    for name, value in vars(config.limits).items():
+        if not 0 < value <= 10**6:
+            raise _Mistake(f"limits.{name}", "give a number above 0, and at most a million.")
+    listed = [programme.casefold() for shared in config.opposition.lists for programme in shared]
+    if len(set(listed)) < len(listed):
+        raise _Mistake("opposition.lists", "a programme can be on only one list.")

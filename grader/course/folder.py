@@ -1,0 +1,212 @@
+"""A course folder: where things lie in it, and what it asks of each group."""
+
+import os
+import shutil
+from collections import Counter
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from grader.course.config import Config, Kind, Times, read_config
+from grader.course.gradebook import Gradebook, locked, open_gradebook
+from grader.course.names import Directory, Group, group_key, natural_order, shown
+from grader.course.records import Slot
+from grader.course.roster import read_roster
+from grader.data.dataset import Dataset
+from grader.data.embedded import EMBEDDED
+from grader.data.loading import data_files, fingerprint, load_dataset
+from grader.errors import UsageError
+from grader.handin.archives import is_clutter
+from grader.settings import Settings
+from grader.wording import TEMPLATES, Wording
+
+CONFIG = "course.toml"
+FOLDERS: dict[Slot, str] = {"report": "submissions", "opposition": "oppositions"}
+VERSIONS = "versions"
+STARTER = "starter"
+ROSTERS = ("roster.csv", "roster.xlsx", "roster.ods")
+USUAL_DIMS = (5, 10)
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """The settings and roster as they were when it was opened. Opening again is cheap."""
+
+    folder: Path
+    config: Config
+
+    @property
+    def name(self) -> str:
+        return self.config.name or shown(self.folder.name)
+
+    def wording(self, language: str | None = None) -> Wording:
+        return Wording(language or self.config.language, self.folder / "templates")
+
+    def gradebook(self) -> AbstractContextManager[Gradebook]:
+        return open_gradebook(self.folder / "gradebook.sqlite")
+
+    def lock(self, wait: bool = True) -> AbstractContextManager[bool]:
+        """Held while hand-ins are moved or graded. Marks and reading never wait for it."""
+        return locked(self.folder / ".lock", wait)
+
+    @cached_property
+    def roster(self) -> tuple[Group, ...]:
+        if self.config.roster:
+            found = [self.folder / self.config.roster]
+            if not found[0].is_file():
+                raise UsageError(f"{self.folder / CONFIG}: roster: there is no {found[0]}.")
+        else:
+            found = [path for path in self.folder.iterdir() if path.name.lower() in ROSTERS]
+        if len(found) > 1:
+            raise UsageError(f"{self.folder / CONFIG}: roster: there are two rosters. Name one.")
+        return read_roster(found[0], self.config.tracks) if found else ()
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(self.roster)
+
+    def entries(self, slot: Slot = "report") -> dict[str, Path]:
+        """Each file, folder or zip in submissions/ or oppositions/, by the name of its group."""
+        folder = self.folder / FOLDERS[slot]
+        listed = list(os.scandir(folder)) if folder.is_dir() else []
+        stems = {
+            entry.name: shown(entry.name if entry.is_dir() else Path(entry.name).stem)
+            for entry in listed
+            if not is_clutter(entry.name)
+        }
+        owners = {
+            name: group.name if (group := self.directory.owner(stem)) else stem
+            for name, stem in stems.items()
+        }
+        claims = Counter(owners.values())
+        entries: dict[str, Path] = {}
+        # Where two would get one name, each goes by its whole name: none is ever dropped.
+        for name in sorted(owners, key=natural_order):
+            group_name = owners[name] if claims[owners[name]] == 1 else shown(name)
+            while group_name in entries:
+                group_name += "'"
+            entries[group_name] = folder / name
+        return entries
+
+    def group(self, name: str) -> Group:
+        """The roster's group of exactly this name, or a group that is known by its folder only."""
+        return self._by_name.get(name) or Group(name)
+
+    def group_at(self, path: Path) -> Group | None:
+        """The group whose hand-in this is, or lies in."""
+        path = path.resolve()
+        entries = (pair for slot in FOLDERS for pair in self.entries(slot).items())
+        return next((self.group(n) for n, entry in entries if path.is_relative_to(entry)), None)
+
+    def settings(self, group: Group | None = None) -> Settings:
+        config = self.config
+        return Settings(
+            methods=config.tracks.get(group.track if group else "", config.methods),
+            allowed_dims=config.dims,
+            page_limit=config.page_limit,
+            sections=config.sections,
+            limits=config.limits,
+        )
+
+    def deadline(self, group: Group, kind: Kind) -> datetime | None:
+        """The programme's deadline, or else the course's, or the group's extension if later."""
+        programmes = (group.programme.casefold(), "")
+        usual = [time for key in programmes if (time := self._deadlines.get(key, {}).get(kind))]
+        extended = self._extensions.get(group_key(group.name), {}).get(kind)
+        return max(filter(None, (*usual[:1], extended)), default=None)
+
+    def opposition_list(self, group: Group) -> tuple[str, ...]:
+        """The programmes that share the group's list. Groups with equal answers share a list."""
+        programme = group.programme.casefold()
+        for shared in self.config.opposition.lists:
+            if programme in map(str.casefold, shared):
+                return shared
+        return (group.programme.upper(),) if programme else ()
+
+    def dataset(self) -> Dataset:
+        path, count = self._data_path(), self.config.first_per_class
+        dataset = load_dataset(path) if path else EMBEDDED[self.config.data]()
+        if not count:
+            return dataset
+        return replace(
+            dataset,
+            problem=dataset.problem.first_per_class(count),
+            fingerprint=dataset.fingerprint and f"{dataset.fingerprint} first {count}",
+        )
+
+    def data_fingerprint(self) -> str:
+        """Changes whenever the data does, and needs no parsing."""
+        path = self._data_path()
+        content = fingerprint(data_files(path)) if path else self.config.data
+        return f"{content} {self.config.first_per_class}"
+
+    def _data_path(self) -> Path | None:
+        path = self.folder / Path(self.config.data).expanduser()
+        if path.exists():
+            return path
+        if self.config.data not in EMBEDDED:
+            raise UsageError(f"{self.folder / CONFIG}: data: there is nothing at {path}.")
+        return None
+
+    @cached_property
+    def _by_name(self) -> dict[str, Group]:
+        return {group.name: group for group in self.roster}
+
+    @cached_property
+    def _deadlines(self) -> dict[str, Times]:
+        return {key.casefold(): times for key, times in self.config.deadlines.items()}
+
+    @cached_property
+    def _extensions(self) -> dict[str, Times]:
+        return {group_key(key): times for key, times in self.config.extensions.items()}
+
+
+def course_around(path: Path, hand_in: Path | None = None) -> Path | None:
+    """The course folder that `path` is or lies in. A course.toml in a hand-in is never one."""
+    path = path.resolve()
+    found = None
+    for folder in reversed((path, *path.parents)):
+        if hand_in and folder.is_relative_to(hand_in.resolve()):
+            break
+        if found and folder.parent == found and folder.name in (*FOLDERS.values(), VERSIONS):
+            break
+        # A folder that was named as the course needs nothing but its settings.
+        is_named = folder == path and not hand_in
+        if (folder / CONFIG).is_file() and (is_named or (folder / FOLDERS["report"]).is_dir()):
+            found = folder
+    return found
+
+
+def open_course(path: Path) -> Course:
+    folder = course_around(path) if path.exists() else None
+    if not folder:
+        raise UsageError(f"There is no course at {path.resolve()}. Start one with: grader init")
+    return Course(folder, read_config(folder / CONFIG))
+
+
+def create_course(folder: Path, data: str, language: str = "en") -> Course:
+    if (folder / CONFIG).exists():
+        raise UsageError(f"{folder / CONFIG} is already there. Edit it to change the course.")
+    problem = load_dataset(data).problem
+    if Path(data).exists():
+        path, home = Path(data).resolve(), folder.resolve()
+        data = (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
+    text = Wording(language).render(
+        "course/course.toml",
+        # A JSON string is a TOML string too.
+        data=msgspec.json.encode(data).decode(),
+        name=msgspec.json.encode(shown(folder.resolve().name)).decode(),
+        dims=list(USUAL_DIMS),
+        dims_fit=min(problem.features - 1, problem.train_sizes.min()) >= USUAL_DIMS[1],
+    )
+    for name in (FOLDERS["report"], STARTER):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    for file in (TEMPLATES / STARTER).glob("*.*"):
+        if not (folder / STARTER / file.name).exists():
+            shutil.copyfile(file, folder / STARTER / file.name)
+    (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
+    return Course(folder.resolve(), read_config(folder / CONFIG))

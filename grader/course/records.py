@@ -1,0 +1,102 @@
+"""What the gradebook holds."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from grader.course.config import Kind
+from grader.findings import Finding, Severity
+from grader.results import Verdict
+
+State = Literal["passed", "returned", "open"]
+# The corrected report takes the report's place, so the two share one line of versions.
+Slot = Literal["report", "opposition"]
+SLOT_OF_MOMENT: dict[str, Slot] = {"report": "report", "written-opposition": "opposition"}
+
+
+def slot_of(kind: Kind) -> Slot:
+    return "opposition" if kind == "opposition" else "report"
+
+
+@dataclass(frozen=True)
+class Version:
+    """One hand-in, as it was kept. `path` is relative to the course folder."""
+
+    id: int
+    group: str
+    kind: Kind
+    path: str
+    digest: str
+    seen_at: datetime
+    # A digest of what came in a download. Empty for what the teacher put in place by hand.
+    received: str = ""
+    # Only where it is really known: never a file's own time.
+    handed_in_at: datetime | None = None
+    # Files taken over from the version before, and findings about the files that were refused.
+    carried: tuple[str, ...] = ()
+    refused: tuple[Finding, ...] = ()
+    # False until its copy stands in submissions/ or oppositions/.
+    placed: bool = True
+
+
+@dataclass(frozen=True)
+class Brief:
+    """A finding without its values: enough to list and count it."""
+
+    key: str
+    code: str
+    severity: Severity
+
+
+@dataclass(frozen=True)
+class Graded:
+    """`inputs` is a digest of all that the outcome depends on, and `tools` what could run code."""
+
+    inputs: str
+    tools: tuple[str, ...]
+    verdict: Verdict
+    findings: tuple[Brief, ...]
+
+
+@dataclass(frozen=True)
+class Mark:
+    id: int
+    group: str
+    moment: str
+    state: State
+    comment: str
+    # The hand-in that the teacher had before them.
+    version: int | None
+    at: datetime
+
+
+@dataclass(frozen=True)
+class SetAside:
+    id: int
+    group: str
+    key: str
+    code: str
+    # False where the teacher has taken it back.
+    active: bool
+    comment: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Who opposes whom, and what the teacher asked of it. Each pair is (opponent, opposed)."""
+
+    seed: int = 0
+    pairs: dict[str, str] = field(default_factory=dict)
+    pins: tuple[tuple[str, str], ...] = ()
+    exclusions: tuple[tuple[str, str], ...] = ()
+    withdrawn: tuple[str, ...] = ()
+
+
+def finding_key(finding: Finding) -> str:
+    """The same for as long as the finding says the same thing about the same place."""
+    content = (finding.code, str(finding.source), finding.values)
+    return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:8]

@@ -1,0 +1,95 @@
+"""Times as people write them, and working days. Every time is kept in UTC."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from zoneinfo import ZoneInfo
+
+from grader.errors import UsageError
+
+_MONTHS = {
+    name: number
+    for number, names in enumerate(
+        (
+            "jan",
+            "feb",
+            "mar",
+            "apr",
+            "may maj",
+            "jun",
+            "jul",
+            "aug",
+            "sep",
+            "oct okt",
+            "nov",
+            "dec",
+        ),
+        start=1,
+    )
+    for name in names.split()
+}
+_DATES = (
+    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+    r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
+    r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?P<month>[a-z]{3,})\.?,?[ -](?P<year>\d{4})",
+    r"(?P<month>[a-z]{3,})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
+)
+_CLOCK = (
+    r"(?:(?:t|,? (?:at |kl\.? ?)?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
+    r"(?:\.\d+)? ?(?P<half>[ap]m)? ?(?P<offset>z|utc|[+-]\d\d:?\d\d)?)?"
+)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def parse_time(text: str, zone: ZoneInfo) -> datetime:
+    """A time without an offset is in `zone`. A day alone lasts to its end."""
+    typed = " ".join(text.lower().split())
+    patterns = (rf"(?:[^\W\d]+,? )?{day}{_CLOCK}" for day in _DATES)
+    found = next(filter(None, (re.fullmatch(pattern, typed) for pattern in patterns)), None)
+    # 01/02/2027 is another day in Sweden than in the United States, so it is never guessed.
+    problem = ValueError(f'"{text}" is not a time that can be told. Write it as 2027-02-12 17:00.')
+    if not found:
+        raise problem
+    try:
+        month = int(_MONTHS.get(found["month"][:3], found["month"]))
+        moment = datetime(int(found["year"]), month, int(found["day"]), tzinfo=zone)
+        hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+        if not found["hour"] or (hour, minute) == (24, 0):
+            hour, minute, second = 23, 59, 59
+        elif found["half"]:
+            hour = hour % 12 + 12 * (found["half"] == "pm")
+        moment = moment.replace(hour=hour, minute=minute, second=second)
+        if offset := found["offset"]:
+            stated = datetime.strptime(offset if offset[0] in "+-" else "Z", "%z")
+            moment = moment.replace(tzinfo=stated.tzinfo)
+        return moment.astimezone(UTC)
+    except (ValueError, OverflowError) as error:
+        raise problem from error
+
+
+@cache
+def after_working_days(start: date, days: int, country: str) -> date:
+    while days:
+        start += timedelta(days=1)
+        days -= start.weekday() < 5 and start not in _days_off(country, start.year)
+    return start
+
+
+@cache
+def _days_off(country: str, year: int) -> frozenset[date]:
+    import holidays
+
+    # Midsummer Eve, Christmas Eve and New Year's Eve are days off in Sweden, though not by law.
+    categories = ("public", "de_facto") if country.upper() == "SE" else None
+    try:
+        return frozenset(
+            holidays.country_holidays(country.upper(), years=year, categories=categories)
+        )
+    except NotImplementedError as error:
+        raise UsageError(
+            f"course.toml: feedback.country: no holidays are known for {country}. "
+            "Give a country code, such as SE."
+        ) from error
