@@ -1,6 +1,7 @@
 """grader reference"""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import click
@@ -20,12 +21,14 @@ from grader.wording import Wording
 @options.data
 @options.method
 @click.option("--dim", "dims", metavar="D", help="One d, a range such as 1-30, or a list: 5,7,9.")
+@click.option("--out", "folder", type=options.FOLDER, help="Also write the figures here.")
 @options.language
 @options.as_json
 def command(
     data: str | None,
     methods: tuple[Method, ...],
     dims: str | None,
+    folder: Path | None,
     language: str | None,
     as_json: bool,
 ) -> None:
@@ -37,9 +40,10 @@ def command(
     answers = Answers(context.dataset())
     features = answers.problem.features
     wanted = _parse_dims(dims, features) if dims else [answers.default_dim]
+    methods = methods or (("subspace",) if dims else METHODS)
     rows = [
         _row(answers, method, dim)
-        for method in methods or (("subspace",) if dims else METHODS)
+        for method in methods
         for dim in (wanted if method == "subspace" else [None])
     ]
     if as_json:
@@ -48,6 +52,12 @@ def command(
         )
     else:
         _show(rows, answers.dataset, context.wording)
+    if folder:
+        from grader.documents.illustrations import reference_plots, write_plots
+
+        written = write_plots(reference_plots(answers, methods, wanted, context.wording), folder)
+        names = [path.name for path in written]
+        click.echo(context.wording.say("render.figures", names=names, folder=folder), err=as_json)
 
 
 def _parse_dims(text: str, features: int) -> list[int]:

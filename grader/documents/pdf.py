@@ -55,6 +55,14 @@ def typeset(html: str) -> Pdf:
         return Pdf(document.write_pdf(), tuple(document.pages))
 
 
+def has_pango() -> bool:
+    try:
+        load_weasyprint()
+    except UsageError:
+        return False
+    return True
+
+
 def font_file(name: str) -> Path:
     """Found without importing matplotlib, which takes longer than a whole page."""
     package = find_spec("matplotlib")

@@ -1,0 +1,18 @@
+"""Work on a second core. Importing matplotlib and importing WeasyPrint each take half a second."""
+
+import multiprocessing
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+@contextmanager
+def in_background(function: Callable[..., T], *arguments: Any) -> Iterator[Future[T]]:
+    """On Linux this forks, so call it from a process that has no other threads of its own."""
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    with ProcessPoolExecutor(1, context) as pool:
+        yield pool.submit(function, *arguments)

@@ -1,0 +1,215 @@
+"""A document for Word. Pandoc gets our own tree, so it never reads the students' Markdown."""
+
+import io
+import json
+import re
+import subprocess
+import zipfile
+from collections.abc import Sequence
+from typing import Any
+
+from grader.documents import page
+from grader.documents.tree import PROMPT, Document, Node
+from grader.errors import UsageError
+from grader.wording import Wording
+
+PANDOC_API = [1, 23, 1]
+PANDOC_SECONDS = 60
+TWIPS_PER_POINT = 20
+_NO_ATTRIBUTES = ["", [], []]
+_WRAPPERS = {"emphasis": "Emph", "strong": "Strong", "struck": "Strikeout"}
+_TAB = {"t": "RawInline", "c": ["openxml", "<w:r><w:tab/></w:r>"]}
+
+Element = dict[str, Any]
+
+
+def to_docx(document: Document, wording: Wording) -> bytes:
+    writer, front = _Writer(document, wording), document.front
+    lines = {
+        "Title": front.title,
+        "Author": front.members,
+        "Date": wording.say("document.details", front=front),
+    }
+    head = [_styled(style, [_element("Str", text)]) for style, text in lines.items() if text]
+    # The title is a section of its own, in one column.
+    section = wording.render("documents/word-section.xml", columns=1)
+    paragraph = f'<w:p><w:pPr><w:pStyle w:val="SectionEnd"/>{section}</w:pPr></w:p>'
+    blocks = [*head, _element("RawBlock", ["openxml", paragraph]), *writer.all(document.blocks)]
+    meta = {"lang": _element("MetaString", wording.say("document.locale"))}
+    made = _pandoc({"pandoc-api-version": PANDOC_API, "meta": meta, "blocks": blocks})
+    return _restyled(made, document, wording)
+
+
+def _pandoc(tree: dict[str, Any]) -> bytes:
+    try:
+        import pypandoc
+
+        program = pypandoc.get_pandoc_path()
+    except (ImportError, OSError) as error:
+        raise UsageError("A Word file needs Pandoc. Do: pip install pypandoc-binary") from error
+    command = [program, "--sandbox", "--from=json", "--to=docx", "--output=-"]
+    source = json.dumps(tree).encode()
+    try:
+        done = subprocess.run(
+            command, input=source, capture_output=True, timeout=PANDOC_SECONDS, check=False
+        )
+    except subprocess.TimeoutExpired as error:
+        raise UsageError(f"Pandoc did not finish in {PANDOC_SECONDS} seconds.") from error
+    if done.returncode:
+        raise UsageError(f"Pandoc failed: {done.stderr.decode(errors='replace')[:300]}")
+    return done.stdout
+
+
+def _restyled(docx: bytes, document: Document, wording: Wording) -> bytes:
+    """Our own page and styles in place of Pandoc's."""
+    measures = page.page_of(document)
+    values = {
+        "columns": measures.columns,
+        "width": round(measures.column_width * TWIPS_PER_POINT),
+        "front": document.front,
+    }
+    stream = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(docx)) as source,
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as target,
+    ):
+        parts = {name: source.read(name) for name in source.namelist()}
+        for name in ("word/styles.xml", "word/settings.xml", "docProps/core.xml"):
+            template = f"documents/word-{name.split('/')[1]}"
+            parts[name] = wording.render(template, **values).encode()
+        text = parts["word/document.xml"].decode()
+        last = wording.render("documents/word-section.xml", **values)
+        text = text[: text.rindex("<w:sectPr")] + last + "</w:body></w:document>"
+        parts["word/document.xml"] = text.encode()
+        # Pandoc indents lists for a page of one wide column.
+        parts["word/numbering.xml"] = re.sub(
+            rb'w:left="(\d+)" w:hanging="\d+"',
+            lambda found: b'w:left="%d" w:hanging="300"' % (int(found[1]) * 300 // 720),
+            parts["word/numbering.xml"],
+        )
+        for name, data in parts.items():
+            target.writestr(name, data)
+    return stream.getvalue()
+
+
+def _element(kind: str, content: Any = None) -> Element:
+    return {"t": kind} if content is None else {"t": kind, "c": content}
+
+
+def _in_style(style: str, blocks: list[Element]) -> Element:
+    return _element("Div", [["", [], [["custom-style", style]]], blocks])
+
+
+def _styled(style: str, words: list[Element]) -> Element:
+    return _in_style(style, [_element("Para", words)])
+
+
+class _Writer:
+    def __init__(self, document: Document, wording: Wording) -> None:
+        self.wording = wording
+        self.page = page.page_of(document)
+
+    def all(self, nodes: Sequence[Node]) -> list[Element]:
+        return [element for node in nodes for element in self.one(node)]
+
+    def one(self, node: Node) -> list[Element]:
+        if kind := _WRAPPERS.get(node.kind):
+            return [_element(kind, self.all(node.children))]
+        written: Element | list[Element] = getattr(self, node.kind + "_")(node)
+        return written if isinstance(written, list) else [written]
+
+    def text_(self, node: Node) -> Element:
+        return _element("Str", node.text)
+
+    def code_(self, node: Node) -> Element:
+        return _element("Code", [_NO_ATTRIBUTES, node.text])
+
+    def broken_(self, node: Node) -> Element:
+        return _element("Code", [_NO_ATTRIBUTES, f"?? {node.text}"])
+
+    def listing_(self, node: Node) -> Element:
+        return _element("CodeBlock", [_NO_ATTRIBUTES, node.text])
+
+    def break_(self, node: Node) -> Element:
+        return _element("LineBreak")
+
+    def rule_(self, node: Node) -> Element:
+        return _element("HorizontalRule")
+
+    def link_(self, node: Node) -> Element:
+        return _element("Link", [_NO_ATTRIBUTES, self.all(node.children), [node.text, ""]])
+
+    def reference_(self, node: Node) -> Element:
+        return _element("Str", node.number)
+
+    def paragraph_(self, node: Node) -> Element:
+        return _element("Para", self.all(node.children))
+
+    def heading_(self, node: Node) -> Element:
+        number = [_element("Str", f"{node.number}\u2002")] if node.number else []
+        return _element(
+            "Header", [min(node.level, 3), _NO_ATTRIBUTES, number + self.all(node.children)]
+        )
+
+    def prompt_(self, node: Node) -> Element:
+        blocks = self.all(node.children)
+        words = blocks[0]["c"] if blocks[0]["t"] == "Para" else []
+        if words and words[0]["t"] == "Str" and words[0]["c"].startswith(PROMPT):
+            rest = _element("Str", words[0]["c"].removeprefix(PROMPT))
+            words[:1] = [_element("Strong", [_element("Str", PROMPT)]), rest]
+        return _in_style("Prompt", blocks)
+
+    def quote_(self, node: Node) -> Element:
+        return _element("BlockQuote", self.all(node.children))
+
+    def bullets_(self, node: Node) -> Element:
+        return _element("BulletList", [self.all(item.children) for item in node.children])
+
+    def numbers_(self, node: Node) -> Element:
+        style = [int(node.number or 1), _element("Decimal"), _element("Period")]
+        return _element("OrderedList", [style, [self.all(item.children) for item in node.children]])
+
+    def math_(self, node: Node) -> Element:
+        return _element("Math", [_element("InlineMath"), node.text])
+
+    def equation_(self, node: Node) -> Element:
+        formula = self.all(node.children) or [self.math_(node)]
+        return _styled("Equation", [_TAB, *formula, _TAB, _element("Str", f"({node.number})")])
+
+    def image_(self, node: Node) -> Element:
+        if node.picture is None:
+            return self.broken_(node)
+        width, height = self.page.size_of(node)
+        size = [["width", f"{width / 72:.3f}in"], ["height", f"{height / 72:.3f}in"]]
+        return _element("Image", [["", [], size], [], [node.picture.uri, ""]])
+
+    def figure_(self, node: Node) -> list[Element]:
+        shown = self.all([child for child in node.children if child.kind != "caption"])
+        return [_styled("Figure", shown), *self.caption(node, "Image Caption")]
+
+    def caption(self, node: Node, style: str) -> list[Element]:
+        name = _element("Str", f"{self.wording.say(f'document.{node.kind}')} {node.number}. ")
+        return [
+            _styled(style, [_element("Strong", [name]), *self.all(caption.children)])
+            for caption in node.of_kind("caption")
+        ]
+
+    def table_(self, node: Node) -> list[Element]:
+        head, *rows = node.of_kind("row")
+        widths = page.shared_out(node, self.page.column_width)
+        columns = [
+            [_element(f"Align{cell.text.title()}"), _element("ColWidth", width / sum(widths))]
+            for cell, width in zip(head.children, widths, strict=True)
+        ]
+        top = [_NO_ATTRIBUTES, [self.row(head)]]
+        body = [_NO_ATTRIBUTES, 0, [], [self.row(row) for row in rows]]
+        table = [_NO_ATTRIBUTES, [None, []], columns, top, [body], [_NO_ATTRIBUTES, []]]
+        after = _element(
+            "RawBlock", ["openxml", '<w:p><w:pPr><w:pStyle w:val="SectionEnd"/></w:pPr></w:p>']
+        )
+        return [*self.caption(node, "Table Caption"), _element("Table", table), after]
+
+    def row(self, row: Node) -> list[Any]:
+        texts = (_styled("Table Text", self.all(cell.children)) for cell in row.children)
+        cells = [[_NO_ATTRIBUTES, _element("AlignDefault"), 1, 1, [text]] for text in texts]
+        return [_NO_ATTRIBUTES, cells]

@@ -1,0 +1,1 @@
+<w:sectPr><w:type w:val="continuous"/><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1134" w:right="1020" w:bottom="1134" w:left="1020" w:header="567" w:footer="567" w:gutter="0"/><w:cols w:num="{{ columns }}" w:space="340"/></w:sectPr>
