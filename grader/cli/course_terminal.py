@@ -1,12 +1,13 @@
 """What the teacher's commands share: the --course option, a progress bar and the class's tables."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 from rich.console import Console
+from rich.text import Text
 
 from grader.cli import options
 from grader.cli.terminal import STYLES, plain, table
@@ -16,6 +17,8 @@ from grader.course.standing import Standing
 from grader.reference.problem import METHODS
 from grader.results import best_result
 from grader.wording import Wording
+
+UNBROKEN_NAME = 36
 
 course_option = click.option(
     "--course",
@@ -44,10 +47,16 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
+def show_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(plain(line).plain)
+
+
 def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -> None:
     say = wording.say
     keys = ("course.group", "column.verdict", "course.results", "course.findings")
     made = table(*map(say, keys))
+    made.columns[0].no_wrap = all(len(standing.name) <= UNBROKEN_NAME for standing in found)
     for review in reviews(course, found):
         if not (assessment := review.assessment):
             continue
@@ -56,7 +65,7 @@ def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -
         made.add_row(
             plain(review.standing.name),
             plain(say(f"verdict.{assessment.verdict}"), STYLES[assessment.verdict]),
-            plain("; ".join(say("course.result", result=result) for result in best)),
+            Text("\n").join(plain(say("course.result", result=result)) for result in best),
             plain(", ".join(codes)),
         )
     counts = Counter(standing.verdict for standing in found)

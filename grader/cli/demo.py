@@ -1,14 +1,16 @@
 """grader demo"""
 
+import shlex
 from pathlib import Path
 
 import click
 
 from grader import demo
 from grader.cli import options
-from grader.cli.course_terminal import progress_bar, show_verdicts
+from grader.cli.course_terminal import progress_bar, show_lines, show_verdicts
+from grader.course.folder import Course
 from grader.course.grading import grade
-from grader.course.standing import standings
+from grader.course.standing import pick, standings
 from grader.runners.bubblewrap import sandbox_problem
 
 
@@ -16,9 +18,26 @@ from grader.runners.bubblewrap import sandbox_problem
 @click.argument("folder", metavar="[DIR]", type=options.FOLDER, default=Path("demo"))
 @options.language
 def command(folder: Path, language: str | None) -> None:
-    """Build and grade a sample course, with every kind of document."""
+    """Build and grade a sample course, with every kind of document. By default in demo/."""
     course = demo.start(folder, language or "en")
     wording = course.wording()
-    with progress_bar(wording.say("course.grading")) as progress:
-        grade(course, trust=sandbox_problem() is not None, progress=progress)
+    show_lines([wording.say("demo.collect"), ""])
+    _grade(course)
     show_verdicts(course, standings(course), wording)
+
+    show_lines(["", wording.say("demo.mark"), ""])
+    demo.mark_reports(course)
+    _grade(course)
+    show_verdicts(course, pick(standings(course), [demo.CORRECTED]), wording)
+    demo.pass_the_correction(course)
+
+    show_lines(["", wording.say("demo.documents")])
+    written = demo.write_documents(course)
+    show_lines(f"   {folder / path.relative_to(course.folder)}" for path in written)
+    show_lines(["", wording.say("demo.next", folder=shlex.quote(str(folder)))])
+
+
+def _grade(course: Course) -> None:
+    # The examples are the product's own code, so they may run where there is no sandbox.
+    with progress_bar(course.wording().say("course.grading")) as progress:
+        grade(course, trust=sandbox_problem() is not None, progress=progress)

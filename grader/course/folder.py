@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -47,7 +47,14 @@ class Course:
         return Wording(language or self.config.language, self.folder / "templates")
 
     def gradebook(self) -> AbstractContextManager[Gradebook]:
-        return open_gradebook(self.folder / "gradebook.sqlite")
+        present = cache(lambda: {name for slot in FOLDERS for name in self.entries(slot)})
+
+        def name_now(name: str) -> str:
+            # A roster that comes later may spell a group in another way. Its marks follow it.
+            group = self.directory.owner(name)
+            return group.name if group and group.name != name and name not in present() else name
+
+        return open_gradebook(self.folder / "gradebook.sqlite", name_now)
 
     def lock(self, wait: bool = True) -> AbstractContextManager[bool]:
         """Held while hand-ins are moved or graded. Marks and reading never wait for it."""

@@ -1,7 +1,7 @@
 """The gradebook, in SQLite. Grading writes `assessments` only; the teacher's tables only grow."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -35,7 +35,8 @@ Record = TypeVar("Record", Version, Mark, SetAside)
 class Gradebook:
     """One connection, for one thread. A write is committed at once, unless in `transaction`."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, name_now: Callable[[str], str]) -> None:
+        self._name_now = name_now
         self._run = connection.execute
         self._connection = connection
 
@@ -47,10 +48,14 @@ class Gradebook:
             yield
 
     def records(self, kind: type[Record]) -> list[Record]:
-        """Every version, mark or set-aside, oldest first."""
+        """Every version, mark or set-aside, oldest first, under its group's present name."""
         rows = self._run(f"SELECT record FROM {_TABLES[kind]} ORDER BY id")
         decoder = msgspec.json.Decoder(kind)
-        return [decoder.decode(record) for (record,) in rows]
+        stored = [decoder.decode(record) for (record,) in rows]
+        names = {name: self._name_now(name) for name in {record.group for record in stored}}
+        return [
+            r if names[r.group] == r.group else replace(r, group=names[r.group]) for r in stored
+        ]
 
     def add(self, record: Record) -> Record:
         """Give a record the next id, and keep it. Call it within a transaction."""
@@ -96,7 +101,7 @@ class Gradebook:
 
 
 @contextmanager
-def open_gradebook(path: Path) -> Iterator[Gradebook]:
+def open_gradebook(path: Path, name_now: Callable[[str], str]) -> Iterator[Gradebook]:
     try:
         connection = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
         try:
@@ -107,7 +112,7 @@ def open_gradebook(path: Path) -> Iterator[Gradebook]:
                 )
             if not found:
                 connection.executescript(_SCHEMA)
-            yield Gradebook(connection)
+            yield Gradebook(connection, name_now)
         finally:
             connection.close()
     except sqlite3.DatabaseError as error:

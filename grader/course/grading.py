@@ -68,7 +68,7 @@ def grade(
 def _jobs(
     course: Course, trust: bool, check_opposition: Checker | None
 ) -> dict[tuple[str, Slot], Job]:
-    jobs = {}
+    jobs: dict[tuple[str, Slot], Job] = {}
     for slot in FOLDERS:
         for name, path in course.entries(slot).items():
             settings = course.settings(course.group(name))

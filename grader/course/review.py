@@ -20,6 +20,8 @@ class Review:
     assessment: Assessment | None = None
     # What was found in the report before its correction, and no longer is.
     mended: tuple[Finding, ...] = ()
+    # About the group's written opposition, where this is a review of its report.
+    opposition_findings: tuple[Finding, ...] = ()
 
     @property
     def findings(self) -> list[tuple[str, Finding, SetAside | None]]:
@@ -44,12 +46,20 @@ def reviews(course: Course, found: Iterable[Standing]) -> Iterator[Review]:
 
 def _review(course: Course, book: Gradebook, standing: Standing, version: Version | None) -> Review:
     automatic = book.assessment(version.id) if version else None
+    slot = slot_of(version.kind) if version else "report"
+    opposition = _opposition_findings(book, standing) if slot == "report" else ()
     if not version or not automatic:
-        return Review(standing, version)
-    slot = slot_of(version.kind)
+        return Review(standing, version, opposition_findings=opposition)
     counted = without_set_aside(automatic, standing.set_aside, course, standing.group, slot)
     mended = _mended(book, standing, version, automatic) if version.kind == "corrected" else ()
-    return Review(standing, version, automatic, counted, mended)
+    return Review(standing, version, automatic, counted, mended, opposition)
+
+
+def _opposition_findings(book: Gradebook, standing: Standing) -> tuple[Finding, ...]:
+    moment = standing.moments.get("written-opposition")
+    found = book.assessment(moment.version.id) if moment and moment.version else None
+    findings = found.findings if found else ()
+    return tuple(finding for finding in findings if finding_key(finding) not in standing.set_aside)
 
 
 def _mended(

@@ -77,6 +77,11 @@ class Standing:
         return self.report.verdict
 
     @property
+    def is_ungraded(self) -> bool:
+        report = self.report
+        return not report.verdict and (report.status == "waiting" or report.version is not None)
+
+    @property
     def passed(self) -> bool:
         return all(moment.status == "passed" for moment in self.moments.values())
 

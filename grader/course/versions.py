@@ -24,6 +24,7 @@ from grader.handin.archives import MOST_PATH_PARTS, is_clutter
 
 # A file that changed this lately could change again without a new time stamp.
 SETTLED_SECONDS = 2
+SCRATCH = ".scratch"
 
 
 def current_versions(versions: Iterable[Version]) -> dict[tuple[str, Slot], Version]:
@@ -41,6 +42,7 @@ def refresh(course: Course) -> None:
 
 def take_stock(course: Course, book: Gradebook) -> None:
     """Finish what an interrupted collect began, and keep a version of each new or changed entry."""
+    shutil.rmtree(course.folder / SCRATCH, ignore_errors=True)
     place_current(course, book)
     current = current_versions(book.records(Version))
     known, digests, added = book.digests(), {}, []
@@ -104,7 +106,7 @@ def place_current(course: Course, book: Gradebook) -> None:
 @contextmanager
 def scratch_folder(course: Course) -> Iterator[Path]:
     """On the course's own disk, so that a finished folder can be moved into place in one step."""
-    parent = course.folder / ".scratch"
+    parent = course.folder / SCRATCH
     parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=parent) as scratch:
         yield Path(scratch)
@@ -112,8 +114,12 @@ def scratch_folder(course: Course) -> Iterator[Path]:
 
 def digest_of(entry: Path) -> str:
     """Of the names and contents, and of nothing that a copy would change."""
+    return digest_of_files(_files(entry))
+
+
+def digest_of_files(files: Iterable[tuple[str, Path]]) -> str:
     digest = hashlib.sha256()
-    for name, path in sorted(_files(entry)):
+    for name, path in sorted(files):
         digest.update(name.encode() + b"\0" + content_digest(path))
     return digest.hexdigest()
 

@@ -1,0 +1,114 @@
+"""One group's files, put together from its parcels."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from grader.course.download import Parcel
+from grader.course.names import file_name
+from grader.course.versions import content_digest
+from grader.errors import Unreadable
+from grader.findings import Finding, unreadable
+from grader.handin.archives import Allowance
+from grader.handin.files import open_hand_in
+
+Files = dict[str, Path]
+DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".tex", ".md", ".rtf", ".pages")
+_PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".eps", ".gif", ".bib", ".html")
+# Canvas turns a second classify.m into classify-1.m, which no other file can call.
+_SENT_AGAIN = re.compile(r"-\d{1,2}(?=\.(m|mlx|py)$)")
+
+
+@dataclass(frozen=True)
+class Assembled:
+    files: Files
+    refused: tuple[Finding, ...]
+    # Two members sent different files of one name, so each has a folder of their own.
+    has_conflict: bool
+
+
+def assemble(parcels: Sequence[Parcel], stack: ExitStack) -> Assembled:
+    """The files stay readable until `stack` is closed."""
+    refused: list[Finding] = []
+    senders: dict[str, Files] = {}
+    for parcel in _with_own_names(parcels):
+        is_file = not parcel.path.is_dir()
+        if is_file and not parcel.path.is_file():
+            refused.append(unreadable(parcel.file, Unreadable("link")))
+            continue
+        hand_in = stack.enter_context(open_hand_in(parcel.path))
+        refused += hand_in.findings
+        files = {file.name: file.path for file in hand_in.files}
+        if is_file and parcel.path.suffix.lower() != ".zip":
+            files = {file_name_of(parcel.file): parcel.path}
+        sender = f"{parcel.sender} {parcel.sender_id}" if parcel.platform else parcel.place
+        earlier = senders.setdefault(sender, {})
+        prefix = f"{len(earlier)}/" if _clash([earlier, files := _unwrapped(files)]) else ""
+        earlier.update({prefix + name: path for name, path in files.items()})
+    has_conflict = _clash(list(senders.values()))
+    merged = {
+        f"{file_name(sender)}/{name}" if has_conflict else name: path
+        for sender, files in senders.items()
+        for name, path in files.items()
+    }
+    allowance, kept = Allowance(), {}
+    # The smallest first, so that one huge file does not cost a group its report.
+    for name, path in sorted(merged.items(), key=lambda item: item[1].stat().st_size):
+        try:
+            allowance.spend(1, path.stat().st_size)
+            kept[name] = path
+        except Unreadable as error:
+            refused.append(unreadable(name, error))
+    distinct = [finding for at, finding in enumerate(refused) if finding not in refused[:at]]
+    return Assembled(kept, tuple(distinct), has_conflict)
+
+
+def file_name_of(name: str) -> str:
+    path = PurePosixPath(name.replace("/", "_"))
+    return file_name(path.stem) + re.sub(r"[^\w.]", "_", path.suffix)[:20]
+
+
+def carried_over(corrected: Files, before: Files) -> Files:
+    """A correction often has the report alone, or the code alone. The other half still stands."""
+
+    def half(name: str) -> str | None:
+        suffix = PurePosixPath(name).suffix.lower()
+        return None if suffix in _PICTURES else "report" if suffix in DOCUMENTS else "work"
+
+    sent = {half(name) for name in corrected} - {None}
+    # Pictures go with the report, whose source may show them.
+    kept = {n: path for n, path in before.items() if sent and (half(n) or "report") not in sent}
+    return {name: path for name, path in kept.items() if name not in corrected}
+
+
+def _with_own_names(parcels: Sequence[Parcel]) -> list[Parcel]:
+    """part-1.m and part-2.m keep their numbers: these are the group's own."""
+    plain = [_SENT_AGAIN.sub("", p.file) if p.platform == "canvas" else p.file for p in parcels]
+    uses = Counter((parcel.sender_id, name) for parcel, name in zip(parcels, plain, strict=True))
+    return [
+        replace(parcel, file=name) if uses[parcel.sender_id, name] == 1 else parcel
+        for parcel, name in zip(parcels, plain, strict=True)
+    ]
+
+
+def _unwrapped(files: Files) -> Files:
+    """Without the folders that hold everything."""
+    while files and all("/" in name for name in files):
+        if len({name.partition("/")[0] for name in files}) > 1:
+            break
+        files = {name.partition("/")[2]: path for name, path in files.items()}
+    return files
+
+
+def _clash(copies: Sequence[Files]) -> bool:
+    """Whether one name stands for different things."""
+    seen: Files = {}
+    for files in copies:
+        for name, path in files.items():
+            first = seen.setdefault(name, path)
+            if first != path and content_digest(first) != content_digest(path):
+                return True
+    return any(str(folder) in seen for name in seen for folder in PurePosixPath(name).parents)

@@ -1,0 +1,156 @@
+"""Taking in a download: matching its parcels to groups, and keeping what is new."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.course.assembling import Files, assemble, carried_over
+from grader.course.config import Kind
+from grader.course.download import Download, Parcel
+from grader.course.folder import FOLDERS, Course
+from grader.course.gradebook import Gradebook
+from grader.course.grading import Progress
+from grader.course.matching import Matcher
+from grader.course.names import natural_order, shown
+from grader.course.records import Version
+from grader.course.times import now
+from grader.course.versions import (
+    current_versions,
+    digest_of_files,
+    new_home,
+    place_current,
+    scratch_folder,
+    take_stock,
+)
+from grader.errors import Unreadable, UsageError
+from grader.findings import Finding, unreadable
+from grader.handin.files import open_hand_in
+
+
+@dataclass(frozen=True)
+class Collected:
+    """Lists of groups, except for `unmatched` and `refused`."""
+
+    new: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    # It is kept, and a later version stays the current one.
+    earlier: list[str] = field(default_factory=list)
+    # Members sent different files of the same name.
+    merged: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    # Places in the download.
+    unmatched: list[str] = field(default_factory=list)
+    # The group, if that is known, and what was left out.
+    refused: list[tuple[str, Finding]] = field(default_factory=list)
+
+
+def collect(
+    course: Course,
+    download: Path,
+    kind: Kind = "report",
+    assigned: Mapping[str, str] | None = None,
+    only_group: str | None = None,
+    progress: Progress = lambda done, total: None,
+) -> Collected:
+    """`assigned` gives senders their groups. With `only_group`, all of it is that group's."""
+    download = download.resolve()
+    if course.folder.is_relative_to(download):
+        raise UsageError(f"{download} holds the course itself. Name the download.")
+    done = Collected()
+    with course.lock(), course.gradebook() as book, ExitStack() as stack:
+        take_stock(course, book)
+        scratch = stack.enter_context(scratch_folder(course))
+        versions = book.records(Version)
+        matcher = Matcher(course, assigned or {}, takes_new_groups=kind == "report")
+        if only_group:
+            name = shown(download.name)
+            parcels = {matcher.named(only_group): [Parcel(download, name, name, file=name)]}
+        else:
+            parcels = _sort(download, scratch, matcher, course, done)
+        for at, group in enumerate(sorted(parcels, key=natural_order)):
+            progress(at, len(parcels))
+            history = [version for version in versions if version.group == group]
+            _keep(course, book, group, kind, parcels[group], history, done)
+        place_current(course, book)
+        progress(len(parcels), len(parcels))
+        has_sent = {version.group for version in book.records(Version) if version.kind == kind}
+    groups = {group.name for group in course.roster}.union(*map(course.entries, FOLDERS))
+    done.missing.extend(sorted(groups - has_sent, key=natural_order))
+    return done
+
+
+def _sort(
+    path: Path, scratch: Path, matcher: Matcher, course: Course, done: Collected
+) -> dict[str, list[Parcel]]:
+    download = Download(scratch, matcher.is_known)
+    try:
+        parcels = download.parcels(path)
+    except Unreadable as error:
+        raise UsageError(course.wording().located(unreadable(shown(path.name), error))) from error
+    by_group: dict[str, list[Parcel]] = {}
+    for parcel, group in zip(parcels, matcher.groups_of(parcels), strict=True):
+        if group:
+            by_group.setdefault(group, []).append(parcel)
+        else:
+            done.unmatched.append(parcel.place)
+    done.unmatched.extend(download.strays)
+    done.refused.extend(("", unreadable(name, error)) for name, error in download.refused)
+    return by_group
+
+
+def _keep(
+    course: Course,
+    book: Gradebook,
+    group: str,
+    kind: Kind,
+    parcels: Sequence[Parcel],
+    history: Sequence[Version],
+    done: Collected,
+) -> None:
+    with ExitStack() as stack:
+        sent = assemble(parcels, stack)
+        done.refused.extend((group, finding) for finding in sent.refused)
+        if sent.has_conflict:
+            done.merged.append(group)
+        received = digest_of_files(sent.files.items())
+        current = current_versions(history)
+        same = [v for v in history if v.kind == kind and received in (v.received, v.digest)]
+        if same:
+            is_current = any(version in current.values() for version in same)
+            (done.unchanged if is_current else done.earlier).append(group)
+            return
+        report, carried = current.get((group, "report")), {}
+        if kind == "corrected" and report:
+            before = stack.enter_context(open_hand_in(course.folder / report.path))
+            carried = carried_over(sent.files, {file.name: file.path for file in before.files})
+        files = carried | sent.files
+        home = _store(files, new_home(course, group, kind))
+        version = Version(
+            0,
+            group,
+            kind,
+            home.relative_to(course.folder).as_posix(),
+            digest_of_files(files.items()) if carried else received,
+            now(),
+            received,
+            carried=tuple(sorted(carried)),
+            refused=sent.refused,
+            placed=False,
+        )
+    with book.transaction():
+        book.add(version)
+    is_behind = kind == "report" and report and report.kind == "corrected"
+    (done.earlier if is_behind else done.new).append(group)
+
+
+def _store(files: Files, home: Path) -> Path:
+    try:
+        for name, source in files.items():
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, home / name)
+    except BaseException:
+        shutil.rmtree(home, ignore_errors=True)
+        raise
+    return home

@@ -1,0 +1,82 @@
+"""A page of feedback for each group. It is made from that group's review, and nothing else."""
+
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from grader.course.folder import Course
+from grader.course.grading import Progress
+from grader.course.names import file_name
+from grader.course.presenting import comparisons, differing_digits, moment_name
+from grader.course.review import Review, reviews
+from grader.course.standing import Standing
+from grader.documents.pdf import typeset
+from grader.judge.answers import Answers
+from grader.wording import Wording
+
+# The findings that are told in full, and the size of the type in points, until it fits on a page.
+_ATTEMPTS = ((12, 10), (8, 9), (4, 8.5), (2, 8), (1, 8))
+
+
+def page_values(
+    course: Course, review: Review, answers: Answers, wording: Wording, digits: int = 10
+) -> dict[str, Any]:
+    """What course/group.html shows of one group."""
+    assessment = review.assessment
+    # Digits that differ illustrate an error, so they go when the teacher sets that aside.
+    is_wrong = assessment is not None and assessment.verdict == "incorrect"
+    return {
+        "review": review,
+        "moments": [(moment_name(wording, n), m) for n, m in review.standing.moments.items()],
+        "classes": [wording.class_name(name) for name in answers.dataset.class_names],
+        "class_name": wording.class_name,
+        "sizes": [*answers.problem.test_sizes.tolist(), len(answers.problem.test_labels)],
+        "comparisons": comparisons(assessment, answers) if assessment else [],
+        "digits": differing_digits(assessment, answers, digits) if assessment and is_wrong else [],
+        "findings": [*(assessment.findings if assessment else ()), *review.opposition_findings],
+    }
+
+
+def feedback_pdf(course: Course, review: Review, answers: Answers, wording: Wording) -> bytes:
+    """One page. The teacher's comments are never cut: only they can make it longer."""
+    values = page_values(course, review, answers, wording)
+    html = partial(wording.render, "course/feedback.html", course=course.name, page=values)
+    for told, size in _ATTEMPTS:
+        if (pdf := typeset(html(told=told, size=size))).pages == 1:
+            return pdf.data
+    told, size = _ATTEMPTS[1]
+    return typeset(html(told=told, size=size)).data
+
+
+def feedback_files(
+    course: Course,
+    found: Sequence[Standing],
+    wording: Wording,
+    progress: Progress = lambda done, total: None,
+) -> Iterator[tuple[str, bytes]]:
+    """A file name and a PDF for each group that has been graded or marked."""
+    wanted = [standing for standing in found if standing.verdict or standing.marks]
+    answers = Answers(course.dataset())
+    taken: set[str] = set()
+    for done, review in enumerate(reviews(course, wanted), start=1):
+        name = file_name(review.standing.name)
+        while name.casefold() in taken:
+            name += "_"
+        taken.add(name.casefold())
+        yield f"{name}.pdf", feedback_pdf(course, review, answers, wording)
+        progress(done, len(wanted))
+
+
+def feedback_zip(
+    course: Course,
+    found: Sequence[Standing],
+    wording: Wording,
+    progress: Progress = lambda done, total: None,
+) -> bytes:
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in feedback_files(course, found, wording, progress):
+            archive.writestr(name, content)
+    return stream.getvalue()
