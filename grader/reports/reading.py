@@ -1,0 +1,37 @@
+"""Reading a document in any of the formats that reports come in."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from grader.errors import Unreadable
+from grader.isolation import isolated
+from grader.reports.assembling import assembled
+from grader.reports.document import Document
+from grader.settings import MEGABYTE
+
+LARGEST_FILE_MB = 100
+# Best first: only a PDF has pages, and places to highlight.
+_READERS = {".pdf": "pdf_file", ".docx": "word_file", ".md": "markdown_file"}
+SUFFIXES = tuple(_READERS)
+
+
+def read_document(path: Path) -> Document:
+    """Parsed in a limited child process. Raises `Unreadable`."""
+    suffix, size = path.suffix.lower(), path.stat().st_size
+    if suffix not in _READERS:
+        raise Unreadable("unknown-format", suffix)
+    if size > LARGEST_FILE_MB * MEGABYTE:
+        raise Unreadable("too-large", str(LARGEST_FILE_MB))
+    if not size:
+        raise Unreadable("empty")
+    # Imported here and not in the child, so that a class pays for the import once.
+    return isolated(_read, import_module(f"grader.reports.{_READERS[suffix]}").read, path)
+
+
+def _read(reader: Callable[[Path], Document], path: Path) -> Document:
+    document = reader(path)
+    if not document.blocks:
+        raise Unreadable("scanned" if document.pictures else "empty")
+    return replace(document, blocks=assembled(document.blocks))
