@@ -110,7 +110,7 @@ def _with_labels(name: str, arrays: list[Stored]) -> list[Dataset]:
 
 
 def _as_labels(values: Samples) -> tuple[Ints, int] | None:
-    """Labels and their axis, from a vector of whole numbers or a matrix with one mark per sample."""
+    """Labels and their axis, from a vector of integers or a matrix with one mark per sample."""
     if values.ndim != 2 or min(values.shape) > 100 or not np.isfinite(values).all():
         return None
     axis = int(np.argmax(values.shape))

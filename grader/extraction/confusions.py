@@ -9,6 +9,8 @@ from grader.extraction.scene import Scene
 from grader.extraction.sheets import Sheet
 from grader.reference.problem import Floats, Problem
 
+LOST_SHARE = 0.15
+
 
 def confusion_claim(sheet: Sheet, scene: Scene) -> Claim | None:
     count = len(scene.problem.classes)
@@ -38,12 +40,15 @@ def confusion_claim(sheet: Sheet, scene: Scene) -> Claim | None:
                 sheet.name, [Figures(figures)], confidence, sheet.meaning, sheet.line
             )
     square = np.nan_to_num(squares[-1])
-    if is_named and _are_counts(square) and abs(square.sum() / len(scene.key) - 1) < 0.1:
-        readings = [
-            Confusion(scene.problem.classes, m.astype(np.int64)) for m in (square, square.T)
-        ]
-        return scene.claim(sheet.name, readings, Confidence.STATED, sheet.meaning, sheet.line)
-    return None
+    if not _are_counts(square) or abs(square.sum() / len(scene.key) - 1) > LOST_SHARE:
+        return None
+    # A cell is wrong, or some predictions fell outside the matrix.
+    turned = sorted(
+        (square, square.T), key=lambda m: np.abs(m.sum(axis=1) - scene.problem.test_sizes).sum()
+    )
+    readings = [Confusion(scene.problem.classes, matrix.astype(np.int64)) for matrix in turned]
+    confidence = Confidence.STATED if is_named else Confidence.POSSIBLE
+    return scene.claim(sheet.name, readings, confidence, sheet.meaning, sheet.line)
 
 
 def confusion_readings(square: Floats, problem: Problem) -> list[Reading]:

@@ -12,7 +12,6 @@ from grader.extraction.sheets import Sheet
 from grader.extraction.vocabulary import Meaning, meaning_of
 from grader.reference.problem import Floats, Ints
 
-MOST_COLUMNS = 300
 FEWEST_SAMPLES = 15
 # A run of equal values this long at the end was never filled in. A shorter one is a wrong result.
 UNFILLED_RUN = 16
@@ -26,30 +25,46 @@ def per_sample_claims(sheet: Sheet, scene: Scene) -> list[Claim]:
     if columns == size != rows or (rows != size and columns > rows):
         sheet = sheet.turned
     rows, columns = sheet.values.shape
-    if rows < min(FEWEST_SAMPLES, size) or columns > MOST_COLUMNS:
+    if rows < min(FEWEST_SAMPLES, size):
         return []
     sheet = _with_numeric_header(sheet, scene)
     listed = _listed_samples(sheet, scene)
     claims = []
-    for column in range(columns):
+    for column, values in enumerate(sheet.values.T):
         meaning = sheet.column_meaning(column)
-        if meaning_of(sheet.columns[column]).subject in ("other", "index", "dim", "size"):
-            continue
-        found = _read_column(sheet.values[:, column], meaning, listed, scene)
-        if found:
-            readings, confidence = found
-            # A name over several columns, such as result, does not say which one it means.
-            is_own_name = columns == 1 or meaning_of(sheet.columns[column]).subject
-            if not is_own_name and not (
-                meaning.subject == "prediction" and _agrees(readings[0], scene)
-            ):
-                confidence = min(
-                    confidence,
-                    Confidence.LIKELY if _agrees(readings[0], scene) else Confidence.POSSIBLE,
-                )
+        header = meaning_of(sheet.columns[column]).subject
+        readings = _read_column(values, meaning, listed, scene)
+        is_other = meaning.subject == "other" or header in ("index", "dim", "size")
+        # Whatever a name such as pred_norm2 suggests, no distance agrees with the answer key.
+        if readings and (not is_other or _agrees(readings[0], scene)):
+            # A name over several columns, such as result, does not say which of them it means.
+            is_own = (
+                columns == 1
+                or header
+                or (meaning.subject == "prediction" and _agrees(readings[0], scene))
+            )
+            is_whole_set = rows >= size or listed is not None
+            confidence = _confidence(
+                readings[0], meaning if is_own and is_whole_set else Meaning(), scene
+            )
             place = sheet.place(column, scene.source.first_index)
             claims.append(scene.claim(place, readings, confidence, meaning))
     return _mark_double_key(claims, scene)
+
+
+def _confidence(reading: Predictions | Hits, meaning: Meaning, scene: Scene) -> Confidence:
+    if scene.interrupted and len(reading.samples) > len(scene.key) - UNFILLED_RUN:
+        # The vector may be half overwritten, with an earlier method's labels in the rest.
+        return Confidence.POSSIBLE
+    if isinstance(reading, Hits):
+        is_named = meaning.subject in ("right", "wrong") and not scene.interrupted
+        return Confidence.STATED if is_named else Confidence.POSSIBLE
+    is_named = meaning.subject == "prediction" or (meaning.subject == "result" and scene.is_curated)
+    if reading.of_training:
+        return Confidence.STATED if is_named and scene.is_curated else Confidence.POSSIBLE
+    if is_named:
+        return Confidence.STATED
+    return Confidence.LIKELY if _agrees(reading, scene) else Confidence.POSSIBLE
 
 
 def is_key(claim: Claim, scene: Scene, shift: int = 0) -> bool:
@@ -63,7 +78,7 @@ def _mark_double_key(claims: list[Claim], scene: Scene) -> list[Claim]:
     """In an exported table of answers and predictions, only one column may be the key."""
     keys = [claim for claim in claims if is_key(claim, scene)]
     confidence = Confidence.LIKELY
-    if len(keys) == len(claims) and scene.source.origin == "export":
+    if len(keys) == len(claims) and scene.is_curated:
         if len(keys) == 1:
             return claims
         confidence = Confidence.STATED
@@ -99,40 +114,24 @@ def _listed_samples(sheet: Sheet, scene: Scene) -> Ints | None:
 
 def _read_column(
     values: Floats, meaning: Meaning, listed: Ints | None, scene: Scene
-) -> tuple[list[Reading], Confidence] | None:
-    problem = scene.problem
+) -> list[Predictions | Hits]:
+    train_labels, size = scene.problem.train_labels, len(scene.key)
     known = values[~np.isnan(values)]
-    if meaning.subject == "other" or len(known) < min(FEWEST_SAMPLES, len(scene.key)):
-        return None
-    if not _are_whole(known[: len(scene.key)]) or np.ptp(known) == 0:
-        return None
-    if len(values) == len(problem.train_labels) != len(scene.key) and _are_whole(values):
-        labels = values.astype(np.int64)
-        if AGREEMENT < (labels == problem.train_labels).mean() < 1:
-            stated = meaning.subject == "prediction" and scene.source.origin == "export"
-            reading = Predictions(np.arange(len(labels)), labels, of_training=True)
-            return [reading], Confidence.STATED if stated else Confidence.POSSIBLE
+    if len(known) < min(FEWEST_SAMPLES, size) or not _are_whole(known[:size]) or not np.ptp(known):
+        return []
+    if len(values) == len(train_labels) != size and _are_whole(values):
+        agreement = (values == train_labels).mean()
+        if agreement > AGREEMENT:
+            on_training = Predictions(np.arange(len(values)), values.astype(np.int64), True)
+            return [on_training] if agreement < 1 else []
     candidates = [
         reading
         for positions, part in _alignments(values, listed, scene)
         for reading in _readings(positions, part, meaning, scene)
     ]
-    if not candidates:
-        return None
-    best = max(candidates, key=lambda reading: _agrees(reading, scene))
-    readings = [best, *(r for r in candidates if r is not best and _agrees(r, scene))]
-    is_whole_set = len(values) == len(scene.key) or listed is not None
-    if isinstance(best, Hits):
-        is_named = meaning.subject in ("right", "wrong") and is_whole_set and not scene.interrupted
-        return readings, Confidence.STATED if is_named else Confidence.POSSIBLE
-    if not is_whole_set and not _agrees(best, scene):
-        return None
-    is_named = meaning.subject == "prediction" or (
-        meaning.subject == "result" and scene.source.origin == "export"
-    )
-    if is_named and is_whole_set:
-        return readings, Confidence.STATED
-    return readings, Confidence.LIKELY if _agrees(best, scene) else Confidence.POSSIBLE
+    agreeing = [reading for reading in candidates if _agrees(reading, scene)]
+    # Only its length ties a vector that disagrees with the key to the test set.
+    return agreeing or (candidates[:1] if len(values) == size or listed is not None else [])
 
 
 def _alignments(values: Floats, listed: Ints | None, scene: Scene) -> Iterator[tuple[Ints, Floats]]:
@@ -144,12 +143,11 @@ def _alignments(values: Floats, listed: Ints | None, scene: Scene) -> Iterator[t
     values = values[:size]
     filled = _filled_length(values, scene)
     classes = [np.flatnonzero(scene.key == label) for label in scene.problem.classes]
-    for members in classes:
-        if len(values) == size and np.ptp(np.nan_to_num(np.delete(values, members), nan=-1)) == 0:
+    for members in classes if len(values) == size and len(classes) > 2 else ():
+        if len(members) and np.ptp(np.nan_to_num(np.delete(values, members), nan=-1)) == 0:
             # One class was tested, and the other places were left as they were allocated.
-            if len(classes) > 2 and len(members):
-                yield members, values[members]
-                return
+            yield members, values[members]
+            return
     if len(values) == size or len(values) not in map(len, classes) or scene.interrupted:
         yield np.arange(filled), values[:filled]
     if len(values) == size:
@@ -166,18 +164,22 @@ def _filled_length(values: Floats, scene: Scene) -> int:
     if last == 0 and np.nanmax(values) == 1 and np.nanmean(values) < AGREEMENT / 2:
         # Flags for mistakes end in zeros as a matter of course.
         could_be_true = len(run) < len(values) / 10
-    is_unfilled = scene.interrupted or (len(run) >= UNFILLED_RUN and not could_be_true)
-    return before_run if is_unfilled else len(values)
+    if scene.interrupted and (len(run) >= UNFILLED_RUN or len(values) < len(scene.key)):
+        # The last value may be the best so far in a search that never ended.
+        return max(before_run - 1, 0)
+    return before_run if len(run) >= UNFILLED_RUN and not could_be_true else len(values)
 
 
-def _readings(positions: Ints, values: Floats, meaning: Meaning, scene: Scene) -> list[Reading]:
+def _readings(
+    positions: Ints, values: Floats, meaning: Meaning, scene: Scene
+) -> list[Predictions | Hits]:
     classes = scene.problem.classes
     known = ~np.isnan(values)
     samples, labels = scene.samples[positions[known]], values[known].astype(np.int64)
     if len(labels) < min(FEWEST_SAMPLES, len(scene.key)):
         return []
     distinct = np.unique(labels)
-    readings: list[Reading] = []
+    readings: list[Predictions | Hits] = []
     if scene.dataset.has_named_classes and len(distinct) == len(classes):
         # The data gives its classes no numbers, so any numbering will do.
         ranks = np.searchsorted(distinct, labels)

@@ -1,5 +1,6 @@
 """The surroundings in which numbers were found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -22,6 +23,10 @@ class Scene:
     interrupted: bool = False
     method_hints: tuple[Method, ...] = ()
     dim_hints: tuple[int, ...] = ()
+    # The vectors nearby that hold values of d.
+    dim_lists: tuple[list[int], ...] = ()
+    # The group chose what to put here, so it is no workspace with scratch work in it.
+    is_curated: bool = False
 
     @property
     def problem(self) -> Problem:
@@ -44,7 +49,7 @@ class Scene:
     def claim(
         self,
         place: str,
-        readings: list[Reading],
+        readings: Sequence[Reading],
         confidence: Confidence,
         meaning: Meaning,
         line: int | None = None,

@@ -27,7 +27,7 @@ class Sheet:
     index: str = "(:,{})"
 
     @classmethod
-    def of(cls, variable: Variable, wider: Meaning) -> "Sheet":
+    def of(cls, variable: Variable, wider: Meaning | None = None) -> "Sheet":
         values = np.asarray(variable.values, dtype=np.float64)
         values = np.where(np.isfinite(values), values, np.nan)
         # In res.svd.pred the last part says what it is, and the others whose.
@@ -40,7 +40,7 @@ class Sheet:
             values,
             variable.rows or ("",) * values.shape[0],
             variable.columns or ("",) * values.shape[1],
-            parts[0].within(*parts[1:], title, wider),
+            parts[0].within(*parts[1:], title, wider or Meaning()),
             variable.steps,
             np.zeros(values.shape, dtype=bool) if variable.percent is None else variable.percent,
             variable.line,
@@ -83,10 +83,11 @@ class Sheet:
     def precision(self, rows: list[int], column: int) -> list[float]:
         """The step of each of these cells. Among 82.7298 and 98.1061, 75 means 75.0000."""
         values = self.values[rows, column]
-        if self.steps is None:
-            steps = np.array([stored_step(value) for value in values])
-        else:
-            steps = self.steps[rows, column]
+        steps = np.array([stored_step(value) for value in values])
+        if self.steps is not None:
+            # MATLAB shows round(x, 2) as 98.8900, so there the zeros at the end say nothing.
+            printed = self.steps[rows, column]
+            steps = np.where(printed < 1.1e-4, np.maximum(printed, steps), printed)
         magnitudes = 10 ** np.floor(np.log10(np.maximum(np.abs(values), 1e-3)))
         finest = float((steps / magnitudes).min())
         if finest <= 1.001 * 10 ** (1 - MACHINE_DIGITS):

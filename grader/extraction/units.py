@@ -16,9 +16,9 @@ def possible_units(
     low, high = min(values), max(values)
     are_whole = all(value == round(value) for value in values)
     scales: list[tuple[Unit, Unit, float]] = []
-    if are_whole and not has_percent_sign and high <= largest_count:
-        if not meaning.is_rate or high > 100:
-            scales.append(("right", "wrong", 0))
+    may_be_counts = are_whole and not has_percent_sign and (not meaning.is_rate or high > 100)
+    if may_be_counts and high <= largest_count:
+        scales.append(("right", "wrong", 0))
     if high <= OVERSHOOT and not has_percent_sign and (not are_whole or meaning.is_rate):
         scales.append(("fraction", "error-fraction", 1))
     may_be_percent = has_percent_sign or meaning.is_rate or not are_whole or len(values) > 2

@@ -13,42 +13,58 @@ Subject = Literal[
     "size", "result",
 ]  # fmt: skip
 
+# Every pattern is for folded text: see `fold`.
+_NEAREST = r"(?:narm[ae]sta?e?|nearest|closest)"
 _METHODS: dict[Method, str] = {
     "centroid": r"centro[ij]d|\bcent\b|tyngdpunkt|medelvardes ?metod|medelsiffr|medelbild"
-    r"|(?:narm[ae]sta?e?|nearest|closest) ?(?:medel|mean|class mean|average)|mean method",
-    "nearest": r"grann(?!het)|neighbou?r|\b(?:k|\d+)? ?nn\b|\bng\b"
+    rf"|mean method|{_NEAREST} ?(?:medel|mean|class mean|average)",
+    "nearest": r"grann(?!het)|neighbou?r|\bk? ?nn\b|\bng\b"
     r"|(?:nearest|narm[ae]sta?e?)\b(?! ?(?:medel|mean|class|average|centr|sub|under))",
-    "subspace": r"svd|sub ?space|under ?rum|del ?rum|projektion|projection|singular ?(?:varde|value)s? ?(?:upp|dec)",
+    "subspace": r"svd|sub ?space|under ?rum|del ?rum|projektion|projection"
+    r"|singular ?(?:varde|value)s? ?(?:upp|dec)",
 }
+_ACCURACY = r"\baccs?\b|accura|noggr|sakerhet|recall"
+_SHARE = r"andel|procent|percent|\bpct\b|%|precision"
 # The first that fits wins.
 _SUBJECTS: dict[Subject, str] = {
-    "other": r"\b(?:time|tid|tider|sek|sec|s|ms|toc|tol|norm|std|f 1|loss|eps|rank|rang)\b|tids|kortid|"
-    r"second|sekund|elapsed|runtime|dist|avst|resid|sigma|singular(?! ?(?:ve|value dec|vardes))|"
-    r"energ|varian|thresh|trosk|\btrain|\btraning|valid|progress|klart|done|rms|\bmse|differ|skillnad",
+    "other": r"\b(?:time|tid|tider|sek|sec|ms|toc|tol|norm|std|f 1|loss|eps|rank|rang)\b|tids"
+    r"|kortid|second|sekund|elapsed|runtime|dist|avst|resid|sigma|energ|varian|thresh|trosk"
+    r"|singular(?! ?(?:ve|value dec|vardes))|\btrain|\btraning|valid|progress|klart|done"
+    r"|\brms|\bmse|differ|skillnad",
     "confusion": r"confus|forvaxl|konfus|\bconf\b|\bcm\b|confmat",
     "wrong": r"fel(?!d)|wrong|incorrect|inkorrekt|\bmiss|misclass|\berr(?:ors?)?\b|mistake|fail",
-    "answer": r"facit|\btrue\b|truth|\bsann|actual|expected|forvant|test ?ans\b|answer|target|verklig|"
-    r"faktisk|\by test|test ?labels?|(?:ratt|korrekt)a? ?(?:svar|siffra|klass)\b|correct (?:label|digit|class)\b",
-    "right": r"ratta?\b|rattklass|korrekt|correct|\bright\b|\bhits?\b|traff|lyckad|success|"
-    r"\baccs?\b|accura|noggr|sakerhet|recall",
-    "rate": r"andel|procent|percent|\bpct\b|%|precision",
-    "prediction": r"pred|gissn|gissa|guess|klassific|klassif|klassad|klassning|classif|estimat|skatt|"
-    r"\by ?hat\b|tolk|assigned",
-    "dim": r"^(?:antal |number of |num |n |nr )?(?:d|k|r|dims?|dimension\w*|bas(?:er|es|is|vektorer)?"
-    r"(?: vectors| size)?|singular ?ve\w+)(?: values?| vard\w+| list| vec| range| used)?$|\bdimension",
-    "class": r"\b(?:siffr\w+|digits?|klass(?:en|er)?|class(?:es)?|labels?|nummer|number|tal(?:et)?)$",
+    "answer": r"facit|\btrue\b|truth|\bsann|actual|expected|forvant|test ?ans\b|answer|target"
+    r"|verklig|faktisk|\by test|test ?labels?|correct (?:label|digit|class)\b"
+    r"|(?:ratt|korrekt)a? ?(?:svar|siffra|klass)\b",
+    "right": r"ratta?\b|rattklass|korrekt|correct|\bright\b|\bhits?\b|traff|lyckad"
+    rf"|success|{_ACCURACY}",
+    "rate": _SHARE,
+    "prediction": r"pred|gissn|gissa|guess|klassif|klassad|klassning|classif|estimat|skatt"
+    r"|\by ?hat\b|tolk|assigned",
+    "dim": r"\bdimension|^(?:antal |number of |num |n |nr )?"
+    r"(?:[dk]s?|r|dims?|bas(?:er|es|is|vektorer)?(?: vectors| size)?|singular ?ve\w+)"
+    r"(?: values?| vals| vard\w+| list| vec| range| used)?$",
+    "class": r"\b(?:siffr\w+|digits?|klass(?:en|er)?|class(?:es)?|labels?|nummer|number"
+    r"|tal(?:et)?)$",
     "index": r"\b(?:index|idx|ind|id|nr|no|i|j|rad|row|bild|image|sample|test)$",
     "size": r"\b(?:antal|total\w*|tot|count|size|support|n|av|of|summa|sum)$",
     "result": r"result|\bres\b|output|utdata|\bsvar\b",
 }
-_RATE = r"\baccs?\b|precision|accura|noggr|sakerhet|recall|andel|procent|percent|\bpct\b|%|\brate|share|fraction|ratio|kvot|frekvens"
+_RATE = rf"{_ACCURACY}|{_SHARE}|\brate|share|fraction|ratio|kvot|frekvens"
 _TOTAL = r"\b(?:total\w*|tot|summa|sum|all|alla|hela|overall|samtliga|sammanlagt)\b"
 # The number is picked from, or averaged over, several results.
-_DERIVED = r"\b(?:best|basta?|max|min|worst|samsta?|mean|avg|average|medel\w*|snitt|genomsnitt\w*|macro|precision|prev|old|temp|tmp)\b"
-_DIM = r"(?:\bd|\bdim|\bdimension(?:en)?|\bbaser|\bbases) (\d+)\b|\b(\d+) (?:bas(?:er|es|vektorer|is vectors|bilder)|dimension\w+|singular ?ve\w+)"
+_DERIVED = (
+    r"\b(?:best|basta?|max|min|worst|samsta?|mean|avg|average|medel\w*|snitt|genomsnitt\w*"
+    r"|macro|precision|prev|old|temp|tmp|sort\w*|cum\w*)\b"
+)
+_DIM = (
+    r"\b(?:d|dim|dimension(?:en)?|baser|bases) (\d+)\b"
+    r"|\b(\d+) (?:bas(?:er|es|vektorer|is vectors|bilder)|dimension\w+|singular ?ve\w+)"
+)
+_K = r"\bk(?:nn)? (\d+)\b|\b(\d+) (?:nn|grannar|neighbou?rs|narmaste|nearest)\b"
 _CLASS = r"\b(?:siffran?|digit|klass(?:en)?|class|nummer|number) (\d+)\b"
 NUMBER_WORDS = (
-    "zero|zeros|noll|nolla|nollan|nollor|nollorna",
+    "zeros|nolla|nollan|nollor|nollorna",
     "ones|etta|ettan|ettor|ettorna",
     "twos|tvaa|tvaan|tvaor|tvaorna",
     "threes|trea|trean|treor|treorna",
@@ -79,11 +95,8 @@ class Meaning:
         for other in wider:
             open_fields = [key for key, own in vars(merged).items() if own is None or own is False]
             values = {key: getattr(other, key) for key in open_fields}
-            if merged.subject in ("rate", "size", "result") and other.subject in (
-                "wrong",
-                "right",
-                "other",
-            ):
+            is_vague = merged.subject in ("rate", "size", "result")
+            if is_vague and other.subject in ("wrong", "right", "other"):
                 values["subject"] = other.subject
             merged = replace(merged, **values)
         return merged
@@ -114,9 +127,7 @@ def meaning_of(text: str) -> Meaning:
         subject,
         methods[0] if len(methods) == 1 else None,
         dim=_only_number(_DIM, folded) or None,
-        k=_only_number(
-            r"\bk (\d+)\b|\b(\d+) (?:nn|grannar|neighbou?rs|narmaste|nearest)\b|\bknn (\d+)", folded
-        ),
+        k=_only_number(_K, folded),
         label=label,
         is_rate=bool(re.search(_RATE, folded)),
         is_total=bool(re.search(_TOTAL, folded)),

@@ -12,61 +12,69 @@ TELLING_POINTS = 3
 
 def explain_with_curves(claim: Claim, answers: Answers) -> list[Explanation]:
     """One explanation, or one for each point if the claim is best read as a curve."""
-    curves = [
-        reading.figures
-        for reading in claim.readings
-        if _is_curve(reading) and isinstance(reading, Figures)
-    ]
+    curves = [r for r in claim.readings if isinstance(r, Figures) and _is_curve(r)]
     plain = tuple(reading for reading in claim.readings if not _is_curve(reading))
     otherwise = [explain(replace(claim, readings=plain), answers)] if plain else []
     if not curves or (otherwise and otherwise[0].status == "right"):
         return otherwise
 
-    reach = max(figure.dim or 1 for curve in curves for figure in curve)
-    right = reference(answers, "subspace", reach)
+    right = reference(answers, "subspace", max(map(_reach, curves)))
     curve = max(curves, key=lambda curve: _points_on(right, curve))
     on_reference = _points_on(right, curve)
-    if on_reference >= TELLING_POINTS and 2 * on_reference > len(curve):
-        return _points(
-            replace(claim, confidence=max(claim.confidence, Confidence.LIKELY)), curve, answers
-        )
+    dims_are_stated = len({tuple(point.dim for point in one.figures) for one in curves}) == 1
+    if on_reference >= TELLING_POINTS and 2 * on_reference > len(curve.figures):
+        explained = _points(_as_proven_curve(claim), curve, answers)
+        # Where d was guessed, a point off the curve may belong to a jump such as 10, 15, 20.
+        return [
+            one
+            if dims_are_stated or one.status == "right"
+            else explain(replace(one.claim, dim=None), answers)
+            for one in explained
+        ]
     if otherwise and otherwise[0].status == "explained":
         return otherwise
 
     whole = [
         (procedure, points)
-        for procedure in other_procedures(answers, "subspace", reach)
+        for procedure in other_procedures(answers, "subspace", _reach(curves[0]))
         for points in curves
-        if len(points) >= TELLING_POINTS and _points_on(procedure, points) == len(points)
+        if len(points.figures) >= TELLING_POINTS
+        and _points_on(procedure, points) == len(points.figures)
     ]
     if len({(procedure.name, procedure.shifted) for procedure, _ in whole}) == 1:
         procedure, points = whole[0]
-        return [_explained(claim, procedure, point) for point in points]
-    dims_are_stated = len({tuple(point.dim for point in points) for points in curves}) == 1
+        return [_explained(_as_proven_curve(claim), procedure, point) for point in points.figures]
     return _points(claim, curve, answers) if dims_are_stated and not plain else otherwise
+
+
+def _as_proven_curve(claim: Claim) -> Claim:
+    """Several points that all fit one procedure show what the vector is, whatever its name."""
+    return replace(claim, confidence=Confidence.STATED)
 
 
 def _is_curve(reading: Reading) -> bool:
     return isinstance(reading, Figures) and reading.figures[0].dim is not None
 
 
-def _points_on(procedure: Procedure, curve: tuple[Figure, ...]) -> int:
-    runs = len(procedure.outcome.decisions.parameters)
-    if not can_give(procedure, Figures(curve)):
+def _reach(curve: Figures) -> int:
+    return max(point.dim or 1 for point in curve.figures)
+
+
+def _points_on(procedure: Procedure, curve: Figures) -> int:
+    if not can_give(procedure, curve):
         return 0
-    return sum(
-        bool(procedure.outcome.gap(point, procedure.miscount)[point.dim - 1] == 0)
-        for point in curve
-        if point.dim and point.dim <= runs
-    )
+    gaps = procedure.outcome.gaps(curve, procedure.miscount)
+    runs = [(point.dim or 1) - 1 for point in curve.figures]
+    usable = procedure.usable_runs
+    return sum(run < len(gaps) and usable[run] and not gaps[run, at] for at, run in enumerate(runs))
 
 
 def _at(claim: Claim, point: Figure) -> Claim:
     return replace(claim, readings=(Figures((point,)),), method="subspace", dim=point.dim)
 
 
-def _points(claim: Claim, curve: tuple[Figure, ...], answers: Answers) -> list[Explanation]:
-    return [explain(_at(claim, point), answers) for point in curve]
+def _points(claim: Claim, curve: Figures, answers: Answers) -> list[Explanation]:
+    return [explain(_at(claim, point), answers) for point in curve.figures]
 
 
 def _explained(claim: Claim, procedure: Procedure, point: Figure) -> Explanation:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from grader.claims import Claim, Confusion, Figures, Predictions, Reading
 from grader.judge.answers import Answers
-from grader.judge.precision import count_range, is_sharp
+from grader.judge.precision import count_range, is_coarse, is_sharp
 from grader.judge.search import (
     Match,
     Procedure,
@@ -24,6 +24,9 @@ TELLING_FIGURES = 4
 TELLING_SAMPLES = 30
 # Within this share of the samples of an arbitrary answer, a result is taken to be one.
 NEAR_OPEN_ANSWER = 0.1
+# Within this share of a run with a high d, the causes are also tried at high d.
+NEAR_RUN = 0.05
+USUAL_NEIGHBOURS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +97,11 @@ def explain(claim: Claim, answers: Answers) -> Explanation:
     nearest = closest(claim.readings, references, claim.dim)
     if found := _cause_matches(claim, answers, references, nearest, weak) + at_other_dim:
         return _name_cause(claim, found, weak)
-    size = len(nearest.procedure.outcome.truth)
-    if not weak and not nearest.is_unique and nearest.distance < NEAR_OPEN_ANSWER * size:
+    is_near = nearest.distance < NEAR_OPEN_ANSWER * len(nearest.procedure.outcome.truth)
+    may_be_open = isinstance(nearest.reading, Predictions) or any(
+        hint > answers.usual_dims and not answers.is_unique(hint) for hint in claim.dim_hints
+    )
+    if may_be_open and is_near and not nearest.is_unique:
         return Explanation(claim, "open", nearest)
     return Explanation(claim, "unknown", _nearest_to_show(claim, answers, methods, weak))
 
@@ -115,7 +121,11 @@ def mistakes_give_it_too(explanation: Explanation, answers: Answers) -> bool:
     right = match.procedure.outcome.decisions.predicted[match.run]
     alone = replace(claim, readings=(match.reading,))
     for method in [match.method] if told else METHODS:
-        mistakes = [p for p in other_procedures(answers, method, match.dim) if p.is_mistake]
+        mistakes = [
+            replace(procedure, outcome=procedure.outcome.untied)
+            for procedure in other_procedures(answers, method, match.dim)
+            if procedure.is_mistake
+        ]
         for found in matches(alone, mistakes):
             procedure = found.procedure
             its_own = procedure.outcome.decisions.predicted[found.run]
@@ -145,7 +155,7 @@ def is_complete(reading: Reading, answers: Answers) -> bool:
     problem = answers.problem
     tested = set(problem.classes[problem.test_sizes > 0].tolist())
     if isinstance(reading, Figures):
-        return tested <= {figure.label for figure in reading.figures}
+        return tested <= {figure.label for figure in reading.figures if not is_coarse(figure)}
     if isinstance(reading, Confusion):
         return tested <= set(reading.labels.tolist())
     return len(reading.samples) == len(problem.test_labels)
@@ -154,13 +164,13 @@ def is_complete(reading: Reading, answers: Answers) -> bool:
 def _cause_matches(
     claim: Claim, answers: Answers, references: list[Procedure], nearest: Match, weak: bool
 ) -> list[Match]:
-    looks_high = (
-        nearest.dim
-        and nearest.is_unique
-        and nearest.distance < len(answers.problem.test_labels) / 20
-    )
-    reach = claim.dim or (nearest.dim if looks_high and not weak else None)
     by_sample = isinstance(claim.readings[0], Predictions) and not weak
+    if by_sample:
+        shifted = [replace(p, outcome=p.outcome.off_by_one, shifted=True) for p in references]
+        if only_shifted := matches(claim, shifted):
+            return only_shifted
+    is_near = nearest.is_unique and nearest.distance < NEAR_RUN * len(answers.problem.test_labels)
+    reach = claim.dim or (nearest.dim if by_sample and is_near else None)
     # The method that it is closest to comes first, so that the others' causes are seldom computed.
     methods = sorted((p.method for p in references), key=lambda method: method != nearest.method)
     found: list[Match] = []
@@ -171,12 +181,23 @@ def _cause_matches(
             procedures = [procedure for procedure in procedures if not procedure.approximate]
         tried += procedures
         found += matches(claim, procedures)
-        if found and by_sample and is_complete(claim.readings[0], answers):
+        is_settled = any(not match.procedure.approximate for match in found)
+        if is_settled and by_sample and is_complete(claim.readings[0], answers):
             break
     if not found and not weak and (match := approximate_match(claim, tried, references)):
         return [match]
     as_stated = [match for match in found if _has_dim(match, claim.dim)]
-    return as_stated if weak else as_stated or found
+    return [m for m in as_stated if _has_usual_k(m, claim)] if weak else as_stated or found
+
+
+def _has_usual_k(match: Match, claim: Claim) -> bool:
+    """Some number of neighbours gives almost any total, so a large one must have been named."""
+    k = int(match.procedure.outcome.decisions.parameters[match.run])
+    return (
+        match.method != "nearest"
+        or k <= USUAL_NEIGHBOURS
+        or k in (claim.neighbours, *claim.dim_hints)
+    )
 
 
 def _name_cause(claim: Claim, found: list[Match], weak: bool) -> Explanation:
@@ -186,6 +207,9 @@ def _name_cause(claim: Claim, found: list[Match], weak: bool) -> Explanation:
         found = [match for match in found if match.dim in claim.dim_hints] or found
     elif any(not match.procedure.shifted for match in found):
         found = [m for m in found if not (m.procedure.shifted and m.procedure.cause)]
+    # Labels one too high leave so few right that figures cannot show a second mistake as well.
+    if all(match.procedure.shifted for match in found):
+        found = [match for match in found if not match.procedure.cause] or found
     best, *rivals = sorted(found, key=lambda match: _unlikeliness(match, claim))
     is_alone = len({(_name(match), match.procedure.shifted) for match in found}) == 1
     cause = _name(best) if is_alone and (not weak or _is_no_count(best)) else None

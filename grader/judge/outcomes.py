@@ -1,15 +1,17 @@
 """How far a reading of a claim lies from what a procedure gives."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from grader.claims import Confusion, Figure, Figures, Hits, Predictions, Reading
+from grader.claims import Confusion, Figures, Hits, Predictions, Reading
 from grader.judge.precision import count_range, share_of, share_range
 from grader.reference import Decisions, score
 from grader.reference.catalogue import Miscount
 from grader.reference.problem import Flags, Floats, Ints, count_labels
+
+MOST_TIED = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +49,41 @@ class Outcome:
         ties = decisions.ties + np.array([0, 0, 1])
         return replace(self, decisions=replace(decisions, predicted=predicted, ties=ties))
 
+    @cached_property
+    def untied(self) -> "Outcome":
+        """As a program gives it that takes the first of equal distances."""
+        return replace(self, decisions=replace(self.decisions, ties=self.decisions.ties[:0]))
+
+    @cached_property
+    def is_telling(self) -> Flags:
+        """A run in which many samples tie fits almost anything, and so explains nothing."""
+        runs = np.unique(self.decisions.ties[:, :2], axis=0)[:, 0]
+        tied = np.bincount(runs, minlength=len(self.decisions.parameters))
+        return self.decisions.unique & (tied <= max(2, MOST_TIED * len(self.truth)))
+
+    @cached_property
+    def rights(self) -> Ints:
+        """The number right as (lowest, as decided, highest), by run, for each class and in all."""
+        low, high = self.bounds
+        each = np.diagonal(np.stack([low, self.confusions, high]), axis1=2, axis2=3)
+        return np.concatenate([each, each.sum(axis=2, keepdims=True)], axis=2)
+
+    @cached_property
+    def _sizes_by_label(self) -> tuple[tuple[int | None, int], ...]:
+        by_class = zip(self.classes.tolist(), self.sizes.tolist(), strict=True)
+        return (*by_class, (None, len(self.truth)))
+
     def size(self, label: int | None) -> int:
-        return len(self.truth) if label is None else int(self.sizes[self.row(label)])
+        return dict(self._sizes_by_label)[label]
 
-    def row(self, label: int) -> int:
-        return int(np.searchsorted(self.classes, label))
-
-    def right(self, confusions: Ints, label: int | None) -> Ints:
-        """The number right in each run, for one class or in all."""
-        if label is None:
-            return np.asarray(np.trace(confusions, axis1=1, axis2=2))
-        return confusions[:, self.row(label), self.row(label)]
+    def right(self, run: int, label: int | None) -> int:
+        column = -1 if label is None else np.searchsorted(self.classes, label)
+        return int(self.rights[1, run, column])
 
     def distance(self, reading: Reading, miscount: Miscount | None = None) -> Floats:
         """For each run, about how many samples separate it from the reading. 0 is a match."""
         if isinstance(reading, Figures):
-            gaps = [self.gap(figure, miscount) for figure in reading.figures]
-            return np.asarray(np.sum(gaps, axis=0))
+            return np.asarray(self.gaps(reading, miscount).sum(axis=1))
         if isinstance(reading, Confusion):
             rows = np.searchsorted(self.classes, reading.labels)
             low, high = (bound[:, rows] for bound in self.bounds)
@@ -84,22 +104,35 @@ class Outcome:
         can_hit = self.decisions.accepts(reading.samples, truth)
         return np.where(reading.hits, can_hit, can_miss[:, reading.samples])
 
-    def gap(self, figure: Figure, miscount: Miscount | None = None) -> Floats:
-        size = self.size(figure.label)
-        if miscount and (miscount.gives == "total") == (figure.label is None):
-            shares = miscount.share(self.confusions, self.classes)
-            if figure.label is not None:
-                shares = shares[:, self.row(figure.label)]
-            lowest, highest = share_range(figure, size)
-            fits = (lowest <= shares) & (shares <= highest)
-        else:
-            counts = count_range(figure, size)
-            low, high = (self.right(bound, figure.label) for bound in self.bounds)
-            fits = np.maximum(low, counts.start) <= np.minimum(high, counts.stop - 1)
-            shares = self.right(self.confusions, figure.label) / max(size, 1)
-        return np.where(fits, 0, np.maximum(np.abs(shares - share_of(figure, size)) * size, 0.5))
+    def gaps(self, reading: Figures, miscount: Miscount | None = None) -> Floats:
+        """(runs, figures), in samples"""
+        columns, sizes, first, last, lowest, highest, face = _laid_out(
+            reading, self._sizes_by_label
+        )
+        low, right, high = self.rights[:, :, columns.astype(int)]
+        fits = np.maximum(low, first) <= np.minimum(high, last)
+        shares = right / np.maximum(sizes, 1)
+        if miscount:
+            miscounted = miscount.share(self.confusions, self.classes).reshape(len(shares), -1)
+            applies = (columns == len(self.classes)) == (miscount.gives == "total")
+            picked = miscounted[:, np.minimum(columns.astype(int), miscounted.shape[1] - 1)]
+            shares = np.where(applies, picked, shares)
+            fits = np.where(applies, (lowest <= shares) & (shares <= highest), fits)
+        return np.where(fits, 0, np.maximum(np.abs(shares - face) * sizes, 0.5))
 
     def _add(self, confusions: Ints, run: Ints, sample: Ints, label: Ints, amount: int) -> None:
         known = np.isin(label, self.classes)
         cells = (np.searchsorted(self.classes, part[known]) for part in (self.truth[sample], label))
         np.add.at(confusions, (run[known], *cells), amount)
+
+
+@lru_cache(maxsize=1024)
+def _laid_out(reading: Figures, sizes: tuple[tuple[int | None, int], ...]) -> Floats:
+    """What each figure allows, worked out once for all the procedures that it is held against."""
+    places = {label: (column, size) for column, (label, size) in enumerate(sizes)}
+    rows = []
+    for figure in reading.figures:
+        column, size = places[figure.label]
+        counts, shares = count_range(figure, size), share_range(figure, size)
+        rows.append((column, size, counts.start, counts.stop - 1, *shares, share_of(figure, size)))
+    return np.array(rows, dtype=np.float64).T

@@ -30,7 +30,9 @@ def share_of(figure: Figure, size: int) -> float:
 def share_range(figure: Figure, size: int) -> tuple[float, float]:
     """The lowest and highest share correct that could have been printed like this."""
     whole = max(_whole(figure.unit, size), 1)
-    value, step = figure.value / whole, 0 if is_count(figure) else figure.step / whole
+    # Nobody rounds a fraction to a whole number: 1 is all of them.
+    step = 0 if is_count(figure) or figure.step >= whole else figure.step / whole
+    value = figure.value / whole
     low, high = value - step / 2 - SLACK, value + max(step - 1e-12, step / 2 + SLACK)
     return (1 - high, 1 - low) if counts_errors(figure.unit) else (low, high)
 
@@ -51,3 +53,9 @@ def is_sharp(figure: Figure, size: int) -> bool:
     """Whether it has so many digits that most values are no count at all."""
     low, high = share_range(figure, size)
     return not is_count(figure) and (high - low) * size < 0.5
+
+
+def is_coarse(figure: Figure) -> bool:
+    """Whether it is rounded to more than a whole percent, like 0.9."""
+    low, high = share_range(figure, 1)
+    return high - low > 0.02

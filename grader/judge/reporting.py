@@ -158,25 +158,17 @@ def _count(figure: Figure, match: Match) -> int:
     possible = count_range(figure, size)
     if not possible:
         return round(share_of(figure, size) * size)
-    if outcome.gap(figure)[match.run]:
-        return int(np.clip(round(share_of(figure, size) * size), possible[0], possible[-1]))
-    ours = outcome.right(outcome.confusions, figure.label)[match.run]
-    return int(np.clip(ours, possible[0], possible[-1]))
+    fits = not outcome.gaps(Figures((figure,)))[match.run, 0]
+    nearest = outcome.right(match.run, figure.label) if fits else share_of(figure, size) * size
+    return int(np.clip(round(nearest), possible[0], possible[-1]))
 
 
 def _mismatches(figures: tuple[Figure, ...], right: Match) -> list[Mismatch]:
     outcome = right.procedure.outcome
     return [
-        Mismatch(
-            figure,
-            in_unit(
-                int(outcome.right(outcome.confusions, figure.label)[right.run]),
-                outcome.size(figure.label),
-                figure.unit,
-            ),
-        )
-        for figure in figures
-        if outcome.gap(figure)[right.run]
+        Mismatch(f, in_unit(outcome.right(right.run, f.label), outcome.size(f.label), f.unit))
+        for f, gap in zip(figures, outcome.gaps(Figures(figures))[right.run], strict=True)
+        if gap
     ]
 
 

@@ -10,6 +10,7 @@ from grader.judge.answers import Answers
 from grader.judge.outcomes import Outcome
 from grader.reference import Method
 from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE, VARIATIONS, Miscount
+from grader.reference.problem import Flags
 
 # How far an approximate cause may be from a claim: as a share of the samples, and as a share of
 # the distance to the next best procedure. Counts hide differences, so they are held closer.
@@ -33,6 +34,10 @@ class Procedure:
         if self.miscount:
             return self.miscount.name
         return self.cause or (OFF_BY_ONE if self.shifted else None)
+
+    @property
+    def usable_runs(self) -> Flags:
+        return self.outcome.is_telling if self.name else self.outcome.decisions.unique
 
     @property
     def is_mistake(self) -> bool:
@@ -98,8 +103,7 @@ def matches(claim: Claim, procedures: Sequence[Procedure]) -> list[Match]:
         for procedure in procedures
         if can_give(procedure, reading)
         for run in np.flatnonzero(
-            (procedure.outcome.distance(reading, procedure.miscount) == 0)
-            & procedure.outcome.decisions.unique
+            (procedure.outcome.distance(reading, procedure.miscount) == 0) & procedure.usable_runs
         )
     ]
 
@@ -107,7 +111,7 @@ def matches(claim: Claim, procedures: Sequence[Procedure]) -> list[Match]:
 def closest(
     readings: Sequence[Reading], procedures: Sequence[Procedure], dim: int | None = None
 ) -> Match:
-    """The run that is nearest to any of the readings; for the subspace method, at `dim` if given."""
+    """The run that is nearest to any reading; for the subspace method, at `dim` if given."""
     found = []
     for reading in readings:
         for procedure in procedures:

@@ -30,6 +30,11 @@ class Company:
     def right(self) -> list[Explanation]:
         return [one for one in self.members if one.status == "right" and self.counts(one)]
 
+    @cached_property
+    def _tested_a_part(self) -> bool:
+        """If so, a figure that fits nothing may well be the share among the samples tested."""
+        return any(_covers_part(other, self.answers) for other in self.members)
+
     def proves(self, method: Method | None = None) -> list[Explanation]:
         """The right claims that are complete evidence for a method, or for any."""
         return [
@@ -56,6 +61,8 @@ class Company:
                 return False
             if confidence < Confidence.STATED and one.claim.source.origin in FROM_A_RUN:
                 return any(echo(other, one) for other in self.members)
+        if isinstance(one.reading, Figures) and one.status == "unknown" and self._tested_a_part:
+            return False
         if confidence == Confidence.STATED:
             return True
         if confidence == Confidence.POSSIBLE:
@@ -70,14 +77,13 @@ class Company:
         claim, reading = one.claim, one.reading
         if not isinstance(reading, Figures):
             return False
-        if one.cause:
+        if one.cause and (one.match.procedure.miscount or claim.confidence > Confidence.POSSIBLE):
             return True
         if claim.confidence == Confidence.POSSIBLE:
             return False
         if claim.confidence == Confidence.LIKELY and self.right:
             return False
-        if any(_covers_part(other, self.answers) for other in self.members):
-            # It may well be the share among the samples that were tested.
+        if self._tested_a_part:
             return False
         if one.status == "explained" or claim.source.origin not in FROM_A_RUN:
             return True
@@ -107,7 +113,7 @@ class Company:
                 return replace(other, claim=claim, match=match)
         if one.is_weak and one.may_be_variation and not one.cause and self.proves():
             # Beside right results, a variation needs more than a total to show for it.
-            shown = {other.cause for other in self.members}
+            shown = {other.cause for other in self.members if other.cause}
             fitting = [
                 match
                 for match in (one.match, *one.rivals)

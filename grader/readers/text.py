@@ -52,18 +52,21 @@ def _delimiter(lines: list[str]) -> str | None:
 
 def _are_decimal_commas(lines: list[str]) -> bool:
     """Whether 93,47 is one number. 3,5 can as well be an answer and a prediction."""
-    if any(re.search(r"\d,\d+\s*%|\d,\d+ +\d+,\d", line) and ",," not in line for line in lines):
-        return not any(re.search(r"\d\.\d|\",|,\"|^\d+,\d+,", line) for line in lines)
-    numeric = [line.strip() for line in lines if parse_number(line.replace(",", "", 1))]
-    words = [line for line in lines if line.strip() not in numeric]
-    pairs = [line.split(",") for line in numeric if "," in line]
-    if not pairs or any("." in line for line in numeric):
-        return not pairs and all(re.search(r"[:=] *\d+,\d+\s*$|^[^,]*$", line) for line in lines)
-    if len(pairs) < len(numeric) or all(not right.strip(" 0") for _, right in pairs):
-        return True
-    if words and "," in words[-1] and lines.index(words[-1]) + len(numeric) == len(lines) - 1:
+    text = "\n".join(lines)
+    if re.search(r'\d\.\d|",|,"|,,|\d,\d+,\d|^[^,\n]+, *\d+ *, *\d', text, re.MULTILINE):
         return False
+    if re.search(r"\d,\d+ *%|\d,\d+ +\d+,\d|[:=] *\d+,\d", text):
+        return True
+    numeric = [at for at, line in enumerate(lines) if parse_number(line)]
+    pairs = [lines[at].split(",") for at in numeric if "," in lines[at]]
+    if not pairs:
+        return False
+    if len(pairs) < len(numeric) or not any(right.strip(" 0") for _, right in pairs):
+        return True
+    has_two_headers = numeric[0] > 0 and re.search(r"\S,\S", lines[numeric[0] - 1])
     lefts = [int(left) if left.strip().isdecimal() else -1 for left, _ in pairs]
     counts_up = len(lefts) > 2 and lefts == sorted(set(lefts)) and lefts[0] <= 10
-    are_labels = len(lefts) > 20 and all(len(right.strip()) <= 2 for _, right in pairs)
-    return not (counts_up or are_labels or any("," in line for line in words[1:]))
+    are_labels = len(lefts) > 20 and all(
+        len(right.strip()) == 1 or right.strip() == "10" for _, right in pairs
+    )
+    return not (has_two_headers or counts_up or are_labels)

@@ -62,9 +62,10 @@ class _Exam:
 
 def is_module(text: str) -> bool:
     def defines(name: str, indent: str) -> bool:
-        return bool(re.search(rf"^{indent}(?:def {name} *\(|{name} *=)", text, re.MULTILINE))
+        ways = rf"def {name} *\(|{name} *=|from [\w.]+ import [\w, ]*\b{name}\b"
+        return bool(re.search(rf"^{indent}(?:{ways})", text, re.MULTILINE))
 
-    has_functions = defines("train", "") and defines("classify", "")
+    has_functions = defines("train", "") and bool(re.search(r"^(?:def )?classify\b", text, re.M))
     return has_functions or (defines("fit", r"[ \t]+") and defines("predict", r"[ \t]+"))
 
 

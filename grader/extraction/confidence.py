@@ -1,0 +1,42 @@
+"""How sure it is that some figures are meant as a result."""
+
+from grader.claims import Confidence, Figures
+from grader.extraction.scene import Scene
+from grader.extraction.vocabulary import Meaning
+from grader.judge.precision import count_range, is_count, is_sharp, share_of
+
+
+def is_plausible(reading: Figures, scene: Scene) -> bool:
+    """A working classifier gets most right, and no more than all."""
+    shares = [share_of(figure, scene.size(figure.label)) for figure in reading.figures]
+    return max(shares) <= 1 and sum(shares) > len(shares) / 2
+
+
+def confidence_in(reading: Figures, meaning: Meaning, scene: Scene) -> Confidence:
+    figures = reading.figures
+    are_counts, plausible = is_count(figures[0]), is_plausible(reading, scene)
+    is_stray_counter = are_counts and len(figures) == 1 and not plausible and not scene.is_curated
+    if scene.interrupted or is_stray_counter:
+        return Confidence.POSSIBLE
+    in_classes = sum(figure.value for figure in figures if figure.label is not None)
+    if are_counts and in_classes == len(scene.key) and meaning.subject not in ("right", "wrong"):
+        # How many were taken for each class, which looks much like how many were right.
+        return Confidence.POSSIBLE
+    # An "error" with decimals is as often a residual.
+    names_mistakes = meaning.subject == "wrong" and (meaning.is_rate or are_counts)
+    if (meaning.subject == "right" or names_mistakes) and not meaning.is_derived:
+        may_be_left_over = are_counts and not scene.is_curated and scene.source.origin != "printed"
+        return Confidence.LIKELY if may_be_left_over else Confidence.STATED
+    is_some_share = meaning.subject == "rate" and not meaning.is_derived
+    is_likely = plausible and (is_some_share or _fits_the_test_set(reading, scene))
+    return Confidence.LIKELY if is_likely else Confidence.POSSIBLE
+
+
+def _fits_the_test_set(reading: Figures, scene: Scene) -> bool:
+    """Whether the values themselves show that they were counted over these classes."""
+    sized = [(figure, scene.size(figure.label)) for figure in reading.figures]
+    first = reading.figures[0]
+    counts_each_class = first.unit == "right" and len(sized) >= len(scene.problem.classes) > 2
+    # Round shares such as 0.75 fit many sizes.
+    has_exact_share = any(is_sharp(f, 20 * size) and f.value % 0.125 for f, size in sized)
+    return (counts_each_class or has_exact_share) and all(count_range(*pair) for pair in sized)

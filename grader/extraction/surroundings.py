@@ -1,0 +1,123 @@
+"""What a file's name, its other variables and its headings say about a result."""
+
+import bisect
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from grader.extraction.keys import as_dims
+from grader.extraction.scene import Scene
+from grader.extraction.vocabulary import Meaning, meaning_of, methods_in
+from grader.readers.variables import Contents, Variable
+
+# With more variables than this, a file is a whole workspace, scratch work and all.
+CURATED_VARIABLES = 12
+# In a struct or a file this small, a variable d says which d the result beside it has.
+FEW_SIBLINGS = 6
+_PLAIN_DIM = re.compile(r"d|dim|dimension|antal_?bas\w*", re.IGNORECASE)
+
+
+class Surroundings:
+    def __init__(self, contents: Contents, scene: Scene) -> None:
+        self.contents = contents
+        self.file = _file_meaning(scene.source.file)
+        named = [variable for variable in contents.variables if variable.steps is None]
+        is_export = scene.source.origin == "export"
+        self.is_alone = is_export and len(contents.variables) == 1
+        dims = {v: found for v in contents.variables if (found := _dims_in(v, scene))}
+        told = " ".join(text for text in contents.strings.values() if len(text) < 60)
+        scalars = [found[0] for found in dims.values() if len(found) == 1]
+        self.scene = replace(
+            scene,
+            is_curated=is_export and len(named) <= CURATED_VARIABLES,
+            method_hints=methods_in(told)
+            or methods_in(_stem(scene.source.file))
+            or scene.method_hints,
+            dim_hints=(*filter(None, [self.file.dim, self.file.k]), *scalars, *scene.dim_hints),
+            dim_lists=tuple(found for found in dims.values() if len(found) > 1),
+        )
+        self._siblings = defaultdict(list)
+        for variable in contents.variables:
+            self._siblings[_home(variable.name)].append(variable)
+        headings = [(line, meaning_of(text)) for line, text in contents.lines[:5000]]
+        self._method_headings = [(line, m.method) for line, m in headings if m.method]
+        self._dim_headings = sorted(
+            [(line, m.dim) for line, m in headings if m.dim]
+            + [(v.line, found[0]) for v, found in dims.items() if v.line and len(found) == 1]
+        )
+
+    def around(self, line: int | None) -> Scene:
+        """The scene at a line of a printout, with the method and the d that were last named."""
+        if not line:
+            return self.scene
+        methods = self._method_headings[: bisect.bisect(self._method_headings, line, key=_line)]
+        dims = self._dim_headings[: bisect.bisect(self._dim_headings, line, key=_line)]
+        return replace(
+            self.scene,
+            method_hints=(methods[-1][1],) if methods else self.scene.method_hints,
+            dim_hints=(*(dim for _, dim in dims[-1:]), *self.scene.dim_hints),
+        )
+
+    def stated_beside(self, variable: Variable) -> Meaning:
+        """What is said for this variable alone: by its file's name, or by a few siblings."""
+        if self.is_alone:
+            return self._from_siblings(variable).within(self.file)
+        return self._from_siblings(variable)
+
+    def _from_siblings(self, variable: Variable) -> Meaning:
+        home, classes = _home(variable.name), len(self.scene.problem.classes)
+        siblings = self._siblings[home]
+        if self.scene.source.origin != "export" or variable.line or len(siblings) > FEW_SIBLINGS:
+            return Meaning()
+        vectors = [
+            sibling
+            for sibling in siblings
+            if len(self.scene.key) in sibling.values.shape
+            and meaning_of(sibling.name).subject != "answer"
+        ]
+        if sum(min(vector.values.shape) for vector in vectors) > 1:
+            return Meaning()
+        words = [text for name, text in self.contents.strings.items() if _home(name) == home]
+        methods = methods_in(" ".join(words))
+        dims = [
+            dim
+            for sibling in siblings
+            if _PLAIN_DIM.fullmatch(sibling.name.rpartition(".")[2])
+            for dim in _dims_in(sibling, self.scene) or []
+        ]
+        # Beside a loop's results, d is only where the loop ended.
+        is_one_result = variable.values.size in (1, classes, classes**2, len(self.scene.key))
+        is_meant = len(dims) == 1 and is_one_result and (vectors or len(siblings) <= 3)
+        return Meaning(
+            method=methods[0] if len(methods) == 1 else None, dim=dims[0] if is_meant else None
+        )
+
+
+def _dims_in(variable: Variable, scene: Scene) -> list[int] | None:
+    values = variable.values
+    if values.size != max(values.shape) or values.size > scene.problem.features:
+        return None
+    is_named = meaning_of(variable.name.rpartition(".")[2]).subject == "dim"
+    return as_dims(values.ravel().astype(np.float64), scene) if is_named else None
+
+
+def _file_meaning(file: str) -> Meaning:
+    meaning = meaning_of(_stem(file))
+    # test.csv and digits.csv say nothing of what they hold.
+    is_idle = meaning.subject in ("dim", "class", "index", "size")
+    return replace(meaning, subject=None if is_idle else meaning.subject, is_derived=False)
+
+
+def _stem(file: str) -> str:
+    return PurePosixPath(file).stem
+
+
+def _home(name: str) -> str:
+    return name.rpartition(".")[0]
+
+
+def _line(heading: tuple[int, object]) -> int:
+    return heading[0]

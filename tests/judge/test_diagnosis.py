@@ -1,0 +1,223 @@
+import numpy as np
+import pytest
+import scipy.io
+
+from grader.reference import score
+from grader.reference.catalogue import CAUSES, MISCOUNTS, VARIATIONS
+from grader.wording import LANGUAGES, Wording
+from tests import textbook
+from tests.support import assess, codes
+
+BY_NAME = {cause.name: cause for cause in CAUSES}
+
+
+def variant(answers, name, method, dim=10):
+    """What a group with this cause gets."""
+    if name == "labels-off-by-one":
+        return answers.predictions(method, dim) + 1
+    run = dim - 1 if method == "subspace" else 0
+    # Only the first vector of an SVD of the mean is decided.
+    run = 0 if name == "svd-of-mean" else run
+    return answers.outcome(method, dim, BY_NAME[name]).decisions.predicted[run].astype(int)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def check(answers, settings=None, /, **variables):
+        scipy.io.savemat(tmp_path / "grupp.mat", variables)
+        assessment = assess(tmp_path / "grupp.mat", answers, **(settings or {}))
+        for language in LANGUAGES:
+            assert all(Wording(language).message(finding) for finding in assessment.findings)
+        return assessment
+
+    return check
+
+
+def test_every_expected_cause_is_reproduced_and_diagnosed(usps, expected, saved):
+    problem = usps.problem
+    for key, method in (("subspace_d10", "subspace"), ("centroid",) * 2, ("nearest",) * 2):
+        for name, wanted in expected["usps_causes"][key].items():
+            predicted = variant(usps, name, method)
+            truth = problem.train_labels if name == "tested-on-training" else problem.test_labels
+            assert (
+                score(truth, predicted, problem.classes).per_class.tolist() == wanted["per_class"]
+            )
+            for export in ({"gissning": predicted}, {"antalRatt": wanted["per_class"]}):
+                assessment = saved(usps, **export)
+                (result,) = assessment.results
+                assert (result.method, result.cause) == (method, name), (name, list(export))
+                assert result.correct == wanted["correct"]
+                assert assessment.verdict == ("unchecked" if name in VARIATIONS else "incorrect")
+
+
+def test_expected_miscounts_are_diagnosed(usps, expected, saved):
+    wanted = expected["usps_causes"]
+    slash = saved(usps, procent=wanted["slash-division_percent_subspace_d12"], accuracy=np.nan)
+    assert [(r.cause, r.dim) for r in slash.results] == [("slash-division", 12)]
+    columns = saved(usps, accuracy=wanted["column-sums_percent_subspace_d10"])
+    assert [(r.cause, r.dim) for r in columns.results] == [("column-sums", 10)]
+
+
+def test_a_total_alone_lists_both_causes_of_1632(usps, saved):
+    (result,) = saved(usps, correct=1632).results
+    assert result.cause is None
+    assert {"svd-of-mean", "truncated-training"} <= set(result.candidates)
+
+
+@pytest.mark.parametrize(
+    ("variables", "verdict"),
+    [
+        ({"correct_centroid": 1634}, "correct"),
+        ({"accuracy": 1876 / 2007, "d": 10}, "correct"),
+        ({"accuracy": 1876 / 2007}, "unchecked"),
+        ({"correct_svd": 1896, "d": 16}, "correct"),
+        ({"correct_svd": 1896, "d": 10}, "incorrect"),
+        ({"accuracy_centroid": 81}, "unchecked"),
+        ({"accuracy_nn": 94.37}, "correct"),
+        ({"accuracy_nn": 92.2}, "incorrect"),
+    ],
+)
+def test_when_a_total_is_enough(usps, saved, variables, verdict):
+    assert saved(usps, **variables).verdict == verdict
+
+
+def test_one_changed_prediction_in_2007_is_found(usps, saved):
+    predicted = usps.predictions("subspace", 10)
+    assert saved(usps, p=predicted).verdict == "correct"
+    for sample in (0, 1000, 2006):
+        changed = predicted.copy()
+        changed[sample] = 0 if predicted[sample] else 1
+        assessment = saved(usps, p=changed)
+        (result,) = assessment.results
+        assert (assessment.verdict, result.cause, result.dim) == ("incorrect", None, 10)
+        assert assessment.findings[0].values["first"] == [sample + 1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_completion_of_the_mean_is_recognised(usps, saved, seed):
+    random = np.random.default_rng(seed)
+    predicted = textbook.subspace(
+        *textbook.parts(usps.problem),
+        10,
+        basis=lambda matrix: np.c_[matrix.mean(axis=1), random.normal(size=(256, 9))],
+    )
+    assert saved(usps, pred=predicted).results[0].cause == "svd-of-mean"
+
+
+def test_a_mistake_with_labels_off_by_one_names_both(digits, saved):
+    assessment = saved(digits, pred=variant(digits, "no-svd", "subspace", 6) + 1)
+    assert codes(assessment, "error") == ["no-svd", "labels-off-by-one"]
+
+
+def test_the_answer_key_is_never_a_pass(digits, saved):
+    key, right = digits.problem.test_labels, digits.predictions("centroid")
+    assert codes(saved(digits, x=key), "error") == ["answers-copied"]
+    assert codes(saved(digits, pred=key, facit=key, i=597), "error") == ["answers-copied"]
+    assert saved(digits, facit=key, i=597).verdict == "unchecked"
+    assert saved(digits, pred=key, final=right).verdict == "correct"
+
+
+def test_scratch_work_accuses_nobody(digits, saved):
+    problem, random = digits.problem, np.random.default_rng(1)
+    right = digits.predictions("subspace", 7)
+    residuals = textbook.subspace_residuals(*textbook.parts(problem), 7)
+    assessment = saved(
+        digits,
+        svar=right,
+        idx=right + 1,
+        secondBest=residuals.argsort(axis=0)[1],
+        labels=problem.test_labels,
+        trainAns=problem.train_labels,
+        unused=np.zeros(597),
+        noise=random.integers(0, 10, 597),
+        r=residuals[:, -1],
+        err=3.217,
+        tid=91.3,
+        antal=problem.test_sizes,
+        gissade=np.bincount(right),
+        k=10,
+        d=3.71,
+        correct=1,
+    )
+    assert assessment.verdict == "correct"
+    assert [(r.source.place, r.dim) for r in assessment.results] == [("svar", 7)]
+
+
+def test_an_unfinished_vector_is_partial(digits, saved):
+    predicted = digits.predictions("nearest")
+    predicted[300:] = 0
+    assessment = saved(digits, pred=predicted)
+    assert assessment.verdict == "unchecked"
+    assert [(r.verdict, r.method) for r in assessment.results] == [("partial", "nearest")]
+
+
+def test_the_stated_dimension_is_held_to(digits, saved):
+    at = {dim: digits.predictions("subspace", dim) for dim in (6, 10)}
+    assert codes(saved(digits, {"dim": 10}, x=at[6]), "error") == ["wrong-dimension"]
+    assert codes(saved(digits, pred=at[6], d=10), "error") == ["wrong-dimension"]
+    assert saved(digits, {"dim": 10}, x=np.c_[at[6], at[10]]).verdict == "correct"
+    assert "dimension-not-allowed" in codes(saved(digits, {"allowed_dims": (7, 9)}, x=at[6]))
+
+
+def test_each_required_method_needs_evidence(digits, saved):
+    required = {"methods": ("centroid", "nearest")}
+    centroid, nearest = digits.predictions("centroid"), digits.predictions("nearest")
+    assessment = saved(digits, required, a=centroid)
+    assert (assessment.verdict, codes(assessment)) == ("unchecked", ["method-missing"])
+    assert saved(digits, required, a=centroid, b=nearest).verdict == "correct"
+
+
+def test_a_variation_does_not_spoil_the_assigned_method(digits, saved):
+    assessment = saved(
+        digits, a=digits.predictions("subspace", 5), b=variant(digits, "centred", "subspace", 5)
+    )
+    assert (assessment.verdict, codes(assessment, "note")) == ("correct", ["centred"])
+
+
+def test_a_dimension_past_the_rank_is_unchecked(usps, saved):
+    predicted = textbook.subspace(*textbook.parts(usps.problem), 130)
+    for export in ({"pred": predicted, "d": 130}, {"pred": predicted}):
+        assessment = saved(usps, **export)
+        assert assessment.verdict == "unchecked"
+        assert "no-unique-answer" in codes(assessment)
+
+
+def test_right_predictions_with_a_wrong_percentage_are_told_as_that(usps, saved):
+    right, key = usps.predictions("subspace", 10), usps.problem.test_labels
+    slash = saved(usps, pred=right, accuracy=right @ key / (key @ key))
+    assert codes(slash, "error") == ["slash-division"]
+    assert slash.findings[0].values["classifier_is_right"]
+    # 94.52 is right for d = 12, and 93.52 is what a variation gives.
+    for typed in (94.52, 93.52, 91.0001):
+        assert saved(usps, pred=right, accuracy=typed).verdict == "incorrect"
+
+
+def test_bases_tell_training_from_testing(digits, saved):
+    train, labels, _ = textbook.parts(digits.problem)
+    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(5, 5)))[0]
+    vectors = np.stack([np.linalg.svd(train[:, labels == c])[0] for c in range(10)], axis=2)
+    rotated = np.einsum("fdc,de->fec", vectors[:, :5], turn)
+    largest = variant(digits, "largest-residual", "subspace", 5)
+    assert "bases-right" in codes(saved(digits, pred=largest, U=rotated))
+    skipped = variant(digits, "first-vector-skipped", "subspace", 5)
+    assert "bases-wrong" in codes(saved(digits, pred=skipped, U=vectors[:, 1:6]))
+    residuals = textbook.subspace_residuals(*textbook.parts(digits.problem), 5)
+    assert "residuals-right" in codes(saved(digits, pred=largest, R=residuals))
+    means = np.stack([train[:, labels == c].mean(axis=1) for c in range(10)], axis=1)
+    by_matrix_norm = variant(digits, "matrix-norm", "centroid")
+    images = means.reshape(8, 8, 10, order="F")
+    assert "centroids-right" in codes(saved(digits, pred=by_matrix_norm, M=images))
+    assert "centroids-wrong" in codes(saved(digits, pred=by_matrix_norm, centroids=1.1 * means))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_cause_is_worded(language):
+    wording = Wording(language)
+    for cause in (*CAUSES, *MISCOUNTS):
+        assert wording.say(f"cause.{cause.name}.what")
+        assert bool(wording.say(f"cause.{cause.name}.look")) != cause.variation
+
+
+def test_languages_have_the_same_keys():
+    keys = [set(Wording(language).texts) for language in LANGUAGES]
+    assert set.union(*keys) - set.intersection(*keys) == set()
