@@ -95,7 +95,10 @@ def explain(claim: Claim, answers: Answers) -> Explanation:
 
     references = [reference(answers, method, answers.most_dims) for method in methods]
     nearest = closest(claim.readings, references, claim.dim)
-    if found := _cause_matches(claim, answers, references, nearest, weak) + at_other_dim:
+    # That a lone figure may be for one class can acquit it. Any cause would fit some class.
+    plain = _without_guessed_classes(claim) if weak else claim
+    at_other_dim = [match for match in at_other_dim if match.reading in plain.readings]
+    if found := _cause_matches(plain, answers, references, nearest, weak) + at_other_dim:
         return _name_cause(claim, found, weak)
     is_near = nearest.distance < NEAR_OPEN_ANSWER * len(nearest.procedure.outcome.truth)
     may_be_open = isinstance(nearest.reading, Predictions) or any(
@@ -104,6 +107,14 @@ def explain(claim: Claim, answers: Answers) -> Explanation:
     if may_be_open and is_near and not nearest.is_unique:
         return Explanation(claim, "open", nearest)
     return Explanation(claim, "unknown", _nearest_to_show(claim, answers, methods, weak))
+
+
+def _without_guessed_classes(claim: Claim) -> Claim:
+    def labels(reading: Reading) -> set[int | None]:
+        return {f.label for f in reading.figures} if isinstance(reading, Figures) else set()
+
+    first = labels(claim.readings[0])
+    return replace(claim, readings=tuple(one for one in claim.readings if labels(one) == first))
 
 
 def methods_to_try(claim: Claim, weak: bool) -> list[Method]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from grader.data.dataset import Dataset
@@ -20,15 +21,21 @@ def findings_about(results: Sequence[Result], dataset: Dataset) -> list[Finding]
     for result in sorted(results, key=lambda result: richness.index(result.evidence)):
         if result.verdict not in ("incorrect", "variation"):
             continue
+        # The report check names each wrong number where it stands, so only a cause is added.
+        is_in_report = result.source.origin == "report"
+        if is_in_report and result.verdict == "incorrect" and not result.cause:
+            continue
         fault = (result.source.file, result.method, result.cause or (result.dim, result.correct))
-        if fault in told and result.source.origin != "report":
+        if fault in told:
             continue
         told.add(fault)
         severity: Severity = "warning" if result.set_aside else "error"
         if result.verdict == "variation":
             severity = "note"
         code = result.cause or ("possible-causes" if result.candidates else "unknown-cause")
-        values = _values(result, results, dataset)
+        values = _values(
+            replace(result, mismatches=()) if is_in_report else result, results, dataset
+        )
         findings.append(Finding(code, severity, values, result.source))
         if result.also_off_by_one:
             findings.append(Finding(OFF_BY_ONE, severity, {**values, "also": True}, result.source))
