@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli import options
-from grader.cli.course_terminal import course_option, progress_bar, show_lines
+from grader.cli.course_terminal import course_option, progress_bar, show_lines, tell_if_busy
 from grader.course.collecting import collect
 from grader.course.config import KINDS, Kind
 from grader.course.folder import open_course
@@ -57,6 +57,7 @@ def command(
     wording = course.wording(language)
     handed_in = read_times(course, times) if times else []
     assigned = {sender: name for sender, _, name in pairs}
+    tell_if_busy(course, wording)
     with progress_bar(wording.say("collect.collecting")) as progress:
         collected = collect(course, download, kind, assigned, group, progress)
     lines = collected_lines(collected, wording)

@@ -47,6 +47,12 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
+def tell_if_busy(course: Course, wording: Wording) -> None:
+    with course.lock(wait=False) as is_free:
+        if not is_free:
+            click.echo(wording.say("course.busy"), err=True)
+
+
 def show_lines(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(plain(line).plain)
@@ -54,19 +60,22 @@ def show_lines(lines: Iterable[str]) -> None:
 
 def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -> None:
     say = wording.say
-    keys = ("course.group", "column.verdict", "course.results", "course.findings")
+    keys = ("course.group", "column.verdict", "course.found")
     made = table(*map(say, keys))
     made.columns[0].no_wrap = all(len(standing.name) <= UNBROKEN_NAME for standing in found)
     for review in reviews(course, found):
         if not (assessment := review.assessment):
             continue
         best = filter(None, (best_result(assessment.results, method) for method in METHODS))
-        codes = dict.fromkeys(f.code for f in assessment.findings if f.severity != "note")
+        codes = {f.code: f.severity for f in reversed(assessment.findings) if f.severity != "note"}
+        lines = [plain(say("course.result", result=result)) for result in best]
+        lines += [plain(code, STYLES[severity]) for code, severity in reversed(codes.items())]
+        if review.standing.report.newer:
+            lines.append(plain(say("attention.newer"), "bold"))
         made.add_row(
             plain(review.standing.name),
             plain(say(f"verdict.{assessment.verdict}"), STYLES[assessment.verdict]),
-            Text("\n").join(plain(say("course.result", result=result)) for result in best),
-            plain(", ".join(codes)),
+            Text("\n").join(lines),
         )
     counts = Counter(standing.verdict for standing in found)
     console = Console()

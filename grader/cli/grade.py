@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli import options
-from grader.cli.course_terminal import progress_bar, show_verdicts
+from grader.cli.course_terminal import progress_bar, show_verdicts, tell_if_busy
 from grader.cli.terminal import print_json
 from grader.course.folder import open_course
 from grader.course.grading import grade
@@ -38,6 +38,7 @@ def command(
     course = open_course(folder)
     wording = course.wording(language)
     repeated = [standing.name for standing in pick(standings(course), again)] if again else []
+    tell_if_busy(course, wording)
     with progress_bar(wording.say("course.grading")) as progress:
         grading = grade(course, jobs, trust, progress, repeated)
     click.echo(wording.say("course.graded", grading=grading), err=True)

@@ -82,7 +82,7 @@ def command(
         marking.mark(course, chosen, moment, next(iter(states), None), comment or "")
     show_lines(
         f"{standing.name}: {moment_name(wording, moment)}: "
-        + moment_summary(course, standing.moments[moment], wording)
+        + moment_summary(standing.moments[moment], wording)
         for standing in pick(standings(course), [standing.name for standing in chosen])
     )
 

@@ -64,7 +64,7 @@ def _show_class(course: Course, found: list[Standing], wording: Wording) -> None
     made = table(say("course.group"), *(moment_name(wording, name) for name in moments))
     for standing in found:
         cells = (
-            plain(moment_summary(course, moment, wording), _STYLES.get(moment.status, "red"))
+            plain(moment_summary(moment, wording), _STYLES.get(moment.status, "red"))
             for moment in standing.moments.values()
         )
         made.add_row(plain(standing.name, "green" if standing.passed else ""), *cells)
@@ -91,7 +91,7 @@ def _show_group(course: Course, standing: Standing, wording: Wording) -> None:
     for name, moment in standing.moments.items():
         values = {
             "moment": moment_name(wording, name),
-            "summary": moment_summary(course, moment, wording),
+            "summary": moment_summary(moment, wording),
             "deadline": moment.deadline and local_time(course, moment.deadline),
             "due": feedback_due(course, moment),
         }

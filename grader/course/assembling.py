@@ -1,5 +1,7 @@
 """One group's files, put together from its parcels."""
 
+import errno
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -8,11 +10,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from grader.course.download import Parcel
-from grader.course.names import file_name
-from grader.course.versions import content_digest
+from grader.course.names import file_name, shown
+from grader.course.versions import LONGEST_PATH, content_digest
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
-from grader.handin.archives import Allowance
+from grader.handin.archives import Allowance, is_clutter
 from grader.handin.files import open_hand_in
 
 Files = dict[str, Path]
@@ -39,8 +41,10 @@ def assemble(parcels: Sequence[Parcel], stack: ExitStack) -> Assembled:
         if is_file and not parcel.path.is_file():
             refused.append(unreadable(parcel.file, Unreadable("link")))
             continue
+        if is_file and is_clutter(parcel.file):
+            continue
         hand_in = stack.enter_context(open_hand_in(parcel.path))
-        refused += hand_in.findings
+        refused += [_as_sent(finding, parcel) for finding in hand_in.findings]
         files = {file.name: file.path for file in hand_in.files}
         if is_file and parcel.path.suffix.lower() != ".zip":
             files = {file_name_of(parcel.file): parcel.path}
@@ -58,6 +62,8 @@ def assemble(parcels: Sequence[Parcel], stack: ExitStack) -> Assembled:
     # The smallest first, so that one huge file does not cost a group its report.
     for name, path in sorted(merged.items(), key=lambda item: item[1].stat().st_size):
         try:
+            if len(name.encode()) > LONGEST_PATH:
+                raise Unreadable("damaged", os.strerror(errno.ENAMETOOLONG))
             allowance.spend(1, path.stat().st_size)
             kept[name] = path
         except Unreadable as error:
@@ -81,7 +87,16 @@ def carried_over(corrected: Files, before: Files) -> Files:
     sent = {half(name) for name in corrected} - {None}
     # Pictures go with the report, whose source may show them.
     kept = {n: path for n, path in before.items() if sent and (half(n) or "report") not in sent}
-    return {name: path for name, path in kept.items() if name not in corrected}
+    kept = {name: path for name, path in kept.items() if name not in corrected}
+    return {} if _clash([kept, corrected]) else kept
+
+
+def _as_sent(finding: Finding, parcel: Parcel) -> Finding:
+    """About the file under the name that the group gave it."""
+    if not finding.source or not parcel.file:
+        return finding
+    file = finding.source.file.replace(shown(parcel.path.name), parcel.file, 1)
+    return replace(finding, source=replace(finding.source, file=file))
 
 
 def _with_own_names(parcels: Sequence[Parcel]) -> list[Parcel]:

@@ -18,6 +18,7 @@ from grader.course.records import Version
 from grader.course.times import now
 from grader.course.versions import (
     current_versions,
+    digest_of,
     digest_of_files,
     new_home,
     place_current,
@@ -132,7 +133,7 @@ def _keep(
             group,
             kind,
             home.relative_to(course.folder).as_posix(),
-            digest_of_files(files.items()) if carried else received,
+            digest_of(home),
             now(),
             received,
             carried=tuple(sorted(carried)),

@@ -3,7 +3,6 @@
 import difflib
 import re
 import tomllib
-from dataclasses import fields, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -91,7 +90,8 @@ def _config(table: dict[str, Any]) -> Config:
     if table.get("format", FORMAT) != FORMAT:
         raise _Mistake("format", f"this release reads format {FORMAT}. Upgrade grader.")
     _refuse_unknown(table, Config.__struct_fields__)
-    _refuse_unknown(table.get("limits"), tuple(field.name for field in fields(Limits)), "limits.")
+    for key, kind in (("limits", Limits), ("opposition", Opposition), ("feedback", Feedback)):
+        _refuse_unknown(table.get(key), tuple(kind.__annotations__), f"{key}.")
     deadlines, extensions = (_table(key, table.pop(key, {})) for key in ("deadlines", "extensions"))
     for track, methods in _table("tracks", table.get("tracks", {})).items():
         _convert(methods, tuple[Method, ...], f"tracks.{track}")
@@ -102,7 +102,6 @@ def _config(table: dict[str, Any]) -> Config:
     by_programme = {key: value for key, value in deadlines.items() if key not in for_all}
     return msgspec.structs.replace(
         config,
-        limits=replace(config.limits, seconds=float(config.limits.seconds)),
         deadlines={
             "": _times("deadlines", for_all, zone),
             **{key: _times(f"deadlines.{key}", times, zone) for key, times in by_programme.items()},

@@ -9,7 +9,7 @@ from typing import Any
 from grader.course.folder import Course
 from grader.course.grading import Progress
 from grader.course.names import file_name
-from grader.course.presenting import comparisons, differing_digits, moment_name
+from grader.course.presenting import cause_of, comparisons, differing_digits, moment_name
 from grader.course.review import Review, reviews
 from grader.course.standing import Standing
 from grader.documents.pdf import typeset
@@ -32,6 +32,7 @@ def page_values(
         "moments": [(moment_name(wording, n), m) for n, m in review.standing.moments.items()],
         "classes": [wording.class_name(name) for name in answers.dataset.class_names],
         "class_name": wording.class_name,
+        "cause_of": partial(cause_of, wording),
         "sizes": [*answers.problem.test_sizes.tolist(), len(answers.problem.test_labels)],
         "comparisons": comparisons(assessment, answers) if assessment else [],
         "digits": differing_digits(assessment, answers, digits) if assessment and is_wrong else [],

@@ -7,7 +7,7 @@ from typing import get_args
 
 from grader.course.feedback import page_values
 from grader.course.folder import Course
-from grader.course.presenting import local_time, moment_name, moment_summary
+from grader.course.presenting import cause_of, local_time, moment_name, moment_summary
 from grader.course.review import reviews
 from grader.course.similarity import similar_code
 from grader.course.standing import Attention, Standing, feedback_due
@@ -37,8 +37,7 @@ def overview_html(course: Course, found: Sequence[Standing], wording: Wording) -
         examples |= {finding.code: finding for finding in reversed(pages[-1]["findings"])}
 
     def describe(code: str) -> str:
-        key = f"cause.{code}.what"
-        return wording.say(key) if key in wording.texts else wording.message(examples[code])
+        return cause_of(wording, code) or wording.message(examples[code])
 
     piles: dict[str, list[Standing]] = {attention: [] for attention in get_args(Attention)}
     for standing in found:
@@ -55,7 +54,7 @@ def overview_html(course: Course, found: Sequence[Standing], wording: Wording) -
         mistakes=[(code, describe(code), groups) for code, groups in mistakes],
         likenesses=similar_code(course, found),
         pages=pages,
-        summary=lambda moment: moment_summary(course, moment, wording),
+        summary=partial(moment_summary, wording=wording),
         due=partial(feedback_due, course),
         local_time=partial(local_time, course),
     )

@@ -98,6 +98,11 @@ def _comparison(column: Column, answers: Answers) -> Comparison:
     return Comparison(column.method, dim, tuple(cells))
 
 
+def cause_of(wording: Wording, code: str) -> str:
+    """What a group does to get a finding of this code. Empty unless it is a known cause."""
+    return wording.say(key) if (key := f"cause.{code}.what") in wording.texts else ""
+
+
 def moment_name(wording: Wording, name: str) -> str:
     """A course's own moments go by the names that it gave them."""
     return str(wording.texts.get(f"moment.{name}", name))
@@ -114,7 +119,7 @@ def lateness(moment: Moment, wording: Wording) -> str:
     return wording.say("course.late", days=hours // 24, hours=hours % 24, minutes=minutes)
 
 
-def moment_summary(course: Course, moment: Moment, wording: Wording) -> str:
+def moment_summary(moment: Moment, wording: Wording) -> str:
     """Such as "returned, new version, 2 h late"."""
     notes = [wording.say(f"status.{moment.status}")]
     if moment.newer:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from grader.course.names import Group, Member, file_name, group_key, words
 from grader.course.tables import Table, find_tables, tidy
@@ -17,10 +18,12 @@ _ROLES = {
     "first": r"firstname|givenname|förnamn",
     "last": r"lastname|surname|familyname|efternamn",
     "email": r"(e?mail|epost|mejl)(s|address|adress|addresses|adresser)?\d*",
-    "id": r"((student|liu|(sis)?(user|login))?id|login|username|användarnamn)\d*",
+    "id": r"((student|liu|(sis|canvas)?user|login)?id|login|username|användarnamn)\d*",
     "programme": r"programme|program|utbildning|utbildningsprogram|klass",
     "track": r"track|spår|ab|type|typ|grupptyp|grouptype|uppgift",
 }
+# In "Berg, Anna" a comma inverts one name, and in "Anna Berg, Bo Ek" it parts two.
+Comma = Literal["inverts", "parts"]
 _ADDRESS = re.compile(r"[<(]?([^\s<>(),;]+@[^\s<>(),;]+)[>)]?")
 
 
@@ -50,7 +53,11 @@ def _read_rows(table: Table, groups: dict[str, Group], tracks: Collection[str], 
     rows = list(table.body())
     last_number, name = -1, ""
     labels = Counter(table.cell(row, "group") for _, row in rows)
-    is_per_student = "" in labels or max(labels.values(), default=0) > 1
+    is_repeated = any(count > 1 for label, count in labels.items() if label)
+    people = [at for role in ("members", "name", "first") for at in table.columns.get(role, ())]
+    # In merged cells, only the first row of a group names it. Elsewhere a blank is no group.
+    is_merged = not is_repeated and table.columns["group"][0] < min(people, default=0)
+    commas = _commas(table, is_per_student=is_repeated or "" in labels)
     width = len(table.rows[table.header])
     for number, row in rows:
         place, typed = f"{file}, row {number}", table.cell(row, "group")
@@ -58,13 +65,12 @@ def _read_rows(table: Table, groups: dict[str, Group], tracks: Collection[str], 
             raise UsageError(
                 f"{place} has more cells than the header. Put quotes around a list of members."
             )
-        members = _members(table, row, is_per_student)
+        members = _members(table, row, commas)
         is_note = typed.startswith("#") or re.fullmatch(r"(?i)total\w*:?|summa:?", typed)
         if is_note or not (typed or members):
             continue
-        # In merged cells, only the first row of a group names it.
-        if not typed and number != last_number + 1:
-            raise UsageError(f"{place}: {members[0].name} has no group.")
+        if not typed and not (is_merged and number == last_number + 1):
+            raise UsageError(f"{place}: {members[0].name} has no group. Add it, or remove the row.")
         last_number, name = number, typed or name
         group = groups.get(group_key(name), Group(name))
         track = _track(table.cell(row, "track"), tracks, place)
@@ -95,11 +101,26 @@ def _track(typed: str, tracks: Collection[str], place: str) -> str:
     return found or ""
 
 
-def _members(table: Table, row: list[str], is_per_student: bool) -> list[Member]:
+def _commas(table: Table, is_per_student: bool) -> Comma:
+    """What a comma means in this table: most of its names tell."""
+    roles = ("name", "members") if is_per_student else ("name",)
+    cells = [tidy(c) for _, row in table.body() for role in roles for c in table.cells(row, role)]
+    return "inverts" if 2 * sum(map(_is_inverted, cells)) >= max(len(cells), 1) else "parts"
+
+
+def _is_inverted(name: str) -> bool:
+    """As in "Berg, Anna"."""
+    pieces = [tidy(piece) for piece in _ADDRESS.sub("", name).split(",")]
+    return len(pieces) == 2 and all(pieces) and any(" " not in piece for piece in pieces)
+
+
+def _members(table: Table, row: list[str], commas: Comma) -> list[Member]:
     names = [" ".join(filter(None, (table.cell(row, "first"), table.cell(row, "last"))))]
     if not table.cell(row, "last"):
-        names = [name for cell in table.cells(row, "name") for name in _split(cell, True)] or names
-    names += [n for cell in table.cells(row, "members") for n in _split(cell, is_per_student)]
+        names = [
+            name for cell in table.cells(row, "name") for name in _split(cell, commas)
+        ] or names
+    names += [n for cell in table.cells(row, "members") for n in _split(cell, commas)]
     names = [name for name in names if name]
     emails, ids = (
         [part for cell in table.cells(row, role) for part in re.findall(r"[^\s,;]+", cell)]
@@ -109,20 +130,16 @@ def _members(table: Table, row: list[str], is_per_student: bool) -> list[Member]
     members = []
     for at, name in enumerate(names):
         # Addresses that do not pair off with the names cannot be given to anyone.
-        email, login = (values[at] if len(values) == len(names) else "" for values in (emails, ids))
+        email, login = (v[at] if v and len(names) in (1, len(v)) else "" for v in (emails, ids))
         if found := _ADDRESS.search(name):
             name, email = tidy(name.replace(found[0], "")) or found[1], found[1]  # noqa: PLW2901
         members.append(Member(name, email, login))
     return members
 
 
-def _split(cell: str, may_be_one: bool) -> list[str]:
-    """A comma parts two students, except in "Berg, Anna"."""
-    parts = [part for part in map(tidy, re.split(r"[;\r\n|/]", cell)) if part]
-    names = []
-    for part in parts:
-        pieces = [piece for piece in map(tidy, re.split(r",| och | and | & ", part)) if piece]
-        is_inverted = len(pieces) == 2 and "," in part and any(" " not in p for p in pieces)
-        is_one = is_inverted and (may_be_one or len(parts) > 1) and part.count("@") < 2
-        names += [part] if is_one else pieces
-    return names
+def _split(cell: str, commas: Comma) -> list[str]:
+    parts = [part for part in map(tidy, re.split(r"[;\r\n|/]| och | and | & ", cell)) if part]
+    is_listed = len(parts) > 1 and all(map(_is_inverted, parts))
+    if is_listed or (commas == "inverts" and all(part.count(",") == 1 for part in parts)):
+        return parts
+    return [piece for part in parts for piece in map(tidy, part.split(",")) if piece]

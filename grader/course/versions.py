@@ -20,11 +20,14 @@ from grader.course.gradebook import Gradebook
 from grader.course.names import file_name, shown
 from grader.course.records import Slot, Version, slot_of
 from grader.course.times import now
-from grader.handin.archives import MOST_PATH_PARTS, is_clutter
+from grader.handin.archives import MOST_PATH_PARTS, Allowance, is_clutter
+from grader.settings import MEGABYTE
 
 # A file that changed this lately could change again without a new time stamp.
 SETTLED_SECONDS = 2
 SCRATCH = ".scratch"
+LONGEST_PATH = 1000
+LARGEST_KEPT = Allowance.megabytes * MEGABYTE
 
 
 def current_versions(versions: Iterable[Version]) -> dict[tuple[str, Slot], Version]:
@@ -145,7 +148,8 @@ def _files(entry: Path) -> Iterator[tuple[str, Path]]:
 
 
 def _walk(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
-    if prefix.count("/") > MOST_PATH_PARTS or not os.access(folder, os.R_OK | os.X_OK):
+    is_too_deep = prefix.count("/") > MOST_PATH_PARTS or len(prefix.encode()) > LONGEST_PATH
+    if is_too_deep or not os.access(folder, os.R_OK | os.X_OK):
         yield prefix, folder
         return
     for path in folder.iterdir():
@@ -162,7 +166,9 @@ def _is_folder(path: Path) -> bool:
 
 
 def _is_readable_file(path: Path) -> bool:
-    return not path.is_symlink() and path.is_file() and os.access(path, os.R_OK)
+    """A file past the limit for a whole hand-in is never read by a check either."""
+    is_plain = not path.is_symlink() and path.is_file()
+    return is_plain and os.access(path, os.R_OK) and path.stat().st_size <= LARGEST_KEPT
 
 
 def _copy(entry: Path, target: Path) -> None:

@@ -1,0 +1,102 @@
+import pytest
+
+from grader.course import marking
+from grader.course.folder import open_course
+from grader.course.grading import grade
+from grader.course.records import Pairing
+from grader.course.review import review
+from grader.course.standing import standings
+from grader.errors import UsageError
+from tests.course.support import by_name, make_course, predictions, verdicts, write
+from tests.support import grader
+
+
+@pytest.fixture
+def course(tmp_path, digits):
+    made = make_course(tmp_path)
+    right, wrong = predictions(digits), predictions(digits, "subspace", 5, changed=2)
+    write(tmp_path / "submissions", {"g1/p.csv": right, "g2/p.csv": right, "g2/q.csv": wrong})
+    grade(made)
+    return made
+
+
+def test_only_the_teacher_passes_and_a_group_needs_every_moment(course):
+    for moment in course.config.moments:
+        assert not by_name(course)["g1"].passed
+        marking.mark(course, [by_name(course)["g1"]], moment, "passed")
+    assert [(s.passed, s.attention) for s in standings(course)] == [
+        (True, "done"),
+        (False, "incorrect"),
+    ]
+
+
+def test_marks_keep_their_history_and_outlive_regrading(course, digits):
+    marking.mark(course, standings(course), "report", "returned", "No d.")
+    marking.mark(course, standings(course)[:1], "report", "passed")
+    write(course.folder / "submissions", {"g1/p.csv": predictions(digits, changed=3)})
+    grade(course, again=["g2"])
+    marking.mark(course, standings(course)[:1], "report", None, "Seen?")
+    first, second = standings(course)
+    assert [(m.state, m.comment) for m in first.marks] == [
+        ("returned", "No d."),
+        ("passed", ""),
+        ("passed", "Seen?"),
+    ]
+    assert (first.report.status, first.report.newer, first.verdict) == ("passed", True, "incorrect")
+    assert (second.report.status, second.report.newer) == ("returned", False)
+
+
+def test_a_stale_view_cannot_overwrite_a_newer_mark(course):
+    stale = standings(course)[:1]
+    (made,) = marking.mark(course, stale, "report", "passed", seen_mark=0)
+    with pytest.raises(marking.StaleMark):
+        marking.mark(course, stale, "report", "returned", seen_mark=0)
+    assert by_name(course)["g1"].report.status == "passed"
+    marking.mark(course, stale, "report", "open", seen_mark=made.id)
+    assert by_name(course)["g1"].report.status == "waiting"
+
+
+def test_a_finding_is_set_aside_until_it_says_something_else(course, digits):
+    (brief,) = [b for b in by_name(course)["g2"].report.findings if b.severity == "error"]
+    marking.set_aside(course, standings(course), brief.code, "A draft.")
+    grade(course, again=["g2"])
+    seen = review(course, by_name(course)["g2"])
+    assert (seen.automatic.verdict, seen.assessment.verdict) == ("incorrect", "correct")
+    assert verdicts(course)["g2"] == "correct"
+    marking.set_aside(course, standings(course), brief.key, active=False)
+    assert verdicts(course)["g2"] == "incorrect"
+
+    marking.set_aside(course, standings(course), brief.key)
+    write(course.folder / "submissions", {"g2/q.csv": predictions(digits, "subspace", 5, 9)})
+    grade(course)
+    assert verdicts(course)["g2"] == "incorrect"
+    with pytest.raises(UsageError, match="no finding"):
+        marking.set_aside(course, standings(course), "nonsense")
+
+
+def test_marks_follow_a_group_into_a_roster_that_spells_it_otherwise(course):
+    marking.mark(course, standings(course)[:1], "report", "passed")
+    write(course.folder, {"roster.csv": "group\nGrupp 1\nGrupp 2"})
+    course = open_course(course.folder)
+    assert grade(course).checked == 0
+    assert {name: (s.report.status, s.report.newer) for name, s in by_name(course).items()} == {
+        "Grupp 1": ("passed", False),
+        "Grupp 2": ("waiting", False),
+    }
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["1", "99", "--pass"], ["1", "--pass", "--return"], ["1", "-m", "exam", "--pass"], ["--pass"]],
+)
+def test_a_wrong_call_marks_nobody(course, arguments):
+    assert grader("mark", *arguments, cwd=course.folder).returncode == 2
+    assert not any(standing.marks for standing in standings(course))
+
+
+def test_pairs_are_stored(tmp_path):
+    course, pairing = make_course(tmp_path), Pairing(3, {"1": "2", "2": "1"}, (("1", "2"),))
+    with course.gradebook() as book:
+        book.save_pairing(pairing)
+    with course.gradebook() as book:
+        assert book.pairing() == pairing
