@@ -58,7 +58,9 @@ def _continuation(first: Table, second: Table, is_adjacent: bool) -> tuple[Cells
 
 
 def _is_next_column(before: Cells, after: Cells) -> bool:
-    boxes = [next((cell.words[0][2] for cell in row if cell.words), None) for row in (before, after)]
+    boxes = [
+        next((cell.words[0][2] for cell in row if cell.words), None) for row in (before, after)
+    ]
     above, below = boxes
     return bool(above and below and (below.page > above.page or below.top > above.top))
 

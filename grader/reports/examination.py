@@ -1,9 +1,43 @@
 """Checking the report in a hand-in."""
 
+from pathlib import Path
+
 from grader.case import Case
+from grader.errors import Unreadable
+from grader.findings import Finding, Source, unreadable
+from grader.judge.judge import Judge
+from grader.reports.reading import SUFFIXES, read_document
 from grader.results import Evidence
 
 
 def examine(case: Case, from_code: Evidence) -> Evidence:
     """The report's own evidence. `from_code` is what the rest of the hand-in gave."""
-    return Evidence()
+    if not case.hand_in.with_suffix(*SUFFIXES):
+        return Evidence()
+    # Their patterns take time to compile, which a hand-in with no report need not pay.
+    from grader.reports import choosing, form, numbers, reproducibility
+
+    choice = choosing.choose(case.hand_in)
+    if not choice.report:
+        return Evidence(findings=choice.findings)
+    file, document = choice.report
+    values = {"pages": document.pages, "others": list(choice.others)}
+    checked = numbers.check_numbers(file.name, document, case.judge, from_code.results)
+    findings = (
+        Finding("report-taken", "note", values, Source(file.name, origin="report")),
+        *choice.findings,
+        *checked.findings,
+        *form.check_form(file.name, document, case.settings),
+        *reproducibility.check_reproducibility(file.name, document, case.dataset, checked.results),
+    )
+    return Evidence(checked.results, findings)
+
+
+def examine_numbers(path: Path, judge: Judge) -> Evidence:
+    """Only the numbers of one document, whatever it is called."""
+    from grader.reports import numbers
+
+    try:
+        return numbers.check_numbers(path.name, read_document(path), judge, ())
+    except Unreadable as error:
+        return Evidence(findings=(unreadable(path.name, error),))

@@ -21,7 +21,9 @@ MOST_PAGES = 200
 FEWEST_WORDS = 8
 # Page numbers stand within this share of the page's height from its edge.
 MARGIN = 0.16
-_PAGE_NUMBER = re.compile(r"(?:sida?n? |page )?[-– ]*\d{1,3}[-– ]*(?:(?:av|of|/|\() ?\d+\)?)?", re.I)
+_PAGE_NUMBER = re.compile(
+    r"(?:sida?n? |page )?[-– ]*\d{1,3}[-– ]*(?:(?:av|of|/|\() ?\d+\)?)?", re.I
+)
 _ITEM = re.compile(r"[•◦▪●○■*\uf0b7]|[–-] |\[\d+\] [A-ZÅÄÖ]")
 
 

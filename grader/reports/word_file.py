@@ -106,7 +106,9 @@ def _kind(text: str, paragraph: Element, style: str) -> Kind:
         return "caption"
     runs = [run for run in paragraph.iter("r") if _text(run).strip()]
     is_bold = all(_value(run, "rPr/b") in ("on", "1", "true") for run in runs)
-    looks_like_one = is_bold and len(text) < 60 and "\t" not in _text(paragraph).strip("\t0123456789. ")
+    looks_like_one = (
+        is_bold and len(text) < 60 and "\t" not in _text(paragraph).strip("\t0123456789. ")
+    )
     is_heading = style.startswith(("heading", "title")) or is_section_name(text)
     return "heading" if is_heading or (looks_like_one and not text.endswith(".")) else "text"
 

@@ -1,0 +1,329 @@
+"""Tables that list the classes. Each column's method, unit and d are worked out from its numbers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from grader.claims import Claim, Confidence, Figure, Figures, Unit
+from grader.extraction.units import possible_units
+from grader.extraction.vocabulary import Meaning, meaning_of, methods_in
+from grader.judge.answers import Answers
+from grader.judge.precision import count_range, counts_errors, is_count, share_of
+from grader.reference import Method
+from grader.reports import language
+from grader.reports.context import Context
+from grader.reports.grids import Entry
+from grader.reports.placing import Fit, Placed, Run, best_fit, figure_of, size_of
+
+# The share of a column that one run must give for the column to be that run: when the words
+# agree, and when they leave room for doubt.
+MOST = 0.5
+NEARLY_ALL = 0.8
+# A column that no run gives is a wrong result only if it is, on the whole, this close to one.
+NEAR = 0.35
+
+
+@dataclass(frozen=True)
+class Column:
+    """`entries` are those of the classes, and `totals` those under them."""
+
+    entries: list[Entry]
+    totals: list[Entry]
+    words: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    column: Column
+    unit: Unit
+    fit: Fit
+    # Most of it is the run of `fit`, or else all that is known is what its words say.
+    is_placed: bool
+    confidence: Confidence
+    method: Method | None
+    dim: int | None
+
+
+def columns_of(entries: Sequence[Entry], caption: str) -> list[Column]:
+    groups: dict[object, list[Entry]] = defaultdict(list)
+    totals: list[Entry] = []
+    for entry in entries:
+        if entry.label is None:
+            totals.append(entry)
+            continue
+        key = (entry.series, entry.words, entry.key, entry.part, 0)
+        # The same class again begins the next table.
+        while any(other.label == entry.label for other in groups[key]):
+            key = (*key[:-1], key[-1] + 1)
+        groups[key].append(entry)
+    columns = []
+    for group in groups.values():
+        first = group[0]
+        under = [
+            entry
+            for entry in totals
+            if (entry.series, entry.words, entry.part) == (first.series, first.words, first.part)
+            and is_total_row(entry.key)
+            and len(entry.cell) == len(first.cell)
+        ]
+        is_alone = (
+            sum(
+                other[0].series == first.series
+                and other[0].part == first.part
+                and other[0].words == first.words
+                for other in groups.values()
+            )
+            == 1
+        )
+        words = " ".join(f"{first.words} {first.key}".split())
+        columns.append(Column(group, under if is_alone else [], words, caption))
+    return columns
+
+
+def is_total_row(key: str) -> bool:
+    text = language.plain(key)
+    is_total = meaning_of(key).is_total or language.MEAN.search(text) or text in ("σ", "∑", "0-9")
+    is_share = re.search(r"andel|procent|percent|%|accura|noggr|sakerhet", text)
+    return bool(is_total or is_share) and meaning_of(key).subject != "other"
+
+
+def is_sizes(column: Column, answers: Answers) -> bool:
+    """Whether it gives the sizes of the classes, in the test set or the training set."""
+    problem = answers.problem
+    places = {label: at for at, label in enumerate(problem.classes.tolist())}
+    return any(
+        sum(entry.number.value == sizes[places[entry.label]] for entry in column.entries)
+        >= NEARLY_ALL * len(column.entries)
+        for sizes in (problem.test_sizes, problem.train_sizes)
+    ) and not (language.RIGHT.search(language.plain(column.words)) and not column.entries[0].part)
+
+
+def read_column(column: Column, context: Context, has_recall: bool) -> Reading | None:
+    """None if the column is no result of the group's, or cannot be told from one that is not."""
+    answers = context.answers
+    words, caption = language.plain(column.words), language.plain(column.caption)
+    if language.FOREIGN.search(words) or _is_other_measure(words, has_recall):
+        return None
+    own = methods_in(words) or methods_in(caption)
+    method = own[0] if len(own) == 1 else None
+    dims = [
+        found.what for text in (words, caption) for found in language.dims_in(text, answers.dataset)
+    ]
+    dims = dims[:1] if language.dims_in(words, answers.dataset) else dims
+    likely = context.runs(own or (["subspace"] if dims else context.methods), dims)
+    fits = [
+        (best_fit(_figures(column.entries, unit), answers, likely), unit)
+        for unit in _units(column, answers)
+    ]
+    if not fits:
+        return None
+    count = len(column.entries)
+    fit, unit = max(
+        fits, key=lambda pair: (pair[0].hits * (2 * pair[0].hits >= count), -pair[0].gap)
+    )
+    dim = dims[0] if len(set(dims)) == 1 and method in (None, "subspace") else None
+    reading = Reading(column, unit, fit, True, Confidence.STATED, method, dim)
+
+    is_foreign = language.FOREIGN.search(caption) and not language.OWN.search(f"{words} {caption}")
+    if is_foreign and not _is_mixed(caption):
+        return None
+    if fit.hits == count:
+        return reading if count > 2 or _says_result(words, caption) else None
+    if (
+        is_foreign
+        or language.VARIANT.search(f"{words} {caption}")
+        or _is_predicted(column, answers)
+    ):
+        return None
+    if re.search(r"\bk ?= ?(?!1\b)\d", words) and "subspace" not in (own or context.methods):
+        return None
+    is_doubtful = (
+        not _says_result(words, caption)
+        or _is_about_one_class(column, context)
+        or context.other_test_set
+        or re.search(r"\btrain|\btraning", f"{words} {caption}")
+    )
+    if fit.hits >= max((NEARLY_ALL if is_doubtful else MOST) * count, 2 + bool(is_doubtful)):
+        return reading
+    if _is_about_one_class(column, context) or context.other_test_set or "precision" in words:
+        return None
+    figures = _figures(column.entries, unit)
+    sizes = [size_of(figure.label, answers) for figure in figures]
+    has_these_sizes = 2 * sum(map(bool, map(count_range, figures, sizes))) > count and _sums_hold(
+        column, answers
+    )
+    says_what = language.WRONG if counts_errors(unit) else language.RIGHT
+    is_worded = says_what.search(f"{words} {caption}") or (method and not is_count(figures[0]))
+    is_stated = is_worded and not is_doubtful and has_these_sizes and fit.gap < NEAR * sum(sizes)
+    confidence = Confidence.STATED if is_stated else Confidence.POSSIBLE
+    return replace(reading, is_placed=False, confidence=confidence)
+
+
+def placed_columns(readings: Sequence[Reading], title: str, context: Context) -> Iterator[Placed]:
+    """The columns of one run, such as right, wrong and percent, make one claim."""
+    groups: dict[object, list[Reading]] = defaultdict(list)
+    for reading in readings:
+        first = reading.column.entries[0]
+        key = (
+            (reading.fit.run, reading.dim)
+            if reading.is_placed
+            else (first.series, first.words, first.key, first.number.percent)
+        )
+        groups[key].append(reading)
+    for group in groups.values():
+        yield from _placed(sorted(group, key=lambda r: r.unit == "right"), title, context)
+
+
+def _placed(group: list[Reading], title: str, context: Context) -> Iterator[Placed]:
+    main = group[-1]
+    run = main.fit.run
+    dim = main.dim
+    if run.method == "subspace" and main.is_placed and not dim:
+        # Where it is right for another d than the report's only one, that is the fault.
+        is_right = all(one.fit.hits == len(one.column.entries) for one in group)
+        dim = (
+            context.dims[0]
+            if is_right and len(context.dims) == 1 and not context.shown
+            else run.dim
+        )
+    numbers = [entry.number for one in group for entry in one.column.entries]
+    figures = [figure for one in group for figure in _figures(one.column.entries, one.unit)]
+    figures = [replace(figure, anchor=at) for at, figure in enumerate(figures)]
+    place = ", ".join(filter(None, [title, main.column.words[:60]]))
+    claim = Claim(
+        context.source(numbers[0].passage, place),
+        (Figures(tuple(figures)),),
+        min(one.confidence for one in group),
+        run.method if main.is_placed else main.method,
+        dim if not main.is_placed or run.method == "subspace" else None,
+        method_hints=context.methods,
+        dim_hints=context.dims,
+    )
+    totals = [
+        (entry, figure, tuple(_figures(one.column.entries, one.unit)))
+        for one in group
+        for entry in one.column.totals
+        if (figure := _total_figure(entry, one, context.answers))
+    ]
+    is_stated = dim in (main.dim, *context.dims)
+    if not main.is_placed:
+        # A cause that gives the classes gives their total too.
+        figures += [replace(total[1], anchor=at) for at, total in enumerate(totals, len(numbers))]
+        numbers += [entry.number for entry, *_ in totals]
+        with_totals = Figures(tuple(figures))
+        claim = replace(claim, readings=(with_totals, *claim.readings))
+        yield Placed(claim, tuple(numbers), dim_is_stated=is_stated)
+        return
+    yield Placed(claim, tuple(numbers), run, dim_is_stated=is_stated)
+    for entry, figure, rows in totals:
+        source = context.source(entry.number.passage, f"{place}, {entry.key[:40]}".strip(", "))
+        alone = replace(claim, source=source, readings=(Figures((figure,)),), dim=run.dim)
+        yield Placed(
+            alone, (entry.number,), run, rows=rows, dim_is_stated=run.dim == dim and is_stated
+        )
+
+
+def _total_figure(entry: Entry, reading: Reading, answers: Answers) -> Figure | None:
+    """None where it is the mean of the column, or the column does not have every class."""
+    number, entries = entry.number, reading.column.entries
+    if len(entries) < (answers.problem.test_sizes > 0).sum():
+        return None
+    values = [one.number.value for one in entries]
+    mean = sum(values) / len(values)
+    is_mean = language.MEAN.search(language.plain(entry.key))
+    if is_mean and (
+        abs(number.value - mean) <= number.step + entries[0].number.step / 2
+        or "median" in entry.key.lower()
+    ):
+        return None
+    units = possible_units(
+        [number.value], Meaning(is_rate=True), number.percent, size_of(None, answers)
+    )
+    figures = [figure_of(number, unit, None) for unit in units]
+    if reading.unit in ("right", "wrong") and number.is_whole and not is_mean:
+        figures.insert(0, figure_of(number, reading.unit, None))
+    if is_mean and reading.unit in ("right", "wrong"):
+        return None
+    run = reading.fit.run
+    right = answers.score(run.method, run.dim).correct / size_of(None, answers)
+    return min(
+        figures,
+        key=lambda f: (
+            abs(share_of(f, size_of(None, answers)) - right) - 0.2 * (f.unit == reading.unit)
+        ),
+        default=None,
+    )
+
+
+def _figures(entries: Sequence[Entry], unit: Unit) -> list[Figure]:
+    return [figure_of(entry.number, unit, entry.label) for entry in entries]
+
+
+def _units(column: Column, answers: Answers) -> list[Unit]:
+    """By the middle values, so that a slip of the finger in one cell does not decide."""
+    numbers = sorted((entry.number for entry in column.entries), key=lambda number: number.value)
+    middle = numbers[len(numbers) // 4 : len(numbers) - len(numbers) // 4]
+    has_sign = 2 * sum(number.percent for number in numbers) > len(numbers)
+    largest = int(answers.problem.test_sizes.max())
+    return possible_units([number.value for number in middle], Meaning(), has_sign, 2 * largest)
+
+
+def _is_other_measure(words: str, has_recall: bool) -> bool:
+    is_other = meaning_of(words).subject == "other" and not methods_in(words)
+    is_time = re.search(r"\b(?:\w*tid|time)\b|\btrain|\btraning", words)
+    return bool(
+        is_other
+        or is_time
+        or language.MEASURE.search(words)
+        or (has_recall and "precision" in words)
+    )
+
+
+def _is_mixed(caption: str) -> bool:
+    """A caption that cites the data's source does not give the table away."""
+    return not re.search(r"grupp|group|deras|their|fran|from|enligt|according|litt?erat", caption)
+
+
+def _says_result(words: str, caption: str) -> bool:
+    """A header with words of its own, none of them known, may name another method."""
+    known = (language.RIGHT, language.WRONG)
+    if methods_in(words) or any(pattern.search(words) for pattern in known):
+        return True
+    is_neutral = not re.search(
+        r"[a-z]{2}",
+        re.sub(r"andel|procent|percent\w*|resultat|results?|antal|dim\w*|share|rate", "", words),
+    )
+    return is_neutral and bool(
+        methods_in(caption) or any(p.search(caption) for p in (*known, language.OUTCOME))
+    )
+
+
+def _is_about_one_class(column: Column, context: Context) -> bool:
+    """Then the classes in the table are those that it was taken for."""
+    text = language.plain(f"{column.words} {column.caption}")
+    dataset = context.answers.dataset
+    is_one = len({found.what for found in language.classes_in(text, dataset)}) == 1
+    return is_one or bool(language.TAKEN_FOR.search(text))
+
+
+def _is_predicted(column: Column, answers: Answers) -> bool:
+    """Counts of the labels that were given add up to the whole, and their shares to all of it."""
+    words = language.plain(column.words)
+    if language.PREDICTED.search(words) and not language.RIGHT.search(words):
+        return True
+    total = sum(entry.number.value for entry in column.entries)
+    if not column.entries[0].number.is_whole:
+        return sum(entry.number.value > 100 for entry in column.entries) > 1
+    return total == size_of(None, answers)
+
+
+def _sums_hold(column: Column, answers: Answers) -> bool:
+    """Whether cells such as 353/6 or 353/359 are mostly about classes of the data's sizes."""
+    pairs = [
+        (entry.cell[0].value, entry.cell[1].value, size_of(entry.label, answers))
+        for entry in column.entries
+        if len(entry.cell) > 1 and entry.cell[0].is_whole and entry.cell[1].is_whole
+    ]
+    return 2 * sum(size in (first + second, second) for first, second, size in pairs) >= len(pairs)

@@ -1,0 +1,92 @@
+"""What the whole report says, against which each of its numbers is read."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from grader.extraction.vocabulary import methods_in
+from grader.findings import Source
+from grader.judge.answers import Answers
+from grader.judge.judge import Judge
+from grader.reference import Method
+from grader.reports import language
+from grader.reports.document import Document, Passage
+from grader.reports.placing import Run
+from grader.reports.printed import numbers_in
+from grader.reports.sections import with_sections
+
+_TEST_SIZE = re.compile(
+    r"(?<![\d.,])(\d[\d ,]{1,6}\d) (?:st |stycken )?test(?:siff|bild|exemp|fall| ?(?:im|dig|sam|ex))"
+    r"|test\w*(?: set| data)? (?:\w+ ){0,2}?(?:av|pa|med|of|has|contains|innehaller|with) (\d[\d ,]{1,6}\d)\b(?! ?[%x×.,]\d?)"
+)
+# The number of pixels in the images of well-known data sets.
+_FEATURES = {"usps": 256, "mnist": 784}
+
+
+@dataclass(frozen=True)
+class Context:
+    file: str
+    answers: Answers
+    # The methods and the values of d that the report names as its own.
+    methods: tuple[Method, ...]
+    dims: tuple[int, ...]
+    # The runs that its tables, or the group's code, have shown.
+    shown: tuple[Run, ...]
+    # It tests on something other than the whole test set of the data.
+    other_test_set: bool
+
+    @property
+    def dim(self) -> int | None:
+        """The report's d, if it has just one."""
+        shown = {run.dim for run in self.shown if run.dim}
+        dims = shown if len(shown) == 1 else {*self.dims, *shown}
+        return next(iter(dims)) if len(dims) == 1 else None
+
+    def runs(self, methods: Sequence[Method], dims: Sequence[int] = ()) -> list[Run]:
+        """With no values of d given, all that the report has."""
+        own = [self.dim, *self.dims, *(run.dim for run in self.shown)]
+        tried: Sequence[int | None] = [*dict.fromkeys(filter(None, dims or own))]
+        tried = tried or [None]
+        return [Run(m, dim) for m in methods for dim in (tried if m == "subspace" else [None])]
+
+    def showing(self, runs: Sequence[Run]) -> "Context":
+        methods = dict.fromkeys([*(run.method for run in runs), *self.methods])
+        return replace(self, methods=tuple(methods), shown=(*self.shown, *runs))
+
+    def source(self, passage: Passage, place: str, page: int | None = None) -> Source:
+        return Source(self.file, place, "report", passage.line, page or passage.page)
+
+
+def context_of(file: str, document: Document, judge: Judge) -> Context:
+    dataset = judge.answers.dataset
+    texts = [
+        language.plain(block.text[start:end])
+        for block, section, _ in with_sections(document)
+        if isinstance(block, Passage) and block.kind != "prompt" and section != "references"
+        for start, end in language.sentences_of(block)
+    ]
+    dims = [found.what for text in texts for found in language.dims_in(text, dataset)]
+    dims += filter(None, [judge.settings.dim])
+    methods = dict.fromkeys(method for text in texts for method in methods_in(text))
+    if dims and not methods:
+        methods["subspace"] = None
+    own = [text for text in texts if not language.FOREIGN.search(text)]
+    is_other = _has_other_test_set(document, own, judge.answers)
+    return Context(file, judge.answers, tuple(methods), tuple(dict.fromkeys(dims)), (), is_other)
+
+
+def _has_other_test_set(document: Document, texts: list[str], answers: Answers) -> bool:
+    problem = answers.problem
+    size = len(problem.test_labels)
+    stated = {
+        int(re.sub(r"\D", "", found[1] or found[2]))
+        for text in texts
+        for found in _TEST_SIZE.finditer(text)
+    } - {*problem.test_sizes.tolist(), problem.features}
+    if any(number.value == size for number in numbers_in(Passage(document.text))):
+        return False
+    # Another count, such as that of the right answers, is a little below the size.
+    if any(not 0.7 * size < count < 1.02 * size for count in stated):
+        return True
+    named = [count for name, count in _FEATURES.items() if any(name in text for text in texts)]
+    return bool(named) and problem.features not in named

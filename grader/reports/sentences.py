@@ -1,0 +1,296 @@
+"""The results that a report gives in its prose."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from grader.extraction.vocabulary import methods_in
+from grader.reference import METHODS, Method
+from grader.reports import language
+from grader.reports.context import Context
+from grader.reports.document import CAPTION, Document, Passage
+from grader.reports.language import Mention
+from grader.reports.placing import Run, size_of
+from grader.reports.printed import Printed, numbers_in
+from grader.reports.sections import with_sections
+from grader.reports.statements import Statement
+
+T = TypeVar("T")
+
+LONGEST_SENTENCE = 1200
+_OUT_OF = re.compile(
+    r" ?/ ?| (?:[a-z]+ ){0,2}?(?:av|utav|of|out of) (?:(?:de|the|totalt|alla|all|sammanlagt|a total of) )*"
+)
+_NOUN = r"(?:st |stycken )?(?:(?:test ?)?(?:siffror|bilder|digits|images|samples) )?"
+_COUNTED = re.compile(
+    rf" {_NOUN}(?:(?:klass\w+|blev|var|were|are|classified) )*"
+    r"(?:ratt|korrekt|fel(?!kall)|correct|wrong|incorrect|misclass|errors|mistakes|right\b)"
+)
+_COUNTS = re.compile(
+    r"(?:(?:misclassified|felklass\w+de)(?: only| endast| bara)?"
+    r"|\b(?:antal(?:et)? |number of )(?:ratt|fel|korrekt|correct|errors)\w*(?: \w+){0,2}:?"
+    r"|\b(?:ratt|fel|correct|wrong) ?[:=]) $"
+)
+_AXIS = re.compile(r"(?:[\d.,]+ ?%? ){3}[\d.,]+")
+
+
+@dataclass(frozen=True)
+class Topic:
+    """What the heading and the earlier sentences have been about."""
+
+    methods: tuple[Method, ...] = ()
+    dims: tuple[int, ...] = ()
+    labels: tuple[int, ...] = ()
+    is_foreign: bool = False
+    is_variant: bool = False
+    is_about_some_class: bool = False
+    is_about_results: bool = False
+
+
+@dataclass(frozen=True)
+class Given:
+    """A number that may be a result. With `out_of`, it was given as so many of so many."""
+
+    number: Printed
+    at: int
+    end: int
+    out_of: float | None = None
+
+
+def statements_in(document: Document, context: Context) -> Iterator[Statement]:
+    """Every number that looks like a result, including those that will be left alone."""
+    topic = Topic()
+    for block, section, heading in with_sections(document):
+        if not isinstance(block, Passage) or block.kind == "prompt" or section == "references":
+            continue
+        above = _topic_after(language.plain(heading), Topic(), context)
+        # A list, or a pasted printout, goes on from the line that opened it.
+        if block.kind == "heading" or len(block.text) > 90 or not topic.is_about_results:
+            topic = replace(above, labels=(*above.labels, *topic.labels[:1]))
+        if block.kind == "heading":
+            topic = above
+        for start, end in language.sentences_of(block):
+            text = language.plain(block.text[start : min(end, start + LONGEST_SENTENCE)])
+            if caption := CAPTION.match(block.text[start:end]):
+                text = " " * caption.end() + text[caption.end() :]
+            givens = _givens(block, start, text)
+            if givens and not _AXIS.search(text):
+                yield from _statements(givens, text, topic, section, context)
+            topic = _topic_after(text, topic, context)
+
+
+def _topic_after(text: str, topic: Topic, context: Context) -> Topic:
+    dataset = context.answers.dataset
+    labels = [found.what for found in language.classes_in(text, dataset)]
+    return Topic(
+        methods_in(text) or topic.methods,
+        (*(found.what for found in language.dims_in(text, dataset)), *topic.dims)[:64],
+        tuple(dict.fromkeys([*labels, *topic.labels])),
+        bool(language.FOREIGN.search(text)) or (topic.is_foreign and not language.OWN.search(text)),
+        bool(language.VARIANT.search(text)) or topic.is_variant,
+        bool(language.SOME_CLASS.search(text)) and not labels,
+        bool(language.RIGHT.search(text) or language.WRONG.search(text) or text.endswith(":")),
+    )
+
+
+def _givens(passage: Passage, start: int, text: str) -> list[Given]:
+    numbers = numbers_in(passage, start, start + len(text))
+    givens = []
+    skipped = None
+    for number, following in zip(numbers, [*numbers[1:], None], strict=False):
+        at, end = number.start - start, number.end - start
+        if number is skipped:
+            continue
+        if number.percent:
+            givens.append(Given(number, at, end))
+        elif not number.is_whole:
+            before = text[max(at - 45, 0) : at]
+            has_unit = re.match(r" ?(?:m?s\b|sek|sec|min|gang|times|x\b|e-|[·×*])", text[end:])
+            shares_sign = re.match(r"(?:, [\d.,]+)* (?:och|and|respektive) [\d.,]+ ?%", text[end:])
+            is_named = language.RIGHT.search(before) or language.WRONG.search(before)
+            if (
+                is_named and not has_unit and number.step < 0.1 or shares_sign
+            ) and number.value < 100:
+                givens.append(Given(number, at, end))
+        elif (
+            following
+            and following.is_whole
+            and _OUT_OF.fullmatch(text, end, following.start - start)
+        ):
+            givens.append(Given(number, at, following.end - start, following.value))
+            skipped = following
+        elif _COUNTED.match(text, end) or _COUNTS.search(text, 0, at):
+            is_a_name = re.search(
+                r"(?:siffr\w+|digits?|klass|class|=|tabell|table|figure?) ?$", text[:at]
+            )
+            givens += [] if is_a_name else [Given(number, at, end)]
+    return givens
+
+
+def _statements(
+    givens: list[Given], text: str, topic: Topic, section: str, context: Context
+) -> Iterator[Statement]:
+    dataset = context.answers.dataset
+    methods = language.methods_at(text)
+    dims = language.dims_in(text, dataset)
+    labels = language.classes_in(text, dataset)
+    # "1876 of 2007 (93.5%)" is one result, given twice.
+    heads = [
+        given
+        for before, given in zip([None, *givens], givens, strict=False)
+        if not (before and _repeats(given, before, text))
+    ]
+    is_own = bool(language.OWN.search(text))
+    is_foreign = language.FOREIGN.search(text) or (topic.is_foreign and not is_own)
+    for given in givens:
+        head = [head for head in heads if head.at <= given.at][-1]
+        said = [_belonging(found, head, heads, text) for found in (dims, labels)]
+        method = _belonging(methods, head, heads, text)
+        named: Sequence[Method] = [method] if method else ["subspace"] if dims else []
+        if not named and len(topic.methods) == 1:
+            named = topic.methods
+        runs = context.runs(named or context.methods or METHODS, [said[0]] if said[0] else [])
+        statement = Statement(
+            given.number,
+            _quotation(given.number),
+            () if is_foreign else runs,
+            (None,),
+            _other_runs(text, method, bool(dims), topic, context),
+            says_right=bool(language.RIGHT.search(text)) or given.out_of is not None,
+            says_wrong=bool(language.WRONG.search(text)),
+            is_sure=not is_foreign
+            and _is_plain_result(given, text, topic, bool(named))
+            and (is_own or _is_own_method(named, section, context)),
+        )
+        yield _with_labels(statement, head, said[1], text, topic, context)
+
+
+def _repeats(given: Given, before: Given, text: str) -> bool:
+    between = text[before.end : given.at]
+    joint = r"(?:[a-z ]{0,45})(?:\(|=|, (?:dvs|d\.v\.s|alltsa|vilket|motsvar|det vill|i\.e|or|that is|which)[\w. ]{0,35})? ?"
+    is_other_form = given.number.percent != before.number.percent
+    return (
+        is_other_form
+        and bool(re.fullmatch(joint, between))
+        and not re.search(r"\b(?:och|and|medan|while|mot)\b", between)
+    )
+
+
+def _belonging(
+    mentions: Sequence[Mention[T]], given: Given, heads: Sequence[Given], text: str
+) -> T | None:
+    """The method, class or d that goes with a number."""
+    if not mentions:
+        return None
+    if len(mentions) == len(heads) and re.search(r"respekti|respectively|\bresp\b", text):
+        return mentions[heads.index(given)].what
+    before = [found for found in mentions if found.at < given.at]
+    after = [found for found in mentions if found.at > given.at]
+    following = next((head.at for head in heads if head.at > given.at), len(text))
+    if after and after[0].at < following:
+        is_attached = re.fullmatch(
+            r"\)?(?: \w+){0,2} (?:for|med|with|vid|at|of|av|hos) (?:the |an? )?",
+            text[given.end : after[0].at],
+        )
+        is_taken = before and any(before[-1].at < head.at < given.at for head in heads)
+        if not before or mentions[0].at > heads[0].at or (is_attached and is_taken):
+            return after[0].what
+    return before[-1].what if before else None
+
+
+def _other_runs(
+    text: str, method: Method | None, has_dim: bool, topic: Topic, context: Context
+) -> list[Run]:
+    """Any pairing of the sentence's methods and values of d is given the benefit of the doubt."""
+    is_compared = re.search(r"\b(?:an|than|jamfort|compared|mot|versus|vs|andra|other)\b", text)
+    methods = (
+        methods_in(text) if method and not is_compared else (*methods_in(text), *context.methods)
+    )
+    dims = [found.what for found in language.dims_in(text, context.answers.dataset)]
+    runs = context.runs(methods or METHODS, dims)
+    if "subspace" in (*methods, "subspace" if has_dim else None):
+        loose = [*language.small_numbers(text), *(() if has_dim else topic.dims)]
+        runs += [Run("subspace", dim) for dim in loose if dim]
+        varies = re.search(r"\b(?:d|k|dim\w*|bas\w+)\b", text) and not has_dim
+        moves = re.search(r"\b(?:fran|from|som (?:bast|mest|hogst)|at best|oka|increas|okn)", text)
+        runs += [Run("subspace")] if varies or moves else []
+    return runs
+
+
+def _is_plain_result(given: Given, text: str, topic: Topic, has_method: bool) -> bool:
+    doubts = (language.VARIANT, language.MEASURE, language.TAKEN_FOR, language.SUPPOSED)
+    if topic.is_variant or any(doubt.search(text) for doubt in doubts):
+        return False
+    number = given.number
+    if language.is_hedged(text, given.at, given.end) or re.match(r" *om\b", text):
+        return False
+    if number.percent and number.step == 1 and not number.value % 5:
+        return False
+    if re.match(r" (?:av |of )?(?:the |all )?(?:tran|train|data|tid|time|pix)", text[given.end :]):
+        return False
+    if language.RIGHT.search(text) or language.WRONG.search(text):
+        return True
+    is_listed = len(text) < 60 and topic.is_about_results
+    return has_method and bool(
+        language.OUTCOME.search(text) or is_listed or methods_in(text) and number.step < 1
+    )
+
+
+def _is_own_method(methods: Sequence[Method], section: str, context: Context) -> bool:
+    """Figures for a method that the group did not run come from somewhere else."""
+    shown = {run.method for run in context.shown}
+    is_background = section in ("introduction", "method")
+    return not is_background and (
+        not shown or not methods or methods[0] in shown or section == "results"
+    )
+
+
+def _with_labels(
+    statement: Statement, head: Given, label: int | None, text: str, topic: Topic, context: Context
+) -> Statement:
+    answers = context.answers
+    classes: list[int | None] = answers.problem.classes.tolist()
+    if head.out_of is not None:
+        sized = [one for one in (None, *classes) if size_of(one, answers) == head.out_of]
+        return replace(statement, labels=[label] if label in sized else sized)
+    named = [found.what for found in language.classes_in(text, answers.dataset)]
+    without_dims = text
+    for found in language.dims_in(text, answers.dataset):
+        without_dims = without_dims.replace(text[found.at : found.end], " ")
+    loose = [one for one in language.small_numbers(without_dims) if one in classes]
+    if listed := re.search(
+        r"(?<![\w.,=] )(?<![\w.,])(\d) ?[:(] ?$",
+        without_dims[: head.at] if without_dims == text else "",
+    ):
+        label = int(listed[1]) if int(listed[1]) in classes else label
+    is_total = language.TOTAL.search(text)
+    is_mean = language.MEAN.search(text) and len(named) != 1 and "centroid" not in methods_in(text)
+    is_small_count = statement.number.is_whole and statement.number.value < 5
+    if (is_mean and named) or is_small_count:
+        statement = replace(statement, is_sure=False)
+    if label is not None:
+        is_several = len(named) > 1 and statement.number.is_whole
+        is_sure = statement.is_sure and not is_several
+        return replace(
+            statement, labels=[label], other_labels=[None, *named, *loose], is_sure=is_sure
+        )
+    others = [*named, *loose, *topic.labels]
+    is_vague = language.SOME_CLASS.search(text) or topic.is_about_some_class
+    if is_vague and not re.search(r"total|overall|hela|whole|entire", text):
+        return replace(statement, other_labels=classes, is_sure=False)
+    if is_total:
+        return replace(statement, other_labels=[*named, *loose, *topic.labels[:1]])
+    labels = [None, *dict.fromkeys([*loose, *topic.labels[:1]])]
+    is_sure = statement.is_sure and not (statement.number.is_whole and others)
+    return replace(
+        statement, labels=labels, other_labels=others, label_is_stated=False, is_sure=is_sure
+    )
+
+
+def _quotation(number: Printed) -> str:
+    """A few words up to the number, by which a reader can find it."""
+    before = number.passage.text[max(number.start - 40, 0) : number.end]
+    words = re.split(r"[.!?] (?=[A-ZÅÄÖ])", before)[-1].split()
+    return f"“{textwrap.shorten(' '.join(words[-5:]), 60, placeholder='…')}”"
