@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from grader.data.dataset import Dataset
 from grader.documents import canvas, front_matter
 from grader.documents.background import in_background
@@ -16,9 +14,8 @@ from grader.documents.facts import Facts
 from grader.documents.front_matter import FrontMatter
 from grader.documents.illustrations import draft_plots
 from grader.documents.markdown import escape, read_source
-from grader.documents.rendering import Rendered, render, warm_up
+from grader.documents.rendering import Rendered, render, template_errors, warm_up
 from grader.documents.saving import save
-from grader.errors import UsageError
 from grader.findings import Finding
 from grader.handin.files import HandIn
 from grader.results import Assessment
@@ -54,14 +51,14 @@ def draft(
     folder: Path,
     wording: Wording,
     settings: Settings,
-    authors: Authors = Authors(),  # noqa: B008
+    authors: Authors = Authors(),
     data: str = "",
 ) -> Drafted:
     """`data` is recorded for later checks of the report's numbers: see `data_reference`."""
     path = folder / REPORT
     facts = Facts(dataset, assessment.results, settings, authors.group or earlier(folder).group)
     plots = draft_plots(facts, wording)
-    with in_background(canvas.draw, plots) as drawing:
+    with in_background(canvas.draw, plots) as drawing, template_errors():
         front = FrontMatter(
             language=wording.language,
             page_limit=settings.page_limit,
@@ -140,10 +137,5 @@ def _body(facts: Facts, figures: set[str], wording: Wording) -> str:
             wording.texts.get(f"draft.section.{section}", section[:1].upper() + section[1:])
         )
 
-    try:
-        sections = facts.settings.sections
-        return wording.render(
-            "documents/report.md", sections=sections, words=words, heading=heading, **values
-        )
-    except jinja2.TemplateError as error:
-        raise UsageError(f"A template of the report cannot be used: {error}") from error
+    values["sections"] = facts.settings.sections
+    return wording.render("documents/report.md", words=words, heading=heading, **values)

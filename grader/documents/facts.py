@@ -39,7 +39,7 @@ class Facts:
 
     @cached_property
     def results(self) -> tuple[Result, ...]:
-        """A report repeats what was computed, so it only serves for methods that nothing else has."""
+        """A report repeats what was computed, so it serves only where nothing else does."""
         counted = [result for result in self.all_results if result.method and not result.set_aside]
         computed = {result.method for result in counted if result.source.origin != "report"}
         return tuple(r for r in counted if r.source.origin != "report" or r.method not in computed)
@@ -198,9 +198,15 @@ class Facts:
     def is_in_space(self) -> bool:
         return can_be_drawn(self.dataset.problem)
 
+    def may_show_model(self, method: Method) -> bool:
+        """We compute the model, so it is the group's only where its result is right."""
+        is_right = method in self.columns and self.columns[method].result.verdict == "correct"
+        # With all three methods, the room is better left to their own text.
+        return is_right and self.has_images and len(self.methods) < len(METHODS)
+
     @property
     def drawn_dims(self) -> list[int]:
-        """We compute the lines and planes, so they are the group's only where its result is right."""
+        """Each d whose lines or planes the group has right."""
         right = [d for d, column in self.by_dim.items() if column.result.verdict == "correct"]
         return [dim for dim in right if dim < 3] if self.is_in_space else []
 

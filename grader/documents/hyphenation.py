@@ -1,35 +1,34 @@
 """Compounds are broken at their joints, which hyphenation patterns alone often miss."""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Iterable
+from itertools import accumulate
 
 from grader.wording import Wording
 
-SOFT_HYPHEN = "\u00ad"
 
+def teach_compounds(texts: Iterable[str], wording: Wording) -> None:
+    """Enter the words that begin like a known compound as exceptions in the dictionary.
 
-def hyphenator(wording: Wording) -> Callable[[str], str]:
-    """A function that puts soft hyphens in the words that begin like a known compound."""
+    WeasyPrint shares that dictionary. Soft hyphens in the text would be simpler, but it may then
+    break a line at one that stands far from the line's end.
+    """
     beginnings = sorted(wording.say("document.compounds").split(), key=len, reverse=True)
     if not beginnings:
-        return lambda text: text
+        return
     import pyphen
 
     patterns = pyphen.Pyphen(lang=wording.language, left=3, right=3)
     # What follows must be a word of its own, and not an ending such as -ande or -erna.
     endings = "|".join(wording.say("document.endings").split())
-    beginning = re.compile(rf"(?:{'|'.join(beginnings)})(?=\w{{3}})(?!(?:{endings})$)", re.I)
+    beginning = re.compile(rf"(?:{'|'.join(beginnings)})(?=\w{{3}})(?!(?:{endings})$)")
 
-    @cache
-    def parted(word: str) -> str:
+    def syllables(word: str) -> list[str]:
         if found := beginning.match(word):
-            first = patterns.inserted(found[0], SOFT_HYPHEN)
-            return f"{first}{SOFT_HYPHEN}{parted(word[found.end() :])}"
-        return str(patterns.inserted(word, SOFT_HYPHEN))
+            return [*patterns.inserted(found[0]).split("-"), *syllables(word[found.end() :])]
+        return str(patterns.inserted(word)).split("-")
 
-    def hyphenate(text: str) -> str:
-        words = r"\b[^\W\d_]{7,60}\b"
-        return re.sub(words, lambda w: parted(w[0]) if beginning.match(w[0]) else w[0], text)
-
-    return hyphenate
+    for word in {w for text in texts for w in re.findall(r"\b[^\W\d_]{7,60}\b", text.lower())}:
+        if beginning.match(word) and "".join(parts := syllables(word)) == word:
+            joints = accumulate(map(len, parts[:-1]))
+            patterns.hd.cache[word] = [pyphen.DataInt(joint) for joint in joints]

@@ -14,24 +14,30 @@ from grader.documents.pictures import greys
 from grader.documents.plots import Strip, Tile
 from grader.documents.saving import save
 from grader.judge.answers import Answers
-from grader.reference import Method, fit_subspaces
-from grader.reference.problem import Ints
+from grader.reference import Method, fit_centroids, fit_subspaces
+from grader.reference.problem import Ints, Samples
 from grader.wording import Wording
 
 MOST_SHOWN_CLASSES = 12
-SHOWN_BASIS_VECTORS = 8
+SHOWN_BASIS_VECTORS = 10
 SHOWN_SINGULAR_VALUES = 50
 USUAL_SWEEP = 30
 
 
 def draft_plots(facts: Facts, wording: Wording) -> dict[str, Plot]:
-    dataset, made = facts.dataset, {}
+    dataset, problem, made = facts.dataset, facts.dataset.problem, {}
     if facts.has_images:
-        made["data"] = _data(dataset, wording)
+        labels, first = np.unique(problem.train_labels, return_index=True)
+        made["data"] = _one_of_each(dataset, problem.train[:, first], labels, wording)
     elif facts.is_in_space and not facts.drawn_dims:
-        made["data"] = _subspaces(dataset, [], wording)
+        made["data"] = _subspaces(dataset, None, wording)
+    if facts.may_show_model("subspace") and facts.dim and facts.own_class is not None:
+        made |= _basis(dataset, facts.labels[facts.own_class], facts.dim)
+    if facts.may_show_model("centroid"):
+        model = fit_centroids(problem.train, problem.train_labels)
+        made["centroids"] = _one_of_each(dataset, model.means, model.classes, wording)
     if dims := facts.drawn_dims:
-        made["subspaces"] = _subspaces(dataset, dims, wording)
+        made |= {f"subspaces-d{dim}": _subspaces(dataset, dim, wording) for dim in dims}
         made["residuals"] = _residuals(dataset, facts.residual_dim, wording)
     if facts.main and facts.main.result.confusion:
         made["confusion"] = _confusion(np.array(facts.main.result.confusion), dataset, wording)
@@ -80,7 +86,7 @@ def reference_plots(
         )
     if space_plots.can_be_drawn(problem):
         for dim in (1, 2):
-            made[f"subspaces-d{dim}"] = _subspaces(dataset, [dim], wording)
+            made[f"subspaces-d{dim}"] = _subspaces(dataset, dim, wording)
             made[f"residuals-d{dim}"] = _residuals(dataset, dim, wording)
     return made
 
@@ -107,10 +113,19 @@ def _names(dataset: Dataset, wording: Wording) -> tuple[str, ...]:
     return tuple(map(wording.class_name, dataset.class_names))
 
 
-def _data(dataset: Dataset, wording: Wording) -> Plot:
+def _basis(dataset: Dataset, label: int, dim: int) -> dict[str, Plot]:
     problem = dataset.problem
-    labels, first = np.unique(problem.train_labels, return_index=True)
-    images = greys(problem, problem.train[:, first[:MOST_SHOWN_CLASSES]])
+    own = problem.with_training(np.flatnonzero(problem.train_labels == label))
+    if len(own.train_labels) < dim:
+        return {}
+    basis = fit_subspaces(own.train, own.train_labels, min(dim, SHOWN_BASIS_VECTORS)).bases[0]
+    images = enumerate(problem.images(basis), start=1)
+    tiles = tuple(Tile(_around_grey(image), str(number)) for number, image in images)
+    return {"basis": partial(plots.strips, [Strip("", tiles)])}
+
+
+def _one_of_each(dataset: Dataset, vectors: Samples, labels: Ints, wording: Wording) -> Plot:
+    images = greys(dataset.problem, vectors[:, :MOST_SHOWN_CLASSES])
     names = (_name(dataset, label, wording)[:5] for label in labels)
     return partial(plots.strips, [Strip("", tuple(map(Tile, images, names)))])
 
@@ -153,8 +168,8 @@ def _accuracy(shares: dict[int, float], chosen: int | None, wording: Wording) ->
     return partial(plots.accuracy, shares, chosen, labels, wording.say("format.decimal"))
 
 
-def _subspaces(dataset: Dataset, dims: Sequence[int], wording: Wording) -> Plot:
-    return partial(space_plots.subspaces, dataset.problem, dims, _words(dataset, wording))
+def _subspaces(dataset: Dataset, dim: int | None, wording: Wording) -> Plot:
+    return partial(space_plots.subspaces, dataset.problem, dim, _words(dataset, wording))
 
 
 def _residuals(dataset: Dataset, dim: int, wording: Wording) -> Plot:

@@ -19,6 +19,8 @@ _OPERATIONS = "+−×·⋅±"
 _PLAIN = re.compile(rf"[\w{_RELATIONS}{_OPERATIONS}()\[\]{{}}|‖.,:;!/%…′∞⊤ \u00a0]*")
 # Formulas are drawn at this size, and scaled by the text around them.
 _SIZE = 100
+# The font of drawn formulas has taller letters than the text's.
+_SCALE = 0.96
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,7 @@ def _row(parent: ElementTree.Element, in_index: bool) -> str:
             part = f"\u00a0{part}\u00a0"
         elif not in_index and sign in _OPERATIONS and follows_operand:
             part = f"\u202f{part}\u202f"
-        elif not in_index and sign == "," and len(parent) > 1:
-            part += "\u202f"
-        elif len(sign) > 1:
+        elif (not in_index and sign == "," and len(parent) > 1) or len(sign) > 1:
             part += "\u202f"
         parts.append(part)
         follows_operand = sign not in f"{_RELATIONS}{_OPERATIONS}([,"
@@ -70,11 +70,21 @@ def _element(element: ElementTree.Element, in_index: bool) -> str:
     if element.tag in ("msub", "msup") and not in_index:
         tag = element.tag[1:]
         return f"{_element(element[0], False)}<{tag}>{_element(element[1], True)}</{tag}>"
+    if element.tag == "msubsup" and not in_index:
+        # The shorter index takes no width, so that the other starts at the same place.
+        indices = sorted(zip(("sub", "sup"), element[1:], strict=True), key=lambda i: _length(i[1]))
+        (short, first), (long, second) = ((tag, _element(index, True)) for tag, index in indices)
+        stack = f'<{short} class="stacked">{first}</{short}><{long}>{second}</{long}>'
+        return _element(element[0], False) + stack
     is_plain = _PLAIN.fullmatch(text) and all(ord(sign) <= 0xFFFF for sign in text)
     if element.tag not in ("mi", "mn", "mo", "mtext") or not is_plain or element.get("minsize"):
         raise _NeedsDrawing
     is_variable = element.tag == "mi" and re.fullmatch("[a-zA-Zåäöα-ω]", text)
     return f"<i>{text}</i>" if is_variable else escape(text)
+
+
+def _length(element: ElementTree.Element) -> int:
+    return len("".join(element.itertext()))
 
 
 @lru_cache(maxsize=512)
@@ -90,16 +100,17 @@ def drawn(tex: str, display: bool) -> Drawn | None:
     svg = cached(f"formula {version} {display} {tex}", compute)["svg"].item()
     if not (box := re.search(rb'viewBox="([^"]*)"', svg)):
         return None
-    _, top, width, height = (float(length) / _SIZE for length in box[1].split())
+    _, top, width, height = (float(length) * _SCALE / _SIZE for length in box[1].split())
     return Drawn(svg, width, height, top + height)
 
 
 def _svg(tex: str, display: bool) -> str:
-    import ziamath
+    from ziamath.config import config
+    from ziamath.zmath import Latex
 
-    ziamath.config.svg2 = False
-    ziamath.config.precision = 1
+    config.svg2 = False
+    config.precision = 1
     try:
-        return str(ziamath.Latex(tex, size=_SIZE, inline=not display).svg())
+        return str(Latex(tex, size=_SIZE, inline=not display).svg())
     except Exception:
         return ""

@@ -1,8 +1,12 @@
 """The measures of a page, in points, and what can be told about a document from them alone."""
 
+import re
 from dataclasses import dataclass
-from math import ceil
+from functools import cache
 
+from PIL import ImageFont
+
+from grader.documents.pdf import font_file
 from grader.documents.tree import Document, Node, walk
 
 MILLIMETRE = 72 / 25.4
@@ -13,14 +17,9 @@ TEXT_WIDTH = 210 * MILLIMETRE - 2 * MARGIN_SIDE
 TEXT_HEIGHT = 297 * MILLIMETRE - 2 * MARGIN_TOP
 FONT_SIZE = 10
 LINE = 12
-# Of an average letter in running text, and of a digit in a table.
-LETTER_WIDTH = 4.2
-DIGIT_WIDTH = 4.5
+SMALL_FONT_SIZE = 9
 CELL_PADDING = 6
-TITLE_LINES = 7
-# Figures leave gaps where columns break, so the room in prompts aims short of a full page.
-FILLED = 0.92
-MOST_ROOM = 14
+_UNSEEN = str.maketrans(" ", "\u00a0", "{}^_")
 
 
 @dataclass(frozen=True)
@@ -43,29 +42,13 @@ class Page:
         """Whether a table needs the whole width of the page."""
         return self.columns > 1 and sum(narrowest(table)) > self.column_width
 
-    def lines_of(self, node: Node) -> float:
-        """About how many lines a block takes."""
-        if node.kind == "figure":
-            heights = [self.size_of(image)[1] for image in node.of_kind("image")]
-            return max(heights, default=LINE) / LINE + 1 + self._lines_within(node, "caption")
-        if node.kind == "table":
-            return 0.97 * len(node.of_kind("row")) + 2.5 + self._lines_within(node, "caption")
-        if node.kind in ("heading", "equation", "listing"):
-            return 2.3 + node.text.count("\\\\") + node.text.count("\n")
-        if node.kind in ("paragraph", "caption"):
-            letters = sum(len(w.text) / (2 if w.kind == "math" else 1) for w in walk(node.children))
-            return ceil(letters * LETTER_WIDTH / self.column_width) + 0.25
-        return sum(map(self.lines_of, node.children)) + (0.7 if node.kind == "prompt" else 0)
-
-    def _lines_within(self, node: Node, kind: str) -> float:
-        return sum(self.lines_of(child) for child in node.children if child.kind == kind)
-
-    def room_per_prompt(self, document: Document, pages: int) -> float:
-        """Empty lines under each prompt, which show how much there is room to write."""
-        prompts = document.every("prompt")
-        capacity = self.columns * (pages * TEXT_HEIGHT / LINE - TITLE_LINES)
-        spare = FILLED * capacity - sum(map(self.lines_of, document.blocks))
-        return min(max(spare, 0) / len(prompts), MOST_ROOM) if prompts else 0
+    def column_widths(self, table: Node) -> list[float]:
+        width = TEXT_WIDTH if self.is_wide(table) else self.column_width
+        least, most = narrowest(table), widest(table)
+        if sum(most) <= width or sum(most) == sum(least):
+            return [length * width / sum(most) for length in most]
+        share = max(width - sum(least), 0) / (sum(most) - sum(least))
+        return [low + share * (high - low) for low, high in zip(least, most, strict=True)]
 
 
 def page_of(document: Document) -> Page:
@@ -79,27 +62,42 @@ def columns_of(table: Node) -> list[tuple[Node, ...]]:
 def narrowest(table: Node) -> list[float]:
     """About how wide each column is when every cell is broken between all its words."""
     return [
-        CELL_PADDING + DIGIT_WIDTH * max(map(_longest_word, cells)) for cells in columns_of(table)
+        CELL_PADDING
+        + max(width_of(word) for cell in cells for word in approximate_text(cell).split(" "))
+        for cells in columns_of(table)
     ]
 
 
 def widest(table: Node) -> list[float]:
     """About how wide each column is when no cell below its heading is broken."""
     return [
-        max(least, CELL_PADDING + DIGIT_WIDTH * max((len(c.plain) for c in cells[1:]), default=0))
+        max([least, *(CELL_PADDING + width_of(approximate_text(cell)) for cell in cells[1:])])
         for least, cells in zip(narrowest(table), columns_of(table), strict=True)
     ]
 
 
-def shared_out(table: Node, width: float) -> list[float]:
-    """The columns' widths in a table that fills `width`."""
-    least, most = narrowest(table), widest(table)
-    if sum(most) <= width or sum(most) == sum(least):
-        return [length * width / sum(most) for length in most]
-    share = max(width - sum(least), 0) / (sum(most) - sum(least))
-    return [low + share * (high - low) for low, high in zip(least, most, strict=True)]
+def width_of(text: str, size: float = SMALL_FONT_SIZE) -> float:
+    return size * sum(map(_letter_width, text))
 
 
-def _longest_word(cell: Node) -> int:
-    text = "".join(w.text[:6] if w.kind == "math" else w.plain for w in cell.children)
-    return max(map(len, text.split(" ")))
+def approximate_text(node: Node) -> str:
+    """With a letter for each command in a formula."""
+    return "".join(
+        re.sub(r"\\[a-zA-Z]+", "x", word.text).translate(_UNSEEN)
+        if word.kind == "math"
+        else word.number or (word.text if word.kind in ("text", "code", "broken") else "")
+        for word in walk(node.children)
+    )
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    """In em. A letter that the font lacks may be as wide as a Chinese one."""
+    return _font().getlength(letter) / 1000 if letter < "\u2e80" else 1
+
+
+@cache
+def _font() -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(
+        font_file("STIXGeneral.ttf"), 1000, layout_engine=ImageFont.Layout.BASIC
+    )

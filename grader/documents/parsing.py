@@ -31,6 +31,8 @@ _WRAPPERS: dict[str, Kind] = {
 _CAPTION = re.compile(r"(?:Table|Tabell)?: +", re.IGNORECASE)
 _ATTRIBUTES = re.compile(rf"""\s*\{{((?:\s*(?:#{LABEL}|width=["”“]?\d{{1,3}}\s?%["”]?))+)\s*\}}""")
 _LAST_LABEL = re.compile(rf"\{{\s*#({LABEL})\s*\}}$")
+# No line begins with a percent sign or a citation.
+_KEPT_SPACE = re.compile(r"(?<=\d) (?=%)| (?=\[\d{1,2}\])")
 # Markdown takes a path with a space in it for plain text.
 _UNREAD_IMAGE = re.compile(r"!\[[^\]\[]*\]\(([^()]*)\)")
 
@@ -51,7 +53,7 @@ def parse(text: str, path: Path, wording: Wording) -> Document:
     if not front.title and len(tops) == 1 and tops[0] is blocks[0]:
         front = replace(front, title=blocks.pop(0).plain)
     blocks = reader.resolved(_numbered_headings(blocks, front.kind == "report"))
-    problems = sorted(reader.problems, key=lambda found: found.source and found.source.line or 0)
+    problems = sorted(reader.problems, key=lambda found: (found.source and found.source.line) or 0)
     return Document(path.name, front, tuple(blocks), tuple(problems))
 
 
@@ -203,6 +205,8 @@ class _Reader:
     def inlines(self, nodes: Sequence[SyntaxTreeNode]) -> tuple[Node, ...]:
         made: list[Node] = []
         for word in (word for node in nodes for word in self.inline(node)):
+            if word.kind == "reference" and made and made[-1].kind == "text":
+                made[-1] = replace(made[-1], text=re.sub(" $", "\u00a0", made[-1].text))
             takes_them = made and made[-1].kind in ("image", "equation") and word.kind == "text"
             if takes_them and (given := _ATTRIBUTES.match(word.text)):
                 label, width = re.search(LABEL, given[1]), re.search(r"(\d+)\s?%", given[1])
@@ -220,7 +224,7 @@ class _Reader:
             case "text" | "text_special" if node.content:
                 for unread in _UNREAD_IMAGE.findall(node.content):
                     self.report("image", self.line, reason="spaces", detail="", path=unread)
-                yield Node("text", re.sub(r"(?<=\d) %", "\u00a0%", node.content), line=self.line)
+                yield Node("text", _KEPT_SPACE.sub("\u00a0", node.content), line=self.line)
             case "softbreak" | "hardbreak":
                 self.line += 1
                 yield Node("text", " ") if node.type == "softbreak" else Node("break")

@@ -1,9 +1,13 @@
 """HTML to PDF, with the same fonts on every machine and nothing fetched."""
 
 import contextlib
+import gc
 import io
+import logging.handlers
+import re
 import sys
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -40,6 +44,8 @@ class Pdf:
 
     data: bytes
     layout: tuple[Any, ...]
+    # The characters that no font has, which are left blank.
+    missing: str = ""
 
     @property
     def pages(self) -> int:
@@ -48,11 +54,38 @@ class Pdf:
 
 def typeset(html: str) -> Pdf:
     """Only data: URIs are loaded, so a document can reach neither the network nor a file."""
-    with _ONE_AT_A_TIME:
+    with _ONE_AT_A_TIME, _collector_paused(), _warnings() as logged:
         weasyprint = load_weasyprint()
         page = weasyprint.HTML(string=html, url_fetcher=_fetcher("data"))
         document = page.render(font_config=_fonts())
-        return Pdf(document.write_pdf(), tuple(document.pages))
+        data = document.write_pdf()
+        codes = re.findall(r"notdef.*\(U\+(\w+)\)", "\n".join(one.getMessage() for one in logged))
+    missing = "".join(chr(int(code, 16)) for code in dict.fromkeys(codes))
+    return Pdf(data, tuple(document.pages), missing)
+
+
+@contextlib.contextmanager
+def _warnings() -> Iterator[list[logging.LogRecord]]:
+    """What WeasyPrint logs, kept out of the terminal."""
+    logger, handler = logging.getLogger("weasyprint"), logging.handlers.BufferingHandler(10**6)
+    logger.propagate = False
+    logger.addHandler(handler)
+    try:
+        yield handler.buffer
+    finally:
+        logger.removeHandler(handler)
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A layout makes many objects and frees few, so looking for garbage only takes time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def has_pango() -> bool:

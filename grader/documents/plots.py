@@ -73,11 +73,11 @@ def confusion(counts: NDArray[Any], names: Sequence[str], true: str, taken: str)
     size, names = len(names), [name[:14] for name in names]
     longest = max(map(len, names))
     left, top = 6.5 + 1.5 * longest, 8.2
-    across, down = min((WIDTH - left - 0.5) / size, 16), min(max(42 / size, 4), 70 / size, 6)
+    across, down = min((WIDTH - left - 0.5) / size, 16), min(max(42 / size, 4), 70 / size, 8)
     figure = sheet(top + down * size + 0.5, left + across * size + 0.5)
     axes = ruled(figure)
     mistakes = np.where(np.eye(size, dtype=bool), 0, counts)
-    shade = 0.8 * np.sqrt(mistakes / max(mistakes.max(), 1))
+    shade = 0.75 * (mistakes / max(mistakes.max(), 1)) ** 0.75
     xs, ys = left + across * np.arange(size + 1), top + down * np.arange(size + 1)
     axes.pcolormesh(xs, ys, 1 - shade, cmap="gray", vmin=0, vmax=1, ec="0.75", lw=0.3)
     centred: dict[str, Any] = {"ha": "center", "va": "center_baseline"}
@@ -91,7 +91,7 @@ def confusion(counts: NDArray[Any], names: Sequence[str], true: str, taken: str)
             str(counts[row, column]),
             size=min(8, across * 5 / len(str(counts.max()))),
             weight="bold" if row == column else "normal",
-            color="white" if shade[row, column] > 0.52 else "black",
+            color="white" if shade[row, column] > 0.5 else "black",
             **centred,
         )
     axes.text(xs.mean(), 0.3, taken, ha="center", va="top")

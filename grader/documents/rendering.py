@@ -1,8 +1,12 @@
 """Setting a Markdown document as PDF, Word or LaTeX, beside its source."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
+
+import jinja2
 
 from grader.documents import front_matter
 from grader.documents.markdown import read_source
@@ -57,14 +61,19 @@ def render(
     if not document.front.title:
         title = wording.say(f"document.kind.{front.kind}")
         document = replace(document, front=replace(document.front, title=title))
-    problems = list(document.problems)
-    laid_out = to_pdf(document, wording, limit) if to == "pdf" or has_pango() else None
-    if to == "pdf" and laid_out:
-        data, found = laid_out.pdf.data, laid_out.problems
-    elif to == "docx":
-        data, found = to_docx(document, wording), ()
-    else:
-        data, found = to_tex(document, wording, path.parent)
+    with template_errors():
+        laid_out = to_pdf(document, wording, limit) if to == "pdf" or has_pango() else None
+        found = laid_out.problems if laid_out else ()
+        if to == "pdf" and laid_out:
+            data = laid_out.pdf.data
+        else:
+            found = tuple(one for one in found if one.code != "markdown-no-font")
+            data, more = (
+                to_tex(document, wording, path.parent)
+                if to == "tex"
+                else (to_docx(document, wording), ())
+            )
+            found += more
     target = path.with_suffix(f".{to}")
     return Rendered(
         target,
@@ -72,10 +81,24 @@ def render(
         limit,
         laid_out.lines_over if laid_out else 0,
         tuple((p.line, p.plain.removeprefix(PROMPT).strip(" :")) for p in document.every("prompt")),
-        (*problems, *found),
+        (*document.problems, *found),
         wording.language,
         save(target, data),
     )
+
+
+@contextmanager
+def template_errors() -> Iterator[None]:
+    """A course's own templates may have mistakes."""
+    try:
+        yield
+    except jinja2.TemplateError as error:
+        place = (
+            f"{error.name}:{error.lineno}: "
+            if isinstance(error, jinja2.TemplateSyntaxError) and error.name
+            else ""
+        )
+        raise UsageError(f"A template cannot be used: {place}{error}") from error
 
 
 def warm_up(text: str, path: Path, wording: Wording) -> None:

@@ -1,6 +1,5 @@
 """The lecture's plots of data in R³: each class's line or plane, and the residuals."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_POINTS_PER_CLASS = 200
+VIEWS = (-60, -30, 30, 60, 120, 150, -120, -150)
 
 
 @dataclass(frozen=True)
@@ -29,26 +29,20 @@ def can_be_drawn(problem: Problem) -> bool:
     return problem.features == 3 and bool(problem.train_sizes.all())
 
 
-def subspaces(problem: Problem, dims: Sequence[int], words: Words) -> "Figure":
-    """The training data, in a panel for each d. With no d, one panel of the data alone."""
-    panels = len(dims) or 1
-    height = 46 if panels > 1 else 52
-    figure, across = sheet(height), WIDTH / panels
-    for at, dim in enumerate(dims or [0]):
-        axes = place(figure, at * across, 3, across - 4, height - 7, projection="3d")
-        axes.computed_zorder = False
-        axes.patch.set_visible(False)
-        model = fit_subspaces(problem.train, problem.train_labels, dim or 1)
-        for index, label in enumerate(problem.classes):
-            points = doubles(problem.train[:, problem.train_labels == label])
-            shown = points[:, :MOST_POINTS_PER_CLASS]
-            axes.plot(*shown, ls="", label=words.classes[index], **_marks(index))
-            if dim:
-                _span(axes, model.bases[index], points, index)
-        _frame(axes, words)
-        if panels > 1:
-            axes.text2D(0.08, 0.9, f"d = {dim}", transform=axes.transAxes)
-    figure.legend(*axes.get_legend_handles_labels(), loc="upper center", ncols=5)
+def subspaces(problem: Problem, dim: int | None, words: Words) -> "Figure":
+    """The training data with each class's line or plane. With no d, the data alone."""
+    figure = sheet(56)
+    axes = place(figure, 9, 2, 58, 56, projection="3d", computed_zorder=False, facecolor="none")
+    model = fit_subspaces(problem.train, problem.train_labels, dim or 1)
+    for index, label in enumerate(problem.classes):
+        points = doubles(problem.train[:, problem.train_labels == label])
+        shown = points[:, :MOST_POINTS_PER_CLASS]
+        axes.plot(*shown, ls="", label=words.classes[index], **_marks(index))
+        if dim:
+            _span(axes, model.bases[index], points, index)
+    _frame(axes, words)
+    axes.view_init(*_best_view(axes, model))
+    figure.legend(loc="upper right", borderaxespad=0.5)
     return figure
 
 
@@ -101,10 +95,30 @@ def _frame(axes: Any, words: Words) -> None:
     from matplotlib.ticker import MaxNLocator
 
     for axis, name in zip((axes.xaxis, axes.yaxis, axes.zaxis), words.axes, strict=True):
-        axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(ticks_with(words.decimal))
         axis.set_pane_color((1, 1, 1, 0))
         axis.set_label_text(name, size=8)
-        axis.labelpad = -9
-    axes.tick_params(pad=-3.5, labelsize=7)
-    axes.view_init(elev=20, azim=-35)
+        axis.labelpad = -7
+    axes.tick_params(pad=-2.5, labelsize=7)
+
+
+def _best_view(axes: Any, model: Subspaces) -> tuple[int, int]:
+    """The elevation and azimuth from which the first two subspaces are furthest apart.
+
+    Lines are best seen across, and planes at a slant.
+    """
+    lengths = np.ptp([axes.get_xlim(), axes.get_ylim(), axes.get_zlim()], axis=1)
+    first, second = (model.bases * (axes.get_box_aspect() / lengths)[:, None])[[0, -1]]
+    pairs = [(first[:, 0], second[:, 0])] if model.dim == 1 else [first.T, second.T]
+    normals = np.array([np.cross(*pair) for pair in pairs])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-12)
+    wanted = 1 if model.dim == 1 else 0.5
+
+    def agreement(view: tuple[int, int]) -> float:
+        up, around = np.radians(view)
+        eye = np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)
+        return -float(np.abs(np.abs(normals @ eye) - wanted).max())
+
+    # From other angles, two axes fall on each other.
+    return max(((up, around) for up in (18, 26) for around in VIEWS), key=agreement)

@@ -32,9 +32,7 @@ def to_docx(document: Document, wording: Wording) -> bytes:
     }
     head = [_styled(style, [_element("Str", text)]) for style, text in lines.items() if text]
     # The title is a section of its own, in one column.
-    section = wording.render("documents/word-section.xml", columns=1)
-    paragraph = f'<w:p><w:pPr><w:pStyle w:val="SectionEnd"/>{section}</w:pPr></w:p>'
-    blocks = [*head, _element("RawBlock", ["openxml", paragraph]), *writer.all(document.blocks)]
+    blocks = [*head, writer.section_end(1), *writer.all(document.blocks)]
     meta = {"lang": _element("MetaString", wording.say("document.locale"))}
     made = _pandoc({"pandoc-api-version": PANDOC_API, "meta": meta, "blocks": blocks})
     return _restyled(made, document, wording)
@@ -80,6 +78,8 @@ def _restyled(docx: bytes, document: Document, wording: Wording) -> bytes:
         text = parts["word/document.xml"].decode()
         last = wording.render("documents/word-section.xml", **values)
         text = text[: text.rindex("<w:sectPr")] + last + "</w:body></w:document>"
+        # LibreOffice puts a margin round a picture that does not say that it has none.
+        text = text.replace("<wp:inline>", '<wp:inline distT="0" distB="0" distL="0" distR="0">')
         parts["word/document.xml"] = text.encode()
         # Pandoc indents lists for a page of one wide column.
         parts["word/numbering.xml"] = re.sub(
@@ -102,6 +102,11 @@ def _in_style(style: str, blocks: list[Element]) -> Element:
 
 def _styled(style: str, words: list[Element]) -> Element:
     return _in_style(style, [_element("Para", words)])
+
+
+def _thin_paragraph(properties: str) -> Element:
+    xml = f'<w:p><w:pPr><w:pStyle w:val="SectionEnd"/>{properties}</w:pPr></w:p>'
+    return _element("RawBlock", ["openxml", xml])
 
 
 class _Writer:
@@ -196,7 +201,7 @@ class _Writer:
 
     def table_(self, node: Node) -> list[Element]:
         head, *rows = node.of_kind("row")
-        widths = page.shared_out(node, self.page.column_width)
+        widths = self.page.column_widths(node)
         columns = [
             [_element(f"Align{cell.text.title()}"), _element("ColWidth", width / sum(widths))]
             for cell, width in zip(head.children, widths, strict=True)
@@ -204,10 +209,13 @@ class _Writer:
         top = [_NO_ATTRIBUTES, [self.row(head)]]
         body = [_NO_ATTRIBUTES, 0, [], [self.row(row) for row in rows]]
         table = [_NO_ATTRIBUTES, [None, []], columns, top, [body], [_NO_ATTRIBUTES, []]]
-        after = _element(
-            "RawBlock", ["openxml", '<w:p><w:pPr><w:pStyle w:val="SectionEnd"/></w:pPr></w:p>']
-        )
-        return [*self.caption(node, "Table Caption"), _element("Table", table), after]
+        blocks = [*self.caption(node, "Table Caption"), _element("Table", table)]
+        if self.page.is_wide(node):
+            return [self.section_end(self.page.columns), *blocks, self.section_end(1)]
+        return [*blocks, _thin_paragraph("")]
+
+    def section_end(self, columns: int) -> Element:
+        return _thin_paragraph(self.wording.render("documents/word-section.xml", columns=columns))
 
     def row(self, row: Node) -> list[Any]:
         texts = (_styled("Table Text", self.all(cell.children)) for cell in row.children)

@@ -8,7 +8,8 @@ from math import ceil
 from markupsafe import Markup
 
 from grader.documents import math_html, page
-from grader.documents.hyphenation import hyphenator
+from grader.documents.flow import Flow, arranged
+from grader.documents.hyphenation import teach_compounds
 from grader.documents.parsing import problem
 from grader.documents.pdf import Pdf, typeset
 from grader.documents.pictures import data_uri
@@ -38,22 +39,29 @@ class Set:
 
 def to_pdf(document: Document, wording: Wording, page_limit: int) -> Set:
     writer = _Writer(document, wording)
-    body = Markup(writer.all(document.blocks))
-    room = writer.page.room_per_prompt(document, page_limit)
+    teach_compounds((word.text for word in document.every("text")), wording)
+    flow = arranged(document, writer.page, page_limit)
+    less = Flow(flow.blocks, {line: 2 * room // 3 for line, room in flow.room.items()})
+    tries = [flow, less] if any(flow.room.values()) else []
     # Only the empty room in prompts gives way. Text and figures never do.
-    for lines in dict.fromkeys((room, 0.6 * room, 0)):
-        values = {"front": document.front, "body": body, "room": round(lines * page.LINE, 1)}
+    for attempt in [*tries, Flow(flow.blocks)]:
+        writer.room, writer.problems = attempt.room, []
+        values = {"front": document.front, "body": Markup(writer.all(attempt.blocks))}
         pdf = typeset(wording.render("documents/document.html", **values))
         if pdf.pages <= page_limit:
             break
+    if pdf.missing:
+        texts = (word for word in document.every("text", "code") if pdf.missing[0] in word.text)
+        line = next((word.line for word in texts), 1)
+        writer.problems.append(problem("no-font", document.name, line, signs=pdf.missing[:20]))
     return Set(pdf, _lines_over(pdf, page_limit, writer.page), tuple(writer.problems))
 
 
 def prepare(document: Document, wording: Wording) -> None:
     """Whatever is slow only the first time."""
     _Writer(document, wording).all(document.every("math", "equation"))
-    values = {"front": document.front, "body": "", "room": 0}
-    typeset(wording.render("documents/document.html", **values))
+    teach_compounds((), wording)
+    typeset(wording.render("documents/document.html", front=document.front, body=""))
 
 
 def _lines_over(pdf: Pdf, page_limit: int, measures: page.Page) -> int:
@@ -69,7 +77,7 @@ class _Writer:
         self.name = document.name
         self.wording = wording
         self.page = page.page_of(document)
-        self.hyphenate = hyphenator(wording)
+        self.room: dict[int, int] = {}
         self.problems: list[Finding] = []
 
     def all(self, nodes: Sequence[Node]) -> str:
@@ -82,7 +90,7 @@ class _Writer:
         return written
 
     def text_(self, node: Node) -> str:
-        return escape(self.hyphenate(node.text))
+        return escape(node.text)
 
     def code_(self, node: Node) -> str:
         return f"<code>{escape(node.text)}</code>"
@@ -116,7 +124,8 @@ class _Writer:
 
     def prompt_(self, node: Node) -> str:
         inside = self.all(node.children).replace(PROMPT, f"<b>{PROMPT}</b>", 1)
-        return f'<aside class="prompt">{inside}</aside>'
+        room = '<div class="room"></div>' * self.room.get(node.line, 0)
+        return f'<aside class="prompt">{inside}</aside>{room}'
 
     def math_(self, node: Node) -> str:
         text = math_html.as_text(node.text)
@@ -163,10 +172,13 @@ class _Writer:
         body = "".join(self.row(row, "td") for row in rows)
         table = f"<table><thead>{self.row(head, 'th')}</thead><tbody>{body}</tbody></table>"
         classes = ["table", "wide" * self.page.is_wide(node)]
+        if sum(page.widest(node)) <= self.page.column_width:
+            classes.append("unbroken")
         if sum(page.narrowest(node)) > page.TEXT_WIDTH:
             self.problems.append(problem("wide-table", self.name, node.line))
             classes.append("squeezed")
-        return f'<figure class="{" ".join(classes)}"{_anchor(node)}>{self.caption(node)}{table}</figure>'
+        opening = f'<figure class="{" ".join(classes)}"{_anchor(node)}>'
+        return f"{opening}{self.caption(node)}{table}</figure>"
 
     def row(self, row: Node, tag: str) -> str:
         cells = (f'<{tag} class="{c.text}">{self.all(c.children)}</{tag}>' for c in row.children)

@@ -90,23 +90,27 @@ class _Writer:
     def sign(self, sign: str, line: int) -> str:
         if sign in _SIGNS or _NATIVE.match(sign):
             return _SIGNS.get(sign, sign)
+        if (letters := unicodedata.normalize("NFKC", sign)).isascii() and len(letters) > 1:
+            return self.escape(letters, line)
         if sign in _symbols():
             return _symbols()[sign]
-        base, *marks = unicodedata.normalize("NFKD", sign)
-        if base.isascii() and base.isalnum() and all(mark in _ACCENTS for mark in marks):
+        base, *marks = list(unicodedata.normalize("NFKD", sign))
+        if base.isascii() and base.isalnum() and set(marks) <= set(_ACCENTS):
             for mark in marks:
                 base = f"\\{_ACCENTS[mark]}{{{base}}}"
             scripts = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
-            return f"{scripts.get(unicodedata.decomposition(sign).split()[0], '')}{{{base}}}"
-        found = problem("tex-character", self.name, line, sign=sign)
+            return f"{scripts.get(unicodedata.decomposition(sign).partition(' ')[0], '')}{{{base}}}"
+        nearest = base if base.isascii() and base.isalpha() else "?"
+        found = problem("tex-character", self.name, line, sign=sign, nearest=nearest)
         self.problems += [found] * (found not in self.problems)
-        return "?"
+        return nearest
 
     def formula(self, node: Node) -> str:
         def wrapped(found: re.Match[str]) -> str:
-            return rf"\text{{{self.sign(found[0], node.line)}}}"
+            signs = re.sub("[^ -~]", lambda sign: self.sign(sign[0], node.line), found[0])
+            return signs if found[1] or signs.startswith(r"\ensuremath") else rf"\text{{{signs}}}"
 
-        return re.sub("[^ -~]", wrapped, node.text)
+        return re.sub(r"(\\text[a-z]* ?\{[^{}]*\})|[^ -~]", wrapped, node.text)
 
     def all(self, nodes: Sequence[Node]) -> str:
         return "".join(map(self.one, nodes))
@@ -204,7 +208,7 @@ class _Writer:
 
     def table_(self, node: Node) -> str:
         is_wide = self.page.is_wide(node)
-        widths = page.shared_out(node, page.TEXT_WIDTH if is_wide else self.page.column_width)
+        widths = self.page.column_widths(node)
         head, *rows = node.of_kind("row")
         columns = "".join(
             f"{cell.text[0].upper()}{{{width / sum(widths):.3f}}}"
