@@ -15,6 +15,7 @@ from grader.extraction.scene import Scene
 from grader.extraction.sheets import Sheet
 from grader.extraction.surroundings import Surroundings
 from grader.extraction.tables import table_claims
+from grader.extraction.vocabulary import meaning_of
 from grader.findings import Finding
 from grader.readers.variables import Contents, Variable
 
@@ -36,10 +37,12 @@ def claims_in(contents: Contents, scene: Scene) -> Found:
     claims, findings = [], []
     for variable in _two_dimensional(variables, scene):
         sheet = Sheet.of(variable, surroundings.stated_beside(variable))
-        is_the_file = surroundings.is_alone and sheet.meaning.subject != "answer"
         found = claims_in_sheet(sheet, surroundings.around(variable.line))
-        claims += [_as_the_whole_file(found[0])] if is_the_file and len(found) == 1 else found
-        if is_the_file or sheet.meaning.subject == "prediction":
+        if surroundings.is_alone and len(found) == 1:
+            is_labels = is_key(found[0], scene) and _is_called_the_key(sheet, scene)
+            found = found if is_labels else [_as_the_whole_file(found[0])]
+        claims += found
+        if surroundings.is_alone or sheet.meaning.subject == "prediction":
             findings += _wrong_length(sheet, scene)
     for variable in tables_in_lines(contents.lines, scene):
         found = claims_in_sheet(Sheet.of(variable), surroundings.around(variable.line))
@@ -83,6 +86,13 @@ def _two_dimensional(variables: list[Variable], scene: Scene) -> Iterator[Variab
             stack = np.moveaxis(values, 2, 0) if values.shape[:2] == (count, count) else values
             for at, matrix in enumerate(stack, 1):
                 yield Variable(f"{variable.name}{{{at}}}", matrix)
+
+
+def _is_called_the_key(sheet: Sheet, scene: Scene) -> bool:
+    """Groups keep copies of the labels among their files, under any name like these."""
+    names = [*sheet.columns[:3], sheet.name, PurePosixPath(scene.source.file).stem]
+    subjects = {meaning_of(name).subject for name in names}
+    return bool(subjects & {"answer", "class"})
 
 
 def _as_the_whole_file(claim: Claim) -> Claim:

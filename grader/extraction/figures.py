@@ -23,7 +23,7 @@ def figure_claim(view: Keyed, rows: list[int], column: int, scene: Scene) -> Cla
     meanings = [view.rows[row] for row in rows]
     header = meaning_of(sheet.columns[column])
     meaning = header.within(_shared(meanings), sheet.meaning)
-    if header.subject == "size" and not header.is_total:
+    if header.subject == "size" and (not header.is_total or view.has_classes):
         meaning = replace(meaning, subject="size")
     values = sheet.values[rows, column]
     present = [row for row, value in zip(rows, values, strict=True) if not np.isnan(value)]

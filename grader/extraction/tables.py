@@ -51,6 +51,9 @@ def _by_column(view: Keyed, scene: Scene) -> list[Claim]:
         return _claims(view, view.columns, _runs_of_classes(view), scene)
     by_method = defaultdict(list)
     for row, meaning in enumerate(view.rows):
+        # Under a curve, a row called Total is a spreadsheet's sum.
+        if view.has_dims and meaning.is_total and not view.rows[0].is_total:
+            continue
         by_method[row if meaning.method == "nearest" else meaning.method].append(row)
     others = [column for column in view.columns if column not in votes]
     return _claims(view, others, list(by_method.values()), scene) + _claims(

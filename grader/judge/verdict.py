@@ -7,7 +7,7 @@ from grader.findings import Finding
 from grader.judge.answers import Answers
 from grader.judge.feedback import findings_about
 from grader.reference import Method
-from grader.reference.catalogue import WRONG_DIMENSION
+from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
 from grader.results import Assessment, Evidence, Result, Verdict
 from grader.settings import Settings
 
@@ -15,7 +15,7 @@ _SEVERITIES = ("error", "warning", "note")
 
 
 def conclude(evidence: Evidence, answers: Answers, settings: Settings) -> Assessment:
-    results = _held_to_dim(evidence.results, settings.dim)
+    results = _held_to_dim(_without_spare_keys(evidence.results), settings.dim)
     findings = [*findings_about(results, answers.dataset), *evidence.findings]
     findings += _outside_allowed_dims(results, settings)
     verdict = verdict_of(results, findings, settings)
@@ -41,6 +41,15 @@ def _required(settings: Settings) -> set[Method]:
 
 def _proven(results: Sequence[Result]) -> set[Method]:
     return {r.method for r in results if r.method and r.verdict == "correct" and not r.set_aside}
+
+
+def _without_spare_keys(results: Sequence[Result]) -> list[Result]:
+    """Beside real predictions in another file, a copy of the answer key is only that."""
+    is_all = all(result.cause == ANSWERS_COPIED or not result.predictions for result in results)
+    return [
+        replace(result, set_aside=True) if result.cause == ANSWERS_COPIED and not is_all else result
+        for result in results
+    ]
 
 
 def _held_to_dim(results: Sequence[Result], dim: int | None) -> list[Result]:

@@ -99,6 +99,7 @@ def _table(grid: _Grid, name: str, title: str) -> Variable:
     first = int(grid.has_number.any(axis=1).argmax())
     above, body = grid.words[:first], grid.cut(slice(first, None))
     numeric = body.has_number.any(axis=0)
+    has_words = (body.words != "").any(axis=0)
     # A header names several columns, or the only one. Other rows above the numbers are titles.
     is_header = [bool((row[numeric] != "").sum() >= min(2, numeric.sum())) for row in above]
     count = len(list(itertools.takewhile(bool, reversed(is_header))))
@@ -112,7 +113,9 @@ def _table(grid: _Grid, name: str, title: str) -> Variable:
         numbers[..., 0],
         columns=tuple(columns) if count else (),
         rows=tuple(labels) if any(labels) else (),
-        title=" ".join(filter(None, [title, *titles.flat, *headers[:, ~numeric].flat]))[-500:],
+        title=" ".join(filter(None, [title, *titles.flat, *headers[:, has_words & ~numeric].flat]))[
+            -500:
+        ],
         steps=numbers[..., 1],
         percent=numbers[..., 2] == 1,
         line=int(body.lines[0]) or None,

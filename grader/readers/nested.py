@@ -118,4 +118,4 @@ def _cell(item: Any) -> str | float | None:
         return item.decode(errors="replace")
     if isinstance(item, bool | int | float | np.bool_ | np.integer | np.floating):
         return float(item)
-    return "" if item is None else item if isinstance(item, str) else None
+    return np.nan if item is None else item if isinstance(item, str) else None

@@ -17,7 +17,9 @@ SAMPLED_LINES = 200
 
 
 def decode(data: bytes) -> str:
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Code and tables are full of signs that the usual threshold takes for a wrong encoding.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    text = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10).best()
     if text is None:
         raise Unreadable("not-text")
     return str(text)

@@ -114,6 +114,12 @@ TEXTS = {
     "decimal commas.csv": lambda n: n.rows("{percent:.2f}").replace(".", ","),
     "whole commas.csv": lambda n: "".join(f"{label},0\n" for label in n.labels()),
     "three columns.csv": lambda n: "klass,RÄTT,FEL\n\n" + n.rows("{i},{right},{wrong}"),
+    "empty column.csv": lambda n: "digit,correct,total,accuracy\n" + n.rows("{i},{right},{size},"),
+    "summed curve.csv": lambda n: (
+        "method,d,accuracy\n"
+        + "".join(f"svd,{d},{n.share('subspace', d):.4f}\n" for d in DIMS)
+        + "Total,45,5.8\n"
+    ),
     "across.csv": lambda n: f"Siffra;{joined(range(10), ';')}\nRätt;{joined(n.right(), ';')}\n",
     "keys.csv": lambda n: f"Metod;Centroid\nAndel rätt;{100 * n.share('centroid'):.3f}\n",
     "labelled.csv": lambda n: (

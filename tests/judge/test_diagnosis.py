@@ -117,6 +117,15 @@ def test_the_answer_key_is_never_a_pass(digits, saved):
     assert saved(digits, pred=key, final=right).verdict == "correct"
 
 
+def test_a_file_with_the_labels_accuses_nobody(digits, tmp_path):
+    np.savetxt(tmp_path / "labels.csv", digits.problem.test_labels)
+    assert assess(tmp_path, digits).verdict == "unchecked"
+    np.savetxt(tmp_path / "y.csv", digits.problem.test_labels)
+    assert assess(tmp_path, digits).verdict == "incorrect"
+    np.savetxt(tmp_path / "p.csv", digits.predictions("nearest"))
+    assert assess(tmp_path, digits).verdict == "correct"
+
+
 def test_scratch_work_accuses_nobody(digits, saved):
     problem, random = digits.problem, np.random.default_rng(1)
     right = digits.predictions("subspace", 7)

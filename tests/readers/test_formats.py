@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from grader import exports, isolation
 from grader.errors import Unreadable
 from grader.readers.numbers import parse_number
+from grader.readers.text import decode
 from grader.wording import TEMPLATES
 from tests.support import assess, codes
 
@@ -152,3 +153,9 @@ def test_numbers_keep_their_precision(value, decimals, point, sign):
     text = f"{value:.{decimals}f}"
     parsed = parse_number(text.replace(".", point) + sign)
     assert parsed == (float(text), float(f"1e-{decimals}"), bool(sign))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["å;1\n", "%%%%%%%%%%%%%%%%%%%%%%% ÅÄÖ ^^^^^^^^^^^ ====== ||||\n"])
+def test_short_text_and_text_full_of_signs(text, encoding):
+    assert decode(text.encode(encoding)) == text
