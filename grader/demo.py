@@ -1,6 +1,7 @@
 """A sample course, made from the example hand-ins and played from start to end."""
 
 import csv
+import shutil
 import time
 import zipfile
 from collections.abc import Mapping
@@ -12,11 +13,14 @@ from grader.course.collecting import collect
 from grader.course.config import Kind
 from grader.course.exporting import EXPORT, export
 from grader.course.folder import Course, create_course, open_course
+from grader.course.review import review
 from grader.course.standing import pick, standings
+from grader.documents.drafting import Authors, draft
 from grader.errors import UsageError
 from grader.handin.archives import is_clutter
 
 EXAMPLES = Path(str(files("grader.submissions")))
+DATA = "optdigits"
 MARKER = ".demo"
 # An example that is not listed has no track, so any one method will do for it.
 TRACKS = {
@@ -30,12 +34,13 @@ TRACKS = {
 }
 # The group that mends its mistake, and the example that stands in for its corrected hand-in.
 CORRECTED, CORRECTION = "example-04-matrix-norm", "example-02-two-methods-spreadsheet"
+DRAFTING = "example-01-subspace-export"
 
 
 def start(folder: Path, language: str) -> Course:
     """A course with a roster, and the class's reports collected from a download."""
     _make_room(folder)
-    wording = create_course(folder, "optdigits", language).wording()
+    wording = create_course(folder, DATA, language).wording()
     examples = {path.name if path.is_dir() else path.stem: path for path in _examples()}
     with (folder / "roster.csv").open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream)
@@ -65,7 +70,24 @@ def pass_the_correction(course: Course) -> None:
 
 
 def write_documents(course: Course) -> list[Path]:
-    return export(course, standings(course), course.folder / EXPORT, course.wording())
+    """The teacher's exports, with the zips unpacked to look at, and a student's draft."""
+    written = export(course, standings(course), course.folder / EXPORT, course.wording())
+    for at, path in enumerate(written):
+        if path.suffix == ".zip":
+            written[at] = path.with_suffix("")
+            shutil.unpack_archive(path, written[at])
+    return [*written, *_draft(course)]
+
+
+def _draft(course: Course) -> list[Path]:
+    (standing,) = pick(standings(course), [DRAFTING])
+    group, wording = standing.group, course.wording()
+    assessment = review(course, standing).assessment
+    assert assessment
+    authors = Authors(str(group.number), wording.listing([one.name for one in group.members]))
+    folder, settings = course.folder / "draft", course.settings(group)
+    made = draft(assessment, course.dataset(), folder, wording, settings, authors, DATA)
+    return [made.markdown, made.rendered.path]
 
 
 def _examples() -> list[Path]:

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from grader.course.folder import Course, course_around, open_course
-from grader.course.names import Group
+from grader.course.layout import course_around
 from grader.data.dataset import Dataset
 from grader.data.loading import data_beside, load_dataset
 from grader.handin.files import HandIn
 from grader.settings import Settings
 from grader.wording import Wording
+
+if TYPE_CHECKING:
+    from grader.course.folder import Course
+    from grader.course.names import Group
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Context:
     data: str | None
     settings: Settings
     wording: Wording
-    course: Course | None = None
+    course: "Course | None" = None
 
     def dataset(self, hand_in: HandIn | None = None) -> Dataset:
         if self.data:
@@ -28,7 +32,7 @@ class Context:
         beside = self.path.parent if self.path and self.path.is_file() else None
         return data_beside(hand_in or HandIn(()), beside)
 
-    def group(self, name: str | int | None = None) -> Group | None:
+    def group(self, name: str | int | None = None) -> "Group | None":
         """The roster's group of that name or number, or else the one whose hand-in `path` is."""
         if self.course and name is not None:
             return self.course.directory.group(str(name))
@@ -40,6 +44,8 @@ def find_context(path: Path | None, data: str | None, language: str | None) -> C
     folder = (path and course_around(path, path)) or course_around(Path(), path)
     if not folder:
         return Context(path, data, Settings(), Wording(language or "en"))
+    from grader.course.folder import open_course
+
     course = open_course(folder)
     settings = course.settings(course.group_at(path) if path else None)
     return Context(path, data, settings, course.wording(language), course)

@@ -6,10 +6,11 @@ import click
 
 from grader.cli import options
 from grader.cli.course_terminal import course_option, progress_bar, show_lines
-from grader.course.exporting import EXPORT, PARTS, export, write_whole
+from grader.course.exporting import EXPORT, PARTS, export
 from grader.course.folder import open_course
 from grader.course.marking import moment_named
 from grader.course.platform_grades import fill_in
+from grader.course.saving import write_whole
 from grader.course.standing import pick, standings
 from grader.course.versions import refresh
 
@@ -41,7 +42,10 @@ def command(
     folder: Path,
     language: str | None,
 ) -> None:
-    """Write the results per student, the class overview and the feedback. By default all three."""
+    """Write the results per student, the class overview, the feedback and the highlighted reports.
+
+    By default all four. With --fill, only the parts that are named.
+    """
     if not fill and (moment or column or passed or returned):
         raise click.UsageError("--moment, --column, --passed and --returned go with --fill.")
     course = open_course(folder)

@@ -9,9 +9,10 @@ from pathlib import Path
 from grader.course.assembling import Files, assemble, carried_over
 from grader.course.config import Kind
 from grader.course.download import Download, Parcel
-from grader.course.folder import FOLDERS, Course
+from grader.course.folder import Course
 from grader.course.gradebook import Gradebook
 from grader.course.grading import Progress
+from grader.course.layout import FOLDERS
 from grader.course.matching import Matcher
 from grader.course.names import natural_order, shown
 from grader.course.records import Version

@@ -1,18 +1,19 @@
 """Writing a course's exports to a folder."""
 
-import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from grader.course.feedback import feedback_zip
 from grader.course.folder import Course
 from grader.course.grading import Progress
+from grader.course.marked_reports import marked_reports
 from grader.course.overview import overview_html
 from grader.course.results import results_csv, results_xlsx
+from grader.course.saving import write_whole, zip_of_pdfs
 from grader.course.standing import Standing
 from grader.wording import Wording
 
-PARTS = ("results", "overview", "feedback")
+PARTS = ("results", "overview", "feedback", "reports")
 EXPORT = "export"
 
 
@@ -34,12 +35,6 @@ def export(
     if "feedback" in parts:
         archive = feedback_zip(course, found, wording, progress)
         written.append(write_whole(folder / "feedback.zip", archive))
+    if "reports" in parts and (reports := list(marked_reports(course, found, wording))):
+        written.append(write_whole(folder / "reports.zip", zip_of_pdfs(reports)))
     return written
-
-
-def write_whole(path: Path, content: bytes) -> Path:
-    """A kill or a full disk leaves the earlier file, and never half of the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
-        Path(scratch, path.name).write_bytes(content)
-        return Path(scratch, path.name).replace(path)

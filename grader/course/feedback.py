@@ -1,16 +1,14 @@
 """A page of feedback for each group. It is made from that group's review, and nothing else."""
 
-import io
-import zipfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from grader.course.folder import Course
 from grader.course.grading import Progress
-from grader.course.names import file_name
 from grader.course.presenting import cause_of, comparisons, differing_digits, moment_name
 from grader.course.review import Review, reviews
+from grader.course.saving import zip_of_pdfs
 from grader.course.standing import Standing
 from grader.documents.pdf import typeset
 from grader.judge.answers import Answers
@@ -51,33 +49,19 @@ def feedback_pdf(course: Course, review: Review, answers: Answers, wording: Word
     return typeset(html(told=told, size=size)).data
 
 
-def feedback_files(
-    course: Course,
-    found: Sequence[Standing],
-    wording: Wording,
-    progress: Progress = lambda done, total: None,
-) -> Iterator[tuple[str, bytes]]:
-    """A file name and a PDF for each group that has been graded or marked."""
-    wanted = [standing for standing in found if standing.verdict or standing.marks]
-    answers = Answers(course.dataset())
-    taken: set[str] = set()
-    for done, review in enumerate(reviews(course, wanted), start=1):
-        name = file_name(review.standing.name)
-        while name.casefold() in taken:
-            name += "_"
-        taken.add(name.casefold())
-        yield f"{name}.pdf", feedback_pdf(course, review, answers, wording)
-        progress(done, len(wanted))
-
-
 def feedback_zip(
     course: Course,
     found: Sequence[Standing],
     wording: Wording,
     progress: Progress = lambda done, total: None,
 ) -> bytes:
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        for name, content in feedback_files(course, found, wording, progress):
-            archive.writestr(name, content)
-    return stream.getvalue()
+    """A PDF for each group that has been graded or marked."""
+    wanted = [standing for standing in found if standing.verdict or standing.marks]
+    answers = Answers(course.dataset())
+
+    def pages() -> Iterator[tuple[str, bytes]]:
+        for done, review in enumerate(reviews(course, wanted), start=1):
+            yield review.standing.name, feedback_pdf(course, review, answers, wording)
+            progress(done, len(wanted))
+
+    return zip_of_pdfs(pages())

@@ -13,8 +13,8 @@ import msgspec
 
 from grader.course.config import Config, Kind, Times, read_config
 from grader.course.gradebook import Gradebook, locked, open_gradebook
+from grader.course.layout import CONFIG, FOLDERS, STARTER, Slot, course_around
 from grader.course.names import Directory, Group, group_key, natural_order, shown
-from grader.course.records import Slot
 from grader.course.roster import read_roster
 from grader.data.dataset import Dataset
 from grader.data.embedded import EMBEDDED
@@ -24,10 +24,6 @@ from grader.handin.archives import is_clutter
 from grader.settings import Settings
 from grader.wording import TEMPLATES, Wording
 
-CONFIG = "course.toml"
-FOLDERS: dict[Slot, str] = {"report": "submissions", "opposition": "oppositions"}
-VERSIONS = "versions"
-STARTER = "starter"
 ROSTERS = ("roster.csv", "roster.xlsx", "roster.ods")
 USUAL_DIMS = (5, 10)
 
@@ -170,22 +166,6 @@ class Course:
     @cached_property
     def _extensions(self) -> dict[str, Times]:
         return {group_key(key): times for key, times in self.config.extensions.items()}
-
-
-def course_around(path: Path, hand_in: Path | None = None) -> Path | None:
-    """The course folder that `path` is or lies in. A course.toml in a hand-in is never one."""
-    path = path.resolve()
-    found = None
-    for folder in reversed((path, *path.parents)):
-        if hand_in and folder.is_relative_to(hand_in.resolve()):
-            break
-        if found and folder.parent == found and folder.name in (*FOLDERS.values(), VERSIONS):
-            break
-        # A folder that was named as the course needs nothing but its settings.
-        is_named = folder == path and not hand_in
-        if (folder / CONFIG).is_file() and (is_named or (folder / FOLDERS["report"]).is_dir()):
-            found = folder
-    return found
 
 
 def open_course(path: Path) -> Course:

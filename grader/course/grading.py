@@ -12,8 +12,9 @@ from pathlib import Path
 
 import grader
 from grader.cache import code_version
-from grader.course.folder import FOLDERS, Course
-from grader.course.records import Brief, Graded, Slot, Version, finding_key
+from grader.course.folder import Course
+from grader.course.layout import FOLDERS, Slot
+from grader.course.records import Brief, Graded, Version, finding_key
 from grader.course.versions import current_versions, take_stock
 from grader.course.workers import FAILED, Checker, Job, run_jobs
 from grader.results import Assessment

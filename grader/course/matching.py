@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from grader.course.download import Parcel
-from grader.course.folder import FOLDERS, Course
+from grader.course.folder import Course
+from grader.course.layout import FOLDERS
 from grader.course.names import Directory, Group, file_name, group_key, group_label, words
 from grader.course.versions import digest_of
 from grader.errors import UsageError

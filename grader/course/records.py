@@ -8,12 +8,11 @@ from typing import Literal
 import msgspec
 
 from grader.course.config import Kind
+from grader.course.layout import Slot
 from grader.findings import Finding, Severity
 from grader.results import Verdict
 
 State = Literal["passed", "returned", "open"]
-# The corrected report takes the report's place, so the two share one line of versions.
-Slot = Literal["report", "opposition"]
 SLOT_OF_MOMENT: dict[str, Slot] = {"report": "report", "written-opposition": "opposition"}
 
 

@@ -66,7 +66,7 @@ def _read_rows(table: Table, groups: dict[str, Group], tracks: Collection[str], 
                 f"{place} has more cells than the header. Put quotes around a list of members."
             )
         members = _members(table, row, commas)
-        is_note = typed.startswith("#") or re.fullmatch(r"(?i)total\w*:?|summa:?", typed)
+        is_note = re.fullmatch(r"(?i)#\s*[^\W\d].*|(totalt?|summa):?", tidy(row[0]))
         if is_note or not (typed or members):
             continue
         if not typed and not (is_merged and number == last_number + 1):
@@ -79,7 +79,7 @@ def _read_rows(table: Table, groups: dict[str, Group], tracks: Collection[str], 
             ("track", group.track, track),
             ("programme", group.programme, programme),
         ):
-            if old and new and old.casefold() != new.casefold():
+            if old and new and words(old) != words(new):
                 raise UsageError(
                     f"{place}: group {name} has the {column} {new} here, and {old} further up. "
                     "Each group needs a name of its own, and one programme and track."
@@ -121,7 +121,7 @@ def _members(table: Table, row: list[str], commas: Comma) -> list[Member]:
             name for cell in table.cells(row, "name") for name in _split(cell, commas)
         ] or names
     names += [n for cell in table.cells(row, "members") for n in _split(cell, commas)]
-    names = [name for name in names if name]
+    names = [name for name in names if words(name)]
     emails, ids = (
         [part for cell in table.cells(row, role) for part in re.findall(r"[^\s,;]+", cell)]
         for role in ("email", "id")
@@ -138,7 +138,7 @@ def _members(table: Table, row: list[str], commas: Comma) -> list[Member]:
 
 
 def _split(cell: str, commas: Comma) -> list[str]:
-    parts = [part for part in map(tidy, re.split(r"[;\r\n|/]| och | and | & ", cell)) if part]
+    parts = [part for part in map(tidy, re.split(r"[;\r\n|]| / | och | and | & ", cell)) if part]
     is_listed = len(parts) > 1 and all(map(_is_inverted, parts))
     if is_listed or (commas == "inverts" and all(part.count(",") == 1 for part in parts)):
         return parts

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Literal, TypeVar
 
-from grader.course.folder import FOLDERS, Course
+from grader.course.folder import Course
 from grader.course.gradebook import Gradebook
+from grader.course.layout import FOLDERS, Slot
 from grader.course.names import Directory, Group, group_key, natural_order
 from grader.course.records import (
     SLOT_OF_MOMENT,
@@ -15,7 +16,6 @@ from grader.course.records import (
     Graded,
     Mark,
     SetAside,
-    Slot,
     Version,
     finding_key,
     slot_of,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -29,10 +30,11 @@ class Table:
     sheet: str
 
     def body(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row with something in it, and its number counted from 1."""
+        """Each row with a letter or a digit in it, and its number counted from 1."""
         for at in range(self.header + 1, len(self.rows)):
-            if any(map(tidy, self.rows[at])) and self.rows[at] != self.rows[self.header]:
-                yield at + 1, self.rows[at]
+            row = self.rows[at]
+            if re.search(r"[^\W_]", "".join(row)) and row != self.rows[self.header]:
+                yield at + 1, row
 
     def cells(self, row: Sequence[str], role: str) -> list[str]:
         return [row[at] for at in self.columns.get(role, ()) if at < len(row) and tidy(row[at])]
@@ -42,8 +44,9 @@ class Table:
 
 
 def tidy(text: str) -> str:
-    visible = text.translate(dict.fromkeys((0x200B, 0xFEFF, 0xAD, 0x1A)))
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+    visible = re.sub("[\x00-\x08\x0e-\x1b\xad\u200b\ufeff]", "", text)
+    # Whole numbers gain a decimal on their way through some programs.
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", visible).split()))
 
 
 def find_tables(
@@ -84,7 +87,8 @@ def _sheets(content: bytes) -> Iterator[tuple[str, str, list[list[str]]]]:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             for name in workbook.sheet_names:
-                rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+                rows = sheet.to_python(skip_empty_area=False)
                 yield name, "", [[_text(cell) for cell in row] for row in rows]
     except CalamineError as error:
         raise Unreadable("damaged") from error

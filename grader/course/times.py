@@ -47,6 +47,10 @@ def now() -> datetime:
 def parse_time(text: str, zone: ZoneInfo) -> datetime:
     """A time without an offset is in `zone`. A day alone lasts to its end."""
     typed = " ".join(text.lower().split())
+    if slashed := re.match(r"(\d\d?)/(\d\d?)/(?=\d{4})", typed):
+        low, high = sorted(map(int, slashed.groups()))
+        if high > 12 or low == high:
+            typed = f"{high}.{low}.{typed[slashed.end() :]}"
     patterns = (rf"(?:[^\W\d]+,? )?{day}{_CLOCK}" for day in _DATES)
     found = next(filter(None, (re.fullmatch(pattern, typed) for pattern in patterns)), None)
     # 01/02/2027 is another day in Sweden than in the United States, so it is never guessed.

@@ -15,10 +15,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.course.config import Kind
-from grader.course.folder import FOLDERS, VERSIONS, Course
+from grader.course.folder import Course
 from grader.course.gradebook import Gradebook
+from grader.course.layout import FOLDERS, VERSIONS, Slot
 from grader.course.names import file_name, shown
-from grader.course.records import Slot, Version, slot_of
+from grader.course.records import Version, slot_of
 from grader.course.times import now
 from grader.handin.archives import MOST_PATH_PARTS, Allowance, is_clutter
 from grader.settings import MEGABYTE

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from grader.course import marking
+from grader.course.exporting import export
 from grader.course.feedback import feedback_pdf, feedback_zip
 from grader.course.grading import grade
 from grader.course.overview import overview_html
@@ -16,6 +17,7 @@ from grader.course.review import Review
 from grader.course.similarity import similar_code
 from grader.course.standing import standings
 from grader.course.versions import refresh
+from grader.documents.pdf import typeset
 from grader.errors import UsageError
 from grader.findings import Finding
 from grader.results import Assessment
@@ -123,7 +125,7 @@ def test_canvas_gradebook(course, tmp_path, separator):
     with pytest.raises(UsageError, match=r"--column.*Projekt \(22\)"):
         fill(course, tmp_path, gradebook("", "", "1", ""))
     made = fill(course, tmp_path, gradebook("", "", "1", ""), column="projekt")
-    assert made.content.decode() == gradebook("2.00", "0", "1", "")
+    assert made.content.decode() == gradebook("2", "0", "1", "")
     assert (made.filled, made.unmatched, made.absent) == (2, ["Else, Someone"], ["4"])
 
 
@@ -133,7 +135,7 @@ def test_canvas_gradebook(course, tmp_path, separator):
         (
             "Full name,Email address,Group,Grade,Maximum Grade,Feedback comments",
             "1.00",
-            ["1.00", "0"],
+            ["1", "0"],
         ),
         ("Fullständigt namn,E-postadress,Grupp,Betyg,Skala,Återkoppling", '"U\nG"', ["G", "U"]),
     ],
@@ -154,6 +156,28 @@ def program(name):
     return "\n".join(
         f"{name}{n} = norm({name}(:, {n}) - mean({name}, 2)) * {n};" for n in range(15)
     )
+
+
+def test_renaming_does_not_hide_a_copy_and_short_solutions_are_no_copies(tmp_path):
+    course = make_course(tmp_path)
+    renamed = MODULE.replace("classes", "digits").replace("bases", "spaces")
+    renamed = renamed.replace("labels", "y").replace("parts", "blocks").replace("X", "M")
+    files = {"1/a.m": f"x = 1\n{program('x')}", "2/a.m": f"image = 1\n{program('image')}"}
+    write(tmp_path / "submissions", files | {"3/m.py": MODULE, "4/m.py": renamed})
+    refresh(course)
+    assert [note.groups for note in similar_code(course, standings(course))] == [("1", "2")]
+
+
+def test_the_report_comes_back_highlighted(tmp_path, digits):
+    course = make_course(tmp_path)
+    text = "<h2>Introduction</h2><p>Digits.</p><h2>Results</h2><p>The centroid method is fast.</p>"
+    files = {"1/report.pdf": typeset(text).data, "2/p.csv": predictions(digits)}
+    write(tmp_path / "submissions", files)
+    grade(course)
+    (path,) = export(course, standings(course), tmp_path / "out", course.wording(), ["reports"])
+    archive = zipfile.ZipFile(path)
+    assert archive.namelist() == ["1.pdf"]
+    assert b"/Annot" in archive.read("1.pdf") and "is fast" in pdf_pages(archive.read("1.pdf"))[0]
 
 
 def test_copied_code_is_noted_but_not_what_the_course_supplied(tmp_path, digits):

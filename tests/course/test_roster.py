@@ -25,6 +25,8 @@ def summary(path):
         "2; Li  Öst ;MT;B-grupp\r\n",
         "Namn\tGruppnr\tProgram\tA/B\nÅsa Berg\t1\tED\tA\nLi Öst\t2\tMT\tB\nBo Ek\t1\t\t",
         "GROUP,First name,Last name,Programme,Track\n1,Åsa,Berg,ED,A\n,Bo,Ek,,\n2,Li,Öst,MT,B",
+        "group,members,programme,track\n-,-,-,-\n"
+        "1.0,Åsa Berg / Bo Ek,ED,A\n2.0,Li Öst,MT,B\nTotal,3",
         "Grupp;Student 1;Student 2;Program;Typ\n1;Åsa Berg;Bo Ek;ED;A\n2;Li Öst;;MT;B",
         'group,members,programme,track\n1,"Åsa Berg <a@example.org>\nBo Ek",ED,A\n2,Li Öst,MT,B',
     ],

@@ -30,6 +30,11 @@ def test_spellings_of_a_time(text):
     assert parse_time(text, STOCKHOLM) == datetime(2027, 2, 12, 16, 5, tzinfo=UTC)
 
 
+@pytest.mark.parametrize("text", ["13/02/2027 17:05", "2/13/2027 5:05 PM"])
+def test_a_day_past_the_twelfth_tells_the_order(text):
+    assert parse_time(text, STOCKHOLM) == datetime(2027, 2, 13, 16, 5, tzinfo=UTC)
+
+
 @pytest.mark.parametrize("text", ["01/02/2027", "2027-02-30", "17:00", "soon", "2027-02-12 25:00"])
 def test_no_time_is_guessed(text):
     with pytest.raises(ValueError, match="Write it as"):
