@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.extraction.vocabulary import meaning_of
 from grader.reports.document import Block, Passage, Table
+from grader.reports.language import is_total_row
 from grader.reports.printed import is_numeric
 
 # A footnote, a running head or a figure may stand between the parts of a table.
@@ -54,7 +54,7 @@ def _continuation(first: Table, second: Table, is_adjacent: bool) -> tuple[Cells
         return rows if step == 1 or (step > 1 and is_adjacent) else ()
     is_new = after not in [row[0].text for row in first.rows]
     is_broken = _is_next_column(first.rows[-1], rows[0])
-    return rows if is_broken and ((is_adjacent and is_new) or meaning_of(after).is_total) else ()
+    return rows if is_broken and ((is_adjacent and is_new) or is_total_row(after)) else ()
 
 
 def _is_next_column(before: Cells, after: Cells) -> bool:

@@ -17,16 +17,19 @@ from grader.reports.sections import sections_in
 Kind = Literal["report", "opposition", "assignment", "slides", "other"]
 
 MOST_DOCUMENTS = 12
+LONGEST_TEXT = 50_000
+SLIDE_LETTERS = 1000
 # A longer document that is not called a report is a paper or a chapter that the group has read.
 MOST_PAGES_UNNAMED = 6
 # The first that fits wins.
 _NAMES: dict[Kind, str] = {
     "opposition": r"oppos|oppon|granskning|\breview",
     "slides": r"presentation|slides|redovisning|bildspel",
-    "other": r"readme|lasmig|notes|anteckn|licen[sc]e|changelog|todo|\bmall\b|rapportmall|template|forelasning|lecture",
+    "assignment": r"instru[kc]tion|anvisning|beskrivning|description|\bpm\b|handledning|lydelse",
+    "other": r"readme|lasmig|notes|anteckn|licen[sc]e|changelog|todo|forelasning|lecture",
     "report": r"rapport|report",
-    "assignment": r"instru[kc]tion|assignment text|beskrivning|description|\bpm\b|handledning|lydelse",
 }
+_PLOT = r"fig|plot|bild|graf|diagram|image"
 _OPPOSES = r"\boppo(?:sition|nering)|granskning av|review of"
 _ADDRESSES = re.compile(
     r"\b(?:ni|er|ert|era|du|din|ditt|dina|you|your|deadline|lamnas in|hand in|redovisas senast)\b"
@@ -49,61 +52,61 @@ class Choice:
 def kind_of(name: str, document: Document) -> Kind:
     if document.declared_kind in ("report", "opposition"):
         return "report" if document.declared_kind == "report" else "opposition"
-    named = _named(name)
-    opening = language.plain(" ".join(p.text[:80] for p in document.passages[:3]))
-    text = language.plain(document.text[:50_000])
-    if named in ("opposition", "other") or (named == "slides" and not sections_in(document)):
-        return named
-    if re.search(_OPPOSES, opening):
+    named, sections = _named(name), sections_in(document)
+    is_markdown = name.lower().endswith(".md")
+    opening = language.plain(" ".join(p.text[:60] for p in document.passages[:2]))
+    text = language.plain(document.text[:LONGEST_TEXT])
+    if named == "opposition" or re.search(_OPPOSES, opening):
         return "opposition"
-    if document.is_landscape and len(text) < 1000 * (document.pages or 1):
+    if document.is_landscape and len(text) < SLIDE_LETTERS * (document.pages or 1):
         return "slides"
+    if named == "report":
+        return named
     addresses = len(_ADDRESSES.findall(text))
     if addresses >= 3 and addresses > len(language.OWN.findall(text)):
         return "assignment"
-    if named == "report":
+    if named:
         return named
-    if named or not (re.search(_TOPIC, text) or methods_in(text)):
-        return named or "other"
-    sections = sections_in(document)
-    is_short = (document.pages or 0) <= MOST_PAGES_UNNAMED and not name.lower().endswith(".md")
-    return (
-        "report"
-        if is_short and len(sections) > 1 and sections - {"introduction", "method"}
-        else "other"
-    )
+    is_short = (document.pages or 0) <= MOST_PAGES_UNNAMED and not is_markdown
+    is_on_topic = re.search(_TOPIC, text) or methods_in(text)
+    has_results = len(sections) > 1 and sections - {"introduction", "method", "references"}
+    tells_of_own = language.OWN.search(text) and methods_in(text) and "%" in text
+    return "report" if is_short and is_on_topic and (has_results or tells_of_own) else "other"
 
 
 def choose(hand_in: HandIn) -> Choice:
-    files = [f for f in hand_in.with_suffix(*SUFFIXES) if not f.path.name.startswith("~$")]
     is_alone = len(hand_in.files) == 1
-    files = [file for file in files if is_alone or _named(file.name) != "other"]
+    files = [
+        file
+        for file in hand_in.with_suffix(*SUFFIXES)
+        # Word keeps a lock file beside an open document.
+        if not file.stem.startswith("~$") and (is_alone or _named(file.name) != "other")
+    ]
     files.sort(key=lambda file: (_named(file.name) != "report", SUFFIXES.index(file.suffix)))
     reports: list[tuple[File, Document]] = []
     findings = []
     for file in files[:MOST_DOCUMENTS]:
-        if any(_is_same(file, taken) for taken, _ in reports):
+        named = _named(file.name)
+        is_ruled_out = not is_alone and named not in (None, "report")
+        if is_ruled_out or any(_is_same(file, taken) for taken, _ in reports):
             continue
         try:
             document = read_document(file.path)
         except Unreadable as error:
-            is_a_plot = error.reason == "scanned" and not is_alone and not _named(file.name)
-            if (
-                _named(file.name) in (None, "report")
-                and not (is_a_plot and re.search(r"fig|plot|bild|graf", file.name.lower()))
-                or is_alone
-            ):
+            if is_alone or named or not (reports or re.search(_PLOT, file.name.lower())):
                 findings.append(unreadable(file.name, error))
             continue
         kind = kind_of(file.name, document)
         # A document that is handed in by itself needs no headings to be the report.
-        if kind == "report" or (kind == "other" and _stands_for_itself(file, document, hand_in)):
+        if kind == "report" or (is_alone and kind == "other" and not named):
             reports.append((file, document))
         elif is_alone:
             findings.append(Finding("report-not-one", "warning", {"kind": kind}, Source(file.name)))
     best = max(reports, key=lambda pair: _likeliness(*pair), default=None)
     others = tuple(file.name for file in files if not (best and _is_same(file, best[0])))
-    return Choice(best, others, tuple(findings))
+    if not best and not findings and any(not name.lower().endswith(".md") for name in others):
+        findings.append(Finding("report-none", "note", {"others": list(others[:MOST_DOCUMENTS])}))
+    return Choice(best, others[:MOST_DOCUMENTS], tuple(findings))
 
 
 def _named(name: str) -> Kind | None:
@@ -114,17 +117,6 @@ def _named(name: str) -> Kind | None:
 def _is_same(file: File, other: File) -> bool:
     """report.md and report.pdf are one report."""
     return PurePosixPath(file.name).with_suffix("") == PurePosixPath(other.name).with_suffix("")
-
-
-def _stands_for_itself(file: File, document: Document, hand_in: HandIn) -> bool:
-    if _named(file.name):
-        return False
-    if len(hand_in.files) == 1:
-        return True
-    text = language.plain(document.text[:50_000])
-    is_short = file.suffix != ".md" and (document.pages or 0) <= MOST_PAGES_UNNAMED
-    is_own = language.OWN.search(text) and not re.search(r"\bend\b.*\bend\b.*;", text, re.DOTALL)
-    return bool(is_short and is_own and methods_in(text) and language.RIGHT.search(text))
 
 
 def _likeliness(file: File, document: Document) -> tuple[int, ...]:

@@ -2,19 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader.claims import Claim, Confidence, Figure, Figures, Unit
+from grader.claims import Confidence, Figure, Unit
 from grader.extraction.units import possible_units
 from grader.extraction.vocabulary import Meaning, meaning_of, methods_in
 from grader.judge.answers import Answers
-from grader.judge.precision import count_range, counts_errors, is_count, share_of
+from grader.judge.precision import count_range, counts_errors, is_count
 from grader.reference import Method
 from grader.reports import language
 from grader.reports.context import Context
 from grader.reports.grids import Entry
-from grader.reports.placing import Fit, Placed, Run, best_fit, figure_of, size_of
+from grader.reports.placing import Fit, best_fit, figure_of, size_of
 
 # The share of a column that one run must give for the column to be that run: when the words
 # agree, and when they leave room for doubt.
@@ -65,7 +65,7 @@ def columns_of(entries: Sequence[Entry], caption: str) -> list[Column]:
             entry
             for entry in totals
             if (entry.series, entry.words, entry.part) == (first.series, first.words, first.part)
-            and is_total_row(entry.key)
+            and language.is_total_row(entry.key)
             and len(entry.cell) == len(first.cell)
         ]
         is_alone = (
@@ -80,13 +80,6 @@ def columns_of(entries: Sequence[Entry], caption: str) -> list[Column]:
         words = " ".join(f"{first.words} {first.key}".split())
         columns.append(Column(group, under if is_alone else [], words, caption))
     return columns
-
-
-def is_total_row(key: str) -> bool:
-    text = language.plain(key)
-    is_total = meaning_of(key).is_total or language.MEAN.search(text) or text in ("σ", "∑", "0-9")
-    is_share = re.search(r"andel|procent|percent|%|accura|noggr|sakerhet", text)
-    return bool(is_total or is_share) and meaning_of(key).subject != "other"
 
 
 def is_sizes(column: Column, answers: Answers) -> bool:
@@ -114,7 +107,7 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
     dims = dims[:1] if language.dims_in(words, answers.dataset) else dims
     likely = context.runs(own or (["subspace"] if dims else context.methods), dims)
     fits = [
-        (best_fit(_figures(column.entries, unit), answers, likely), unit)
+        (best_fit(figures_of(column.entries, unit), answers, likely), unit)
         for unit in _units(column, answers)
     ]
     if not fits:
@@ -143,13 +136,13 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
         not _says_result(words, caption)
         or _is_about_one_class(column, context)
         or context.other_test_set
-        or re.search(r"\btrain|\btraning", f"{words} {caption}")
+        or language.TRAINING.search(f"{words} {caption}")
     )
     if fit.hits >= max((NEARLY_ALL if is_doubtful else MOST) * count, 2 + bool(is_doubtful)):
         return reading
     if _is_about_one_class(column, context) or context.other_test_set or "precision" in words:
         return None
-    figures = _figures(column.entries, unit)
+    figures = figures_of(column.entries, unit)
     sizes = [size_of(figure.label, answers) for figure in figures]
     has_these_sizes = 2 * sum(map(bool, map(count_range, figures, sizes))) > count and _sums_hold(
         column, answers
@@ -161,103 +154,7 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
     return replace(reading, is_placed=False, confidence=confidence)
 
 
-def placed_columns(readings: Sequence[Reading], title: str, context: Context) -> Iterator[Placed]:
-    """The columns of one run, such as right, wrong and percent, make one claim."""
-    groups: dict[object, list[Reading]] = defaultdict(list)
-    for reading in readings:
-        first = reading.column.entries[0]
-        key = (
-            (reading.fit.run, reading.dim)
-            if reading.is_placed
-            else (first.series, first.words, first.key, first.number.percent)
-        )
-        groups[key].append(reading)
-    for group in groups.values():
-        yield from _placed(sorted(group, key=lambda r: r.unit == "right"), title, context)
-
-
-def _placed(group: list[Reading], title: str, context: Context) -> Iterator[Placed]:
-    main = group[-1]
-    run = main.fit.run
-    dim = main.dim
-    if run.method == "subspace" and main.is_placed and not dim:
-        # Where it is right for another d than the report's only one, that is the fault.
-        is_right = all(one.fit.hits == len(one.column.entries) for one in group)
-        dim = (
-            context.dims[0]
-            if is_right and len(context.dims) == 1 and not context.shown
-            else run.dim
-        )
-    numbers = [entry.number for one in group for entry in one.column.entries]
-    figures = [figure for one in group for figure in _figures(one.column.entries, one.unit)]
-    figures = [replace(figure, anchor=at) for at, figure in enumerate(figures)]
-    place = ", ".join(filter(None, [title, main.column.words[:60]]))
-    claim = Claim(
-        context.source(numbers[0].passage, place),
-        (Figures(tuple(figures)),),
-        min(one.confidence for one in group),
-        run.method if main.is_placed else main.method,
-        dim if not main.is_placed or run.method == "subspace" else None,
-        method_hints=context.methods,
-        dim_hints=context.dims,
-    )
-    totals = [
-        (entry, figure, tuple(_figures(one.column.entries, one.unit)))
-        for one in group
-        for entry in one.column.totals
-        if (figure := _total_figure(entry, one, context.answers))
-    ]
-    is_stated = dim in (main.dim, *context.dims)
-    if not main.is_placed:
-        # A cause that gives the classes gives their total too.
-        figures += [replace(total[1], anchor=at) for at, total in enumerate(totals, len(numbers))]
-        numbers += [entry.number for entry, *_ in totals]
-        with_totals = Figures(tuple(figures))
-        claim = replace(claim, readings=(with_totals, *claim.readings))
-        yield Placed(claim, tuple(numbers), dim_is_stated=is_stated)
-        return
-    yield Placed(claim, tuple(numbers), run, dim_is_stated=is_stated)
-    for entry, figure, rows in totals:
-        source = context.source(entry.number.passage, f"{place}, {entry.key[:40]}".strip(", "))
-        alone = replace(claim, source=source, readings=(Figures((figure,)),), dim=run.dim)
-        yield Placed(
-            alone, (entry.number,), run, rows=rows, dim_is_stated=run.dim == dim and is_stated
-        )
-
-
-def _total_figure(entry: Entry, reading: Reading, answers: Answers) -> Figure | None:
-    """None where it is the mean of the column, or the column does not have every class."""
-    number, entries = entry.number, reading.column.entries
-    if len(entries) < (answers.problem.test_sizes > 0).sum():
-        return None
-    values = [one.number.value for one in entries]
-    mean = sum(values) / len(values)
-    is_mean = language.MEAN.search(language.plain(entry.key))
-    if is_mean and (
-        abs(number.value - mean) <= number.step + entries[0].number.step / 2
-        or "median" in entry.key.lower()
-    ):
-        return None
-    units = possible_units(
-        [number.value], Meaning(is_rate=True), number.percent, size_of(None, answers)
-    )
-    figures = [figure_of(number, unit, None) for unit in units]
-    if reading.unit in ("right", "wrong") and number.is_whole and not is_mean:
-        figures.insert(0, figure_of(number, reading.unit, None))
-    if is_mean and reading.unit in ("right", "wrong"):
-        return None
-    run = reading.fit.run
-    right = answers.score(run.method, run.dim).correct / size_of(None, answers)
-    return min(
-        figures,
-        key=lambda f: (
-            abs(share_of(f, size_of(None, answers)) - right) - 0.2 * (f.unit == reading.unit)
-        ),
-        default=None,
-    )
-
-
-def _figures(entries: Sequence[Entry], unit: Unit) -> list[Figure]:
+def figures_of(entries: Sequence[Entry], unit: Unit) -> list[Figure]:
     return [figure_of(entry.number, unit, entry.label) for entry in entries]
 
 
@@ -272,7 +169,7 @@ def _units(column: Column, answers: Answers) -> list[Unit]:
 
 def _is_other_measure(words: str, has_recall: bool) -> bool:
     is_other = meaning_of(words).subject == "other" and not methods_in(words)
-    is_time = re.search(r"\b(?:\w*tid|time)\b|\btrain|\btraning", words)
+    is_time = language.TIME.search(words) or language.TRAINING.search(words)
     return bool(
         is_other
         or is_time

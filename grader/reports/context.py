@@ -19,6 +19,11 @@ _TEST_SIZE = re.compile(
     r"(?<![\d.,])(\d[\d ,]{1,6}\d) (?:st |stycken )?test(?:siff|bild|exemp|fall| ?(?:im|dig|sam|ex))"
     r"|test\w*(?: set| data)? (?:\w+ ){0,2}?(?:av|pa|med|of|has|contains|innehaller|with) (\d[\d ,]{1,6}\d)\b(?! ?[%x×.,]\d?)"
 )
+_CHOICE = re.compile(r"\b(?:val[djt]|anvand|satt|cho[os]|use[sd]?\b|set\b|kep|keep|behall|behol)")
+_SWEEP = re.compile(
+    r"(?:olika|flera|andra|different|several|various|other)(?: \w+){0,3} (?:d\b|k\b|dim|bas|singul)"
+    r"|exempel\w* (?:\w+ )?d\b|t\.ex|e\.g|for example"
+)
 # The number of pixels in the images of well-known data sets.
 _FEATURES = {"usps": 256, "mnist": 784}
 
@@ -34,6 +39,8 @@ class Context:
     shown: tuple[Run, ...]
     # It tests on something other than the whole test set of the data.
     other_test_set: bool
+    # Its d, where it names one and nothing suggests that it has tried others.
+    chosen_dim: int | None
 
     @property
     def dim(self) -> int | None:
@@ -72,7 +79,12 @@ def context_of(file: str, document: Document, judge: Judge) -> Context:
         methods["subspace"] = None
     own = [text for text in texts if not language.FOREIGN.search(text)]
     is_other = _has_other_test_set(document, own, judge.answers)
-    return Context(file, judge.answers, tuple(methods), tuple(dict.fromkeys(dims)), (), is_other)
+    chosen = [text for text in own if language.dims_in(text, dataset) and _CHOICE.search(text)]
+    is_settled = len(set(dims)) == 1 and chosen and not any(map(_SWEEP.search, texts))
+    distinct = tuple(dict.fromkeys(dims))
+    return Context(
+        file, judge.answers, tuple(methods), distinct, (), is_other, dims[0] if is_settled else None
+    )
 
 
 def _has_other_test_set(document: Document, texts: list[str], answers: Answers) -> bool:

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from grader.data.dataset import Dataset
-from grader.extraction.vocabulary import NUMBER_WORDS, fold, methods_in
+from grader.extraction.vocabulary import NUMBER_WORDS, fold, meaning_of, methods_in
 from grader.reference import Method
 from grader.reports.document import Passage
 
 T = TypeVar("T")
 
 # Every pattern is for text that has been through `plain`.
-OWN = re.compile(r"\b(?:vi|var(?:a|at|an)|vart|we|our|ours|jag)\b|\bvar (?:metod|impl|kod|grupp)")
+OWN = re.compile(r"\b(?:vi|vår(?:a|t|an|at)?|we|our|ours|jag)\b")
 FOREIGN = re.compile(
-    r"\[\d+(?:[,-] ?\d+)*\]|\bet al\b|\b(?:19[5-9]\d|20[0-4]\d)[a-z]?\)(?<!2007\))|\benligt (?!tab|fig|var)"
+    r"\[\d+(?:[,-] ?\d+)*\]|\bet al\b|\b(?:19[5-9]\d|20[0-4]\d)[a-z]?\)(?<!2007\))|\benligt (?!tab|fig|vår)"
     r"|according to (?!tab|fig|our)|litteratur|literature|\bboken|kursbok|\bbook\b|textbook|artikel"
     r"|\barticle|\bpapers?\b|publi[cs]|rapportera[rst]\b|reported (?:by|in)|\breports (?:an?|that)\b"
     r"|forelasning|lecture|\b(?:grupp|group) ?[a-z]?-?\d|\b[ab]-gr[uo]|(?:andra|annan|other|another) gr[uo]"
@@ -31,7 +31,9 @@ VARIANT = re.compile(
     r"|\b(?:pa|on|mot|for) (?:the )?(?:traning|training)|training (?:accuracy|error)|traningsfel"
     r"|troskel|threshold|avvisa|reject|forsta (?:forsok|version)|first (?:attempt|version|try)"
     r"|\bbugg?\b|till en borjan|inledningsvis|initially|at first|kombin|combin|hybrid|ensemble"
-    r"|potat|morot|carrot|\btop[p-]? ?\d|\b[2-9]\d?[- ]?nn\b|\bk[- ]?nn\b|\bk[- ]n[ae]|grannar|neighbou?rs"
+    r"|support vector|stodvektor|\b(?:utan|without|forutom|except|excluding|bortsett|exklusive)\b(?: \w+)? (?:\d|siffr|digit|\w+or(?:na)?\b|\w+s\b)"
+    r"|potat|morot|carrot|\btop[p-]? ?\d|\b[2-9]\d?[- ]?nn\b|\bk ?= ?[2-9].*(?:grann|neighb|nn\b)"
+    r"|(?:grann|neighb|nn\b).*\bk ?= ?[2-9]|\b(?:[2-9]\d?|k|tva|tre|fem|flera|two|three|five)[ -](?:narm\w+ |nearest )?(?:grannar|neighbo)"
     r"|(?:farre|fewer|halften av|half (?:of )?the) (?:tran|train)|normali[sz]|binar"
 )
 # The number may be of something other than right and wrong answers.
@@ -45,7 +47,9 @@ MEASURE = re.compile(
 # The number is a cell off the diagonal, or a count of the labels that were given.
 TAKEN_FOR = re.compile(
     r"(?:klass\w+|tolk\w+|gissa\w+|identifiera\w+|uppfatta\w+|lastes|forutsa\w+|predi\w+|labell?ed|read"
-    r"|recogni\w+|guess\w*)(?: \w+){0,2} (?:som|as|till)\b|\b(?:togs|tas|tagits|misstogs|taken|mistaken) for\b"
+    r"|recogni\w+|guess\w*)(?: (?!ratt\b|korrekt|correct)[\w,.%()]+){0,5} (?:som|as|till) (?!ratt|korrekt|correct|\d+[.,]?\d* ?%)"
+    rf"|\b(?:som|as) (?:en |an? )?(?:\d\b(?![.,]\d)|{'|'.join(NUMBER_WORDS)})"
+    r"|\b(?:togs|tas|tagits|misstogs|taken|mistaken) for\b"
     r"|forvaxl\w+ (?:\w+ )?med|confused (?:\w+ )?(?:with|for)|blanda\w* ihop|assigned to"
 )
 PREDICTED = re.compile(r"predi[ck]t|gissning|gissade|guess|forutsag|klass\w+ som|classified as")
@@ -62,10 +66,19 @@ OUTCOME = re.compile(
     r"\b(?:gav|ger|gave|gives|fick|got|nadde|uppnadde|uppnar|reach\w*|achiev\w*|obtain\w*|erholl\w*"
     r"|yield\w*|scor\w+|result\w*|klara\w+|prester\w+|perform\w*|blev|hamna\w+|landa\w+|bast|best|samst|worst)\b"
 )
+# With no method named, one of these shows that the sentence is still about the group's classifier.
+ABOUT_THE_WORK = re.compile(
+    r"\b(?:metod(?:en|erna)|algoritmen|programmet|koden|klassificeraren|klassificeringen|modellen|resultatet"
+    r"|(?:the|this) (?:method|algorithm|program|code|classifier|model|result))\b|^(?:den|det|detta|it|this) "
+    r"|\bklass(?:ad|ificerad)es\b|\bwere (?:\w+ )?classified|\b(?:korrekta|ratt|correct)\W*$"
+)
 TOTAL = re.compile(
     r"\btotal|overall|sammanlagt|sammantaget|\bhela\b|\bwhole\b|\bentire\b|\balla\b|\ball\b|samtliga"
     r"|test ?(?:mangden|set|siffrorna|bilderna|digits|images|data)|altogether"
 )
+SHARE = re.compile(r"andel|procent|percent|%|accura|noggr|sakerhet")
+TIME = re.compile(r"\b(?:\w*tid|\w*time)\b")
+TRAINING = re.compile(r"\btrain|\btraning")
 MEAN = re.compile(r"\bmedel(?:varde|tal)?\b|snitt|average|\bavg\b|\bmean\b|median")
 EXTREME = re.compile(
     r"\b(?:bast\w?|best|samst\w?|worst|hogst\w?|lagst\w?|highest|lowest|max\w*|min(?:st|imum)?|svarast\w?"
@@ -73,7 +86,7 @@ EXTREME = re.compile(
 )
 SOME_CLASS = re.compile(
     r"\b(?:siffran|klassen|klasse?r(?:na)?|class(?:es)?)\b|\b(?:denna|dessa|vissa|ovriga|andra|resten|enskild\w*"
-    r"|this|that|these|those|some|other|remaining|rest|our|var|per|each|varje)(?: \w+)? (?:siffr|digit)"
+    r"|this|that|these|those|some|other|remaining|rest|our|vår|per|each|varje)(?: \w+)? (?:siffr|digit)"
     r"|\b(?:av dem|av dessa|of them|of these|of those)\b|(?:ast[ae]|est) (?:siffr|digit)"
 )
 SUPPOSED = re.compile(
@@ -82,12 +95,14 @@ SUPPOSED = re.compile(
 )
 _HEDGE_BEFORE = re.compile(
     r"(?:\b(?:ca\.?|cirka|ungefar|omkring|runt|kring|drygt|dryga|knappt|nastan|nara|narmare|over|under|minst"
-    r"|hogst|an|upp till|upp emot|uppemot|mellan|about|around|approx\w*\.?|roughly|nearly|almost|close to"
+    r"|hogst|än|upp till|upp emot|uppemot|mellan|about|around|approx\w*\.?|roughly|nearly|almost|close to"
     r"|near|above|below|than|least|most|up to|between|some|exceed\w*|overstig\w+|by)|[~≈<>≤≥±+∼]"
     r"|\d ?%? ?-|\b(?:mellan|between) [\d., %]+ (?:och|and)|\b(?:oka|minska|forbattra|sjonk|steg)\w* med) ?$"
 )
 _HEDGE_AFTER = re.compile(
-    r" ?(?:- ?\d|±|(?:eller|or) (?:mer|more|hogre|higher|batt|bett)|\w+ (?:an|than)\b)"
+    r" ?(?:- ?\d|±|(?:eller|or) (?:mer|more|hogre|higher|batt|bett)|\w+ (?:än|than)\b"
+    r"|(?:farre|fler|mer|mindre|battre|samre|hogre|lagre|fewer|more|less|better|worse|higher|lower"
+    r"|okning|minskning|forbattring|increase|decrease|improvement|drop|gain|reduction)\b)"
 )
 
 _DIGIT_WORDS = (
@@ -127,7 +142,10 @@ class Mention(NamedTuple, Generic[T]):
 
 def plain(text: str) -> str:
     """Lower case without accents, letter for letter, so that offsets still hold."""
-    return "".join(letter.lower()[0] for letter in text).translate(_PLAIN)
+    lower = text.replace("İ", "I").lower()
+    # Without their accents these would be the English "an", and the Swedish for "was" and "be".
+    parts = re.split(r"(\b(?:än|vår(?:a|t|an|at)?)\b)", lower)
+    return "".join(part if at % 2 else part.translate(_PLAIN) for at, part in enumerate(parts))
 
 
 def sentences_of(passage: Passage) -> Iterator[tuple[int, int]]:
@@ -144,8 +162,7 @@ def sentences_of(passage: Passage) -> Iterator[tuple[int, int]]:
 def is_hedged(text: str, start: int, end: int) -> bool:
     """Whether the number at this place is a bound, a rough figure or a change."""
     before = text[max(start - 30, 0) : start]
-    is_article = re.search(r"\b(?:with|of|gave|gives|has|had|reached|achieved) an $", before)
-    return bool((_HEDGE_BEFORE.search(before) and not is_article) or _HEDGE_AFTER.match(text, end))
+    return bool(_HEDGE_BEFORE.search(before) or _HEDGE_AFTER.match(text, end))
 
 
 def count_of(word: str) -> int | None:
@@ -235,3 +252,12 @@ def label_of(text: str, dataset: Dataset) -> int | None:
     named = [mention.what for mention in classes_in(bare, dataset)] if len(bare) < 25 else []
     label = named[0] if len(named) == 1 else count_of(re.sub(r" \(.*", "", bare))
     return label if label in classes else None
+
+
+def is_total_row(key: str) -> bool:
+    """Whether a row under those of the classes sums them up."""
+    text, meaning = plain(key), meaning_of(key)
+    is_worded = any(words.search(text) for words in (TOTAL, MEAN, SHARE))
+    return (
+        is_worded or meaning.is_total or text in ("σ", "∑", "0-9")
+    ) and meaning.subject != "other"

@@ -17,7 +17,8 @@ from grader.settings import MEGABYTE
 LARGEST_MB = 2
 _FRONT_MATTER = re.compile(r"\s*---+[ \t]*\n(?=[^\n]*:).*?\n(?:---+|\.\.\.)[ \t]*$", re.S | re.M)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_LABEL = re.compile(r"\{\s*(?:#|width=)[^{}]{0,200}\}|@(?:fig|tbl|eq):[\w-]+")
+_LABEL = re.compile(r"\{\s*(?:#|width=)[^{}]{0,200}\}")
+_REFERENCE = re.compile(r"@(?:fig|tbl|eq):[\w-]+")
 _TEX = {r"\%": "%", "{,}": ",", r"\,": " ", r"\times": "×", r"\approx": "≈", r"\|": "‖", "~": " "}
 
 
@@ -83,7 +84,7 @@ def _text(node: SyntaxTreeNode) -> str:
         formula = re.sub(r"\\[dt]?frac\{([^{}]*)\}", r"\1/", formula)
         return re.sub(r"\\(?:text|math|operatorname)\w*|[\\{}]", "", formula)
     if node.type in ("text", "text_special", "code_inline"):
-        return _LABEL.sub("", node.content)
+        return _REFERENCE.sub("…", _LABEL.sub("", node.content))
     if node.type in ("softbreak", "hardbreak", "image"):
         return " "
     return ("", " ")[node.type == "blockquote"].join(map(_text, node.children))

@@ -22,11 +22,11 @@ def wrong_numbers(
         return None
     own = _same_run(result, code)
     marks = []
-    for mismatch in result.mismatches:
+    for mismatch in sorted(result.mismatches, key=_reading_order):
         figure = mismatch.figure
         if mismatch.taken_for is None:
             mark = _mark(one.numbers[figure.anchor or 0], figure, mismatch.expected, context)
-            mark |= _arithmetic(figure, one, result, context)
+            mark |= _arithmetic(figure, result, context)
             mark["code_is_right"] = any(other.verdict == "correct" for other in own)
         else:
             mark = _cell_mark(mismatch, one, context)
@@ -35,7 +35,7 @@ def wrong_numbers(
         # With no d there is no one right value, and no d gives this one.
         figure = result.figures[0]
         marks = [
-            _mark(one.numbers[0], figure, None, context) | _arithmetic(figure, one, result, context)
+            _mark(one.numbers[0], figure, None, context) | _arithmetic(figure, result, context)
         ]
     values = {
         "method": result.method,
@@ -48,6 +48,11 @@ def wrong_numbers(
         else [box for n in one.numbers for box in n.passage.boxes(n.start, n.end)],
     }
     return Finding("report-numbers", "error", values, result.source)
+
+
+def _reading_order(mismatch: Mismatch) -> tuple[bool, int, bool]:
+    figure = mismatch.figure
+    return figure.label is None, figure.label or 0, figure.unit != "right"
 
 
 def wrong_sizes(column: Column, title: str, context: Context) -> Finding | None:
@@ -167,7 +172,7 @@ def _cell_mark(mismatch: Mismatch, one: Placed, context: Context) -> Mark:
     return mark | ({} if given == label else {"taken_for": _name(given, context)})
 
 
-def _arithmetic(figure: Figure, one: Placed, result: Result, context: Context) -> Mark:
+def _arithmetic(figure: Figure, result: Result, context: Context) -> Mark:
     """What shows that a number is wrong, with no reference to compare with."""
     size = size_of(figure.label, context.answers)
     if not is_count(figure):
@@ -176,11 +181,7 @@ def _arithmetic(figure: Figure, one: Placed, result: Result, context: Context) -
     pair = {other.unit: other.value for other in result.figures if other.label == figure.label}
     if "right" in pair and "wrong" in pair and pair["right"] + pair["wrong"] != size:
         found["pair"] = [int(pair["right"]), int(pair["wrong"])]
-    rows = [
-        row
-        for row in one.rows or result.figures
-        if row.unit == figure.unit and row.label is not None
-    ]
+    rows = [row for row in result.figures if row.unit == figure.unit and row.label is not None]
     total = sum(row.value for row in rows)
     if (
         figure.label is None

@@ -8,10 +8,11 @@ from grader.judge.judge import MOST_CLAIMS, Judge
 from grader.reports import marks
 from grader.reports.context import Context, context_of
 from grader.reports.document import Block, Document, Table
-from grader.reports.placing import Placed, Run
+from grader.reports.loose_cells import loose_statements
+from grader.reports.placing import Placed, Run, best_fit
 from grader.reports.sentences import statements_in
 from grader.reports.statements import place
-from grader.reports.tables import Found, loose_statements, read_table
+from grader.reports.tables import Found, read_table
 from grader.results import Evidence, Result
 
 MEAN_OF_CLASSES = "mean-of-classes"
@@ -38,6 +39,12 @@ def check_numbers(file: str, document: Document, judge: Judge, code: Sequence[Re
     placed = [*found.placed, *filter(None, singles)][:MOST_CLAIMS]
 
     weighed, findings = _weighed(placed, judge)
+    if again := {
+        one: _nearest_run(one, result, context)
+        for one, result in weighed
+        if _is_unexplained(one, result)
+    }:
+        weighed, findings = _weighed([again.get(one, one) for one in placed], judge)
     weighed = [(one, _settled(one, result, weighed, context)) for one, result in weighed]
     if context.answers.dataset.assumed:
         weighed, findings = _without_accusations(weighed, found.seen + len(statements), file)
@@ -85,6 +92,21 @@ def _weighed(
     return sorted(weighed, key=lambda pair: placed.index(pair[0])), findings
 
 
+def _is_unexplained(one: Placed, result: Result) -> bool:
+    is_column = bool(result.figures) and not one.run
+    return is_column and result.verdict == "incorrect" and not result.cause
+
+
+def _nearest_run(one: Placed, result: Result, context: Context) -> Placed:
+    """With no cause to go by, a column is held, total and all, to the run that gives most of it."""
+    claim = replace(one.claim, readings=one.claim.readings[:1])
+    fit = best_fit(result.figures, context.answers, context.runs([result.method or "subspace"]))
+    if claim.dim or fit.run.method != result.method or 4 * fit.hits < len(result.figures):
+        return replace(one, claim=claim)
+    claim = replace(claim, method=fit.run.method, dim=fit.run.dim)
+    return replace(one, claim=claim, dim_is_stated=fit.run.dim in context.dims)
+
+
 def _settled(
     one: Placed, result: Result, weighed: Sequence[tuple[Placed, Result]], context: Context
 ) -> Result:
@@ -94,7 +116,14 @@ def _settled(
     if result.verdict != "variation" or result.cause:
         return result
     shown = {other.cause for _, other in weighed if other.method == result.method}
-    is_known_run = one.run in context.shown or result.evidence != "total"
+    is_known_run = (
+        one.run in context.shown
+        or result.evidence != "total"
+        or any(
+            other.method == result.method and other.verdict in ("correct", "partial")
+            for _, other in weighed
+        )
+    )
     if is_known_run and not {*shown, MEAN_OF_CLASSES} & set(result.candidates):
         return replace(result, verdict="incorrect", candidates=())
     return result

@@ -11,6 +11,7 @@ from grader.reports.sections import sections_named
 
 # In ems, from one row's last line to the next one's first.
 ROW_GAP = 4.2
+NARROW_GAP = 0.45
 MOST_HEADER_ROWS = 4
 
 Span = tuple[float, float]
@@ -31,9 +32,11 @@ def tables_among(rows: Sequence[Row]) -> Iterator[Row | Table]:
         start = at
         while start > max(done, at - MOST_HEADER_ROWS) and _is_header(rows, start - 1, columns):
             start -= 1
+        headers = [_header_cells(row, columns, row is rows[at - 1]) for row in rows[start:at]]
+        if done < start == at and (left := _left_behind(rows[at - 1], body[0], columns)):
+            start, headers = at - 1, [left]
         if len(body) > 1 or _stands_apart(body[0]):
             yield from rows[done:start]
-            headers = [_header_cells(row, columns, row is rows[at - 1]) for row in rows[start:at]]
             yield table_of([*headers, *(_body_cells(row, columns) for row in body)])
             done = end
         at = end
@@ -84,10 +87,39 @@ def _is_header(rows: Sequence[Row], at: int, columns: list[Span]) -> bool:
         is_justified = len(gaps) > 2 and max(gaps) - min(gaps) < 0.3 and gaps[0] < row.size
         is_heading = len(gaps) == 1 and is_numeric(row.cells[0].text) and row.left < columns[0][1]
         return not is_justified and not is_heading
+    is_within = (
+        columns[0][0] - 3 * row.size < row.left and row.right < columns[-1][1] + 4 * row.size
+    )
+    if is_within and under.is_data and 1 < len(_parted(row)) <= len(columns):
+        return True
     # A title over the columns of numbers. The last line of a centred caption can stand there too.
     ends_a_caption = at and len(rows[at - 1].cells) == 1 and row.is_under(rows[at - 1], 1.4)
     is_inside = row.left > columns[0][1] and len(row.words) < 7
     return is_inside and not ends_a_caption and not sections_named(row.text)
+
+
+def _left_behind(row: Row, first: Row, columns: list[Span]) -> list[Passage]:
+    """A header that stayed at the foot of the last page or column."""
+    if row.page == first.page and row.top > first.top:
+        return []
+    parts = row.cells if len(row.cells) == len(columns) else _parts(row)
+    is_header = len(columns) - len(parts) in (0, 1) and len(parts) > 1 and row.text[-1] != "."
+    corner = [Passage("")] * (len(columns) - len(parts))
+    return corner + [passage_of(part.words) for part in parts] if is_header else []
+
+
+def _parts(row: Row) -> list[Cell]:
+    return [part for cell in row.cells for part in _parted(cell)]
+
+
+def _parted(cell: Cell) -> list[Cell]:
+    """Narrow columns leave little more than a space between their headers."""
+    parts = [[cell.words[0]]]
+    for last, word in pairwise(cell.words):
+        if word.box.left - last.box.right > NARROW_GAP * word.size and cell.top == cell.bottom:
+            parts.append([])
+        parts[-1].append(word)
+    return [Cell(tuple(part)) for part in parts]
 
 
 def _overlap(cell: Cell, span: Span) -> float:
@@ -115,24 +147,17 @@ def _gathered(cells: Sequence[Cell], columns: list[Span]) -> list[Passage]:
 def _header_cells(row: Row, columns: list[Span], is_lowest: bool) -> list[Passage]:
     if len(row.cells) == len(columns):
         return _body_cells(row, columns)
-    if is_lowest and len(row.cells) > 1:
-        # Narrow columns leave no more than a space between their headers.
-        parts = [
-            part
-            for cell in row.cells
-            for part in (
-                [Cell((word,)) for word in cell.words]
-                if sum(_overlap(cell, span) > 0 for span in columns) > 1
-                else [cell]
-            )
-        ]
+    parts = _parts(row)
+    if len(parts) == len(columns):
+        return [passage_of(part.words) for part in parts]
+    if is_lowest and len(parts) > 1:
         return _gathered(parts, columns)
     over = [cell for cell in row.cells if _nearest(cell, columns) > 0]
     beside = [passage_of(w for cell in row.cells if cell not in over for w in cell.words)]
     for first in (1, 2):
         each, rest = divmod(len(columns) - first, len(over) or 1)
         groups = [(_nearest(cell, columns) - first) // max(each, 1) for cell in over]
-        if over and not rest and groups == list(range(len(over))) and (is_lowest or each > 1):
+        if over and not rest and groups == list(range(len(over))):
             spanning = [passage_of(cell.words) for cell in over for _ in range(each)]
             return beside + [Passage("")] * (first - 1) + spanning
     return _gathered(row.cells, columns)

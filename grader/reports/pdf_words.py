@@ -20,6 +20,7 @@ _BOLD = re.compile(r"bold|black|heavy|demi|medi|bx", re.IGNORECASE)
 # In ems. TeX sets a sixth of an em after a comma in a formula, and no space is as narrow.
 THIN_SPACE = 0.2
 WIDEST_KERN = 0.3
+USUAL_SIZE = 10
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,8 @@ def _runs(text: Any, count: int) -> Iterator[tuple[int, str, float, float]]:
     for index in range(count):
         code = pdfium.FPDFText_GetUnicode(text, index)
         letter = _SIGNS.get(code) or chr(min(code, 0x10FFFF))
-        if letter in "\u200b\ufeff":
-            continue
-        is_space = letter.isspace() or letter < " "
+        # Google Docs gives spaces and zero-width spaces the same code. The gap tells them apart.
+        is_space = letter.isspace() or letter < " " or letter in "\u200b\ufeff"
         if not is_space:
             pdfium.FPDFText_GetLooseCharBox(text, index, box)
         height = box.top - box.bottom
@@ -98,8 +98,8 @@ def _word(text: Any, index: int, letters: str, page: int, left: float, right: fl
     pdfium.FPDFText_GetCharOrigin(text, index, x, y)
     size = abs(pdfium.FPDFText_GetFontSize(text, index) * matrix.d)
     if size < 2:
-        # A bitmap font keeps its scale to itself. Letters are about half an em wide.
-        size = 2 * (right - left) / len(letters) if len(letters) > 20 else 10
+        # A bitmap font keeps its scale to itself.
+        size = USUAL_SIZE
     if not all(map(math.isfinite, (size, left, right, y.value))):
         return None
     name = ctypes.create_string_buffer(128)

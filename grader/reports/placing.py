@@ -37,8 +37,7 @@ class Placed:
     # The run that most of it agrees with.
     run: Run | None = None
     cells: dict[tuple[int, int], Printed] = field(default_factory=dict)
-    # For a total: the figures of the classes that it stands under.
-    rows: tuple[Figure, ...] = ()
+
     dim_is_stated: bool = True
 
 

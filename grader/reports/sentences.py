@@ -161,10 +161,32 @@ def _statements(
             says_right=bool(language.RIGHT.search(text)) or given.out_of is not None,
             says_wrong=bool(language.WRONG.search(text)),
             is_sure=not is_foreign
+            and (bool(method or dims or labels) or is_own or _is_about_the_work(text))
+            and len(labels) <= len(heads)
+            and _is_first_of_its_kind(head, heads, (methods, dims, labels), text)
             and _is_plain_result(given, text, topic, bool(named))
             and (is_own or _is_own_method(named, section, context)),
         )
         yield _with_labels(statement, head, said[1], text, topic, context)
+
+
+def _is_about_the_work(text: str) -> bool:
+    return bool(language.ABOUT_THE_WORK.search(text) or language.TOTAL.search(text))
+
+
+def _is_first_of_its_kind(
+    given: Given, heads: Sequence[Given], kinds: Sequence[Sequence[Mention[object]]], text: str
+) -> bool:
+    """A second share for the same method, d and class is about something that was not caught."""
+
+    def about(head: Given) -> list[object]:
+        is_wrong = language.WRONG.search(text[head.end : head.end + 12])
+        return [bool(is_wrong), *(_belonging(mentions, head, heads, text) for mentions in kinds)]
+
+    is_listed = re.search(r"\b\d ?[:(] ?$", text[: given.at])
+    return bool(is_listed) or all(
+        about(head) != about(given) for head in heads[: heads.index(given)]
+    )
 
 
 def _repeats(given: Given, before: Given, text: str) -> bool:
@@ -204,10 +226,10 @@ def _other_runs(
     text: str, method: Method | None, has_dim: bool, topic: Topic, context: Context
 ) -> list[Run]:
     """Any pairing of the sentence's methods and values of d is given the benefit of the doubt."""
-    is_compared = re.search(r"\b(?:an|than|jamfort|compared|mot|versus|vs|andra|other)\b", text)
-    methods = (
-        methods_in(text) if method and not is_compared else (*methods_in(text), *context.methods)
+    is_compared = re.search(
+        r"\b(?:än|than|jamfort|compared|mot|versus|vs|against|andra|other)\b", text
     )
+    methods = methods_in(text) if method and not is_compared else METHODS
     dims = [found.what for found in language.dims_in(text, context.answers.dataset)]
     runs = context.runs(methods or METHODS, dims)
     if "subspace" in (*methods, "subspace" if has_dim else None):

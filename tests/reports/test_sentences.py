@@ -1,0 +1,92 @@
+"""Prose about the course's data. At d = 10 the methods get 1876, 1634 and 1894 of 2007."""
+
+import pytest
+
+from tests.reports.samples import flagged
+from tests.support import codes
+
+OPENING = "## Method\n\nWe chose d = 10 for the subspace method.\n\n## Results\n\n"
+
+# The text, with a place for a number; the right number; a wrong one.
+RESULTS = [
+    ("Underrumsmetoden klassificerade {} % av testsiffrorna korrekt.", "93,47", "93,74"),
+    ("Centroidmetoden gav {} procent rätt.", "81,4", "81,9"),
+    ("Närmaste granne var bäst med {}% rätt, följd av centroidmetoden med 81,4%.", "94,4", "94,9"),
+    ("Med närmaste granne-metoden blev {} av 2007 siffror rätt.", "1894", "1849"),
+    ("Totalt klassades {} av de 2 007 siffrorna rätt med centroidmetoden.", "1 634", "1 643"),
+    ("Centroidmetoden gjorde {} fel på hela testmängden.", "373", "337"),
+    ("Av åttorna fick underrumsmetoden {} % rätt.", "89,8", "87,5"),
+    ("För siffran åtta gav d = 5 en träffsäkerhet på {} %.", "87,95", "87,5"),
+    ("Med 7 basvektorer blev andelen rätt {} %.", "92,7", "92,2"),
+    ("Felprocenten för närmaste granne var {} %.", "5,6", "6,5"),
+    ("Centroid och närmaste granne gav 81,4 respektive {} % rätt.", "94,4", "93,9"),
+    ("Vi fick {} % rätt för centroidmetoden och 94,4 % för närmaste granne.", "81,4", "82,4"),
+    ("Vi körde centroidmetoden på hela testmängden. Den gav {} % rätt.", "81,4", "79,3"),
+    ("The SVD classifier has an overall accuracy of {}.", "0.9347", "0.9437"),
+    ("Nearest neighbour misclassified {} digits.", "113", "131"),
+    ("With the centroid method, {} out of 264 ones were correct.", "259", "254"),
+    ("The nearest mean classifier reaches {}% accuracy on digit 2.", "73.2", "74.2"),
+    ("Accuracy was 91.9% for d = 5 and {}% for d = 8.", "93.3", "93.9"),
+    ("Nearest neighbour: {}% correct.", "94.37", "94.73"),
+    ("Centroid: 1634/2007 correct ({}%).", "81.41", "81.14"),
+    ("Centroid method:\n\n```\nDigit 0: Correct {} / 359 (82.73%)\n```", "297", "279"),
+    ("Centroidmetoden skrev ut:\n\n```\n{}% Korrekta\n```", "81.415", "81.915"),
+    ("Siffran 2 var svårast för centroidmetoden, med bara {} % rätt.", "73,2", "72,2"),
+    ("Subspace classification got {}% of the 5s right.", "90.6", "91.9"),
+]
+
+NOT_RESULTS = [
+    "Enligt kursboken ger centroidmetoden 75,3 % rätt.",
+    "Grupp 7 använde centroidmetoden. De fick 80,1 % rätt.",
+    "Vi opponerade på en grupp som använde närmaste granne. Den gav 93,9 % rätt.",
+    "Underrumsmetoden gav drygt 92 % rätt och centroidmetoden under 83 %.",
+    "Närmaste granne är 13 % bättre än centroidmetoden och har 69,7 % färre fel.",
+    "Träffsäkerheten ökade med 1,6 % när d gick från 5 till 10.",
+    "Med d = 10 förklaras 88,2 % av variansen.",
+    "Underrumsmetoden gav 97,1 % rätt på träningsmängden.",
+    "Vi testade de 100 första siffrorna. Centroidmetoden fick 83 % rätt.",
+    "Av åttorna klassades 4,2 % felaktigt som treor.",
+    "Siffran 8 var svårast. Endast 89,8 % klassades rätt.",
+    "Vår siffra klassades rätt i 86,7 % av fallen.",
+    "Ettorna var lättast, och 98,1 % av dem blev rätt. Treor var svårare (86,7 % rätt).",
+    "Underrumsmetoden fick som bäst 94,7 % rätt.",
+    "Underrumsmetoden gav som lägst 86,7 % och som högst 98,3 % rätt.",
+    "Med tolv baser steg andelen rätt till 94,5 %.",
+    "Figur 3 visar 3 rätt och 3 fel klassificerade åttor, och figur 4 visar 6 felklassade siffror.",
+    "Det finns 359 nollor, vilket är 17,9 % av testmängden.",
+    "Vi använde 78,4 % av bilderna till träning för att få rätt resultat.",
+    "Centroidmetoden tar 0,35 sekunder och gav rätt svar 0,25 gånger så ofta.",
+    "Nollor och ettor klassades rätt i 98,2 % av fallen.",
+    "Without the 2s and 3s the subspace method gets 94.7% correct.",
+    "The subspace method is correct for 98.3% (0), 98.1% (1) and 88.9% (2).",
+    "A support vector machine reaches 95.8% accuracy.",
+    "With three neighbours, nearest neighbour gets 94.5% correct.",
+    "The error rate of the subspace method is 64.9% lower than that of the centroid method.",
+    "The average accuracy over the classes is 92.7% for the subspace method.",
+    "Of the 131 misclassified digits, 22 were twos, so 16.8% of the errors.",
+    "The subspace method gets 93.5% right, against 94.4% and 81.4% for the other two.",
+    "The postal service needs 99.5% accuracy.",
+    "The easiest digit had an accuracy of 98.3% and the hardest 86.7%.",
+    "Nearest neighbour got 18 more digits right than the subspace method, with 18 errors fewer.",
+    "Our first version had a bug. The centroid method then got 77.7% correct.",
+    "Both methods were right on 79.6% of the test digits.",
+    "Det går fel i 6,5 % av fallen, alltså 1 av 15, och rätt i 93,5 %.",
+    "Med centroidmetoden klassades 2007 siffror, och antalet rätt räknades.",
+    "Vi lät programmet klassificera 2007 siffror rätt eller fel med centroidmetoden.",
+    "Eldén får 80, 86, 90 och 90,5 % rätt med 1, 2, 4 och 6 basbilder.",
+]
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), RESULTS)
+def test_a_result_is_checked(checked, usps, text, right, wrong):
+    clean = checked(OPENING + text.format(right), usps)
+    assert codes(clean, "error") == []
+    assert clean.results
+    assert [
+        n.removesuffix(" procent") for n in flagged(checked(OPENING + text.format(wrong), usps))
+    ] == [wrong]
+
+
+@pytest.mark.parametrize("text", NOT_RESULTS)
+def test_what_may_be_right_is_left_alone(checked, usps, text):
+    assert flagged(checked(OPENING + text, usps)) == []
