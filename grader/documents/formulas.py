@@ -23,6 +23,14 @@ _SHORTHANDS = {
 }
 _TOKEN = re.compile(r"\\(?:begin|end) *\{[^{}]*\}|\\[a-zA-Z]+|\\.?|.")
 _TEXT = re.compile(r"\\(?:text[a-z]*|mbox) *\{([^{}]*)\}")
+_DELIMITER = r"[()\[\]|./<>]|\\[{}|]|\\[lr]?(?:angle|floor|ceil|[vV]ert|brace)|\\backslash"
+# A size without a bracket after it, or limits on something that is no operator.
+_MISPLACED = re.compile(
+    rf"(\\(?:left|right|middle|[bB]igg?[lr]?))(?![a-zA-Z])(?! ?(?:{_DELIMITER}))"
+    r"|(?:^|[^\\a-zA-Z ]|(?<![\\a-zA-Z])[a-zA-Z]+)(?<!\}) ?\\limits"
+)
+# The innermost environments.
+_GRID = re.compile(r"\\begin ?\{(\w+)\} ?(\{[lcr| ]*\})?((?:(?!\\begin).)*?)\\end")
 _ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2, "msubsup": 3}
 
 
@@ -42,6 +50,12 @@ def checked(source: str, decimal_comma: bool = False) -> str:
     if decimal_comma:
         tex = re.sub(r"(?<![\d,])(\d+),(\d+)(?![,\d])", r"\1{,}\2", tex)
     _check_tokens(tex)
+    if misplaced := _MISPLACED.search(tex):
+        raise Unreadable("misplaced", misplaced[1] or r"\limits")
+    for name, columns, rows in _GRID.findall(tex):
+        most = {"cases": 2, "array": len(re.findall("[lcr]", columns)), "aligned": 99}.get(name, 10)
+        if any(len(re.findall(r"(?<!\\)&", row)) >= most for row in rows.split("\\\\")):
+            raise Unreadable("columns", name)
     for words in _TEXT.findall(tex):
         if sign := re.search(r"\\[a-zA-Z]+|(?<!\\)[_^&]", words):
             raise Unreadable("in-text", sign[0])

@@ -11,14 +11,22 @@ from grader.handin.files import File, HandIn
 from grader.judge.answers import Answers
 from grader.settings import Settings
 
-# These ask for more evidence than a report alone can give, or are told by the rendering itself.
-_BESIDE_THE_POINT = ("no-results", "method-missing", "incomplete", "report-prompts")
+_BESIDE_THE_POINT = (
+    # These ask for more evidence than a report alone can give.
+    *("no-results", "method-missing", "incomplete"),
+    # These tell the writers nothing that the rendering does not.
+    *("report-prompt", "report-taken", "report-item-found"),
+)
 
 
 def check_numbers(path: Path, answers: Answers, settings: Settings) -> tuple[Finding, ...]:
     hand_in = HandIn((File(path.with_suffix(".md").name, path),))
     assessment = check(hand_in, answers, replace(settings, code="never"))
-    return tuple(found for found in assessment.findings if found.code not in _BESIDE_THE_POINT)
+    return tuple(
+        found
+        for found in assessment.findings
+        if found.code not in _BESIDE_THE_POINT
+    )
 
 
 def recorded_data(front: FrontMatter, folder: Path) -> str | None:
