@@ -78,9 +78,7 @@ def _write_highlighted(
     if report is None:
         raise UsageError("--highlight needs a readable report as PDF, and this hand-in has none.")
     if target.exists() and target.samefile(report.path):
-        raise UsageError(
-            f"--highlight would replace the report itself. Give another name than {target}."
-        )
+        raise UsageError(f"{target} is the report itself. Give --highlight another name.")
     try:
         target.write_bytes(highlighted(report.path, assessment, wording))
     except Unreadable as error:

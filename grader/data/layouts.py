@@ -18,6 +18,7 @@ Split = Literal["train", "test"]
 _SPLIT_WORDS = {"test": r"test", "train": r"train(?:ing)?|tr[aä]n(?:ings?)?"}
 # The lecture's P and M are potatis and morötter.
 _CLASS_WORDS = {"p": "potato", "m": "carrot"}
+_COURSE_NAMES = ["trainDigits", "trainAns", "testDigits", "testAns"]
 _HOW_TO_NAME = (
     "Name the four parts trainDigits, trainAns, testDigits and testAns, as variables in one file "
     "or as files in one folder, with as many labels as samples."
@@ -68,6 +69,10 @@ def recognise(name: str, stored: list[Stored]) -> Dataset:
     """Build a data set from arrays, or raise a `UsageError` that lists them."""
     arrays = [item for item in stored if item.values.size > 1]
     found = _with_labels(name, arrays) + _one_array_per_class(name, arrays)
+    # A saved workspace holds the data as it was loaded, and the same again in other shapes.
+    as_loaded = [one for one in found if [part.variable for part in one.parts] == _COURSE_NAMES]
+    if as_loaded and len({item.file for item in stored}) == 1:
+        found = as_loaded
     if len(found) != 1:
         listing = "".join(
             f"\n  {item.file.name}: {item.variable.name} {'×'.join(map(str, item.values.shape))}"

@@ -25,7 +25,9 @@ def confidence_in(reading: Figures, meaning: Meaning, scene: Scene) -> Confidenc
     # An "error" with decimals is as often a residual.
     names_mistakes = meaning.subject == "wrong" and (meaning.is_rate or are_counts)
     if (meaning.subject == "right" or names_mistakes) and not meaning.is_derived:
-        may_be_left_over = are_counts and not scene.is_curated and scene.source.origin != "printed"
+        # A script counts many things, but a count that it prints for each class is the result.
+        is_printed_table = scene.source.origin == "printed" and len(figures) > 1
+        may_be_left_over = are_counts and not scene.is_curated and not is_printed_table
         return Confidence.LIKELY if may_be_left_over else Confidence.STATED
     is_some_share = meaning.subject == "rate" and not meaning.is_derived
     is_likely = plausible and (is_some_share or _fits_the_test_set(reading, scene))

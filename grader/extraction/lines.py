@@ -19,6 +19,12 @@ _CLASS_BEFORE = re.compile(r"\b(?:siffran?|digit|klass(?:en)?|class|nummer|numbe
 _DIM_BEFORE = re.compile(r"\b(?:d|dims?|dimension\w*|bas(?:er|es|vektorer)|basis vectors)$")
 _DIM_AFTER = re.compile(r"bas|dimension|singul")
 _TIME_AFTER = re.compile(r"s\b|se[ck]|ms\b|min")
+# Words and lengths that mark a person's notes, and not a program's output.
+_HEARSAY = re.compile(
+    r"\b(?:enligt|according|bok\w*|book|ca|cirka|about|approx\w*|ungefar|should|borde|ska|bor"
+    r"|expect\w*|mal\w*|goal|minst|least|over|under|grupp\w*|group|om|if)\b"
+)
+MOST_WORDS = 16
 _MEASURES = ("right", "wrong", "other")
 
 
@@ -71,6 +77,8 @@ def _table(repeats: _Repeats, scene: Scene, is_aside: bool = False) -> Variable:
             columns[at - 1 : at + 1] = ["index" if is_progress else [*named, ""][0], "index"]
             rows = _rows_by_size(values, at, scene)
     is_aside |= whole.is_derived or (whole.subject == "other" and "time" not in columns)
+    sentence = fold(" ".join(words))
+    is_aside |= bool(_HEARSAY.search(sentence)) or len(sentence.split()) > MOST_WORDS
     # The title keeps only the words that hold for every number on the line.
     title = " ".join(filter(None, [whole.method, "total" * whole.is_total, "best" * is_aside]))
     steps = numbers[..., 1]

@@ -24,6 +24,9 @@ def possible_units(
     may_be_percent = has_percent_sign or meaning.is_rate or not are_whole or len(values) > 2
     if may_be_percent and high <= 100 * OVERSHOOT:
         scales.append(("percent", "error-percent", 100))
+    if has_percent_sign and 0.5 < low <= high <= 1 and meaning.subject != "wrong":
+        # A fraction that was printed with a percent sign after it.
+        scales.insert(0, ("fraction", "error-fraction", 1))
     if low < 0:
         return []
     if meaning.subject == "wrong":

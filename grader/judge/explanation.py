@@ -58,6 +58,11 @@ class Explanation:
         return self.match.dim in (None, self.claim.dim, *self.claim.dim_hints)
 
     @property
+    def method_is_told(self) -> bool:
+        claim = self.claim
+        return bool(claim.dim) or self.match.method in (claim.method, *claim.method_hints)
+
+    @property
     def candidates(self) -> tuple[str, ...]:
         if self.status != "explained":
             return ()

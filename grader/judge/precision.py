@@ -59,3 +59,11 @@ def is_coarse(figure: Figure) -> bool:
     """Whether it is rounded to more than a whole percent, like 0.9."""
     low, high = share_range(figure, 1)
     return high - low > 0.02
+
+
+def is_round(figure: Figure) -> bool:
+    """Whether it is a share that a round number of samples gives, such as 40 or 1000."""
+    share = share_of(figure, 1)
+    return not is_count(figure) and any(
+        abs(share * n - round(share * n)) < 1e-6 for n in (400, 1000)
+    )

@@ -44,7 +44,7 @@ def to_result(explanation: Explanation, verdict: ResultVerdict, answers: Answers
 def _method_and_dim(explanation: Explanation) -> tuple[Method | None, int | None]:
     """Neither is given where the claim fits several about as well."""
     claim, match = explanation.claim, explanation.match
-    is_hinted = match.method == claim.method or match.method in claim.method_hints or claim.dim
+    is_hinted = explanation.method_is_told
     fitting = (match, *explanation.rivals)
     if explanation.status == "unknown" and explanation.is_weak:
         told = match.dim if explanation.dim_is_told else None

@@ -9,7 +9,7 @@ from grader.claims import Confidence, Figures, Predictions
 from grader.judge.answers import Answers
 from grader.judge.explanation import Explanation, is_complete
 from grader.judge.outcomes import Outcome
-from grader.judge.precision import count_range, is_count, is_sharp
+from grader.judge.precision import count_range, is_count, is_round, is_sharp
 from grader.judge.search import Match, Procedure, matches
 from grader.reference import Decisions, Method
 from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE
@@ -85,15 +85,17 @@ class Company:
             return False
         if self._tested_a_part:
             return False
-        if one.status == "explained" or claim.source.origin not in FROM_A_RUN:
+        if claim.source.origin not in FROM_A_RUN:
             return True
-        # A script may have tested any subset, unless the digits show that it was the whole set.
-        size = one.match.procedure.outcome.size
-        return bool(self.proves()) or all(
-            (is_count(figure) or is_sharp(figure, size(figure.label)))
-            and count_range(figure, size(figure.label))
-            for figure in reading.figures
+        # A script may have tested any subset, or other data, unless the digits rule that out.
+        sized = [(f, one.match.procedure.outcome.size(f.label)) for f in reading.figures]
+        if any(is_round(figure) for figure, _ in sized):
+            is_pinned = one.status == "explained" and one.dim_is_told and one.method_is_told
+            return is_pinned and all(figure.step <= figure.value / 500 for figure, _ in sized)
+        fits_test_set = all(
+            (is_count(f) or is_sharp(f, size)) and count_range(f, size) for f, size in sized
         )
+        return fits_test_set or bool(self.proves())
 
     def in_context(self, one: Explanation) -> Explanation:
         """A figure read beside the predictions that it was worked out from."""
@@ -119,8 +121,13 @@ class Company:
                 for match in (one.match, *one.rivals)
                 if match.procedure.name in shown or match.procedure.miscount
             ]
-            if not any(self._fits_proof(match) for match in fitting):
+            fitting = [match for match in fitting if self._fits_proof(match)]
+            if not fitting:
                 return Explanation(one.claim, "unknown", self._proof_for(one))
+            if len({match.procedure.name for match in fitting}) == 1:
+                return Explanation(
+                    one.claim, "explained", fitting[0], (), fitting[0].procedure.name
+                )
         return one
 
     def _fits_proof(self, match: Match) -> bool:

@@ -77,10 +77,11 @@ class Harness:
         self.fail(kind, detail, places)
 
 
-class Terminal(io.TextIOBase):
+class Terminal(io.TextIOWrapper):
     """Stands in for all three standard streams."""
 
     def __init__(self, harness: Harness, room: int) -> None:
+        super().__init__(Path(os.devnull).open("wb"), encoding="utf-8")  # noqa: SIM115
         self.harness, self.room = harness, room
 
     def write(self, text: str) -> int:
@@ -94,9 +95,6 @@ class Terminal(io.TextIOBase):
 
     def read(self, size: int | None = -1, /) -> str:
         self.harness.halt("input")
-
-    def reconfigure(self, **_: Any) -> None:
-        """Accepted as on a real stream, with nothing to change."""
 
 
 def load(path: Path) -> types.ModuleType:

@@ -1,6 +1,7 @@
 """One run of untrusted code, within limits, with nothing left behind."""
 
 import contextlib
+import itertools
 import os
 import shutil
 import subprocess
@@ -21,6 +22,8 @@ from grader.settings import MEGABYTE, Limits, Settings
 
 KEPT_OUTPUT = MEGABYTE
 POLL_SECONDS = 0.1
+# Summing memory reads all of /proc, and most runs have ended before the first time.
+POLLS_PER_MEMORY_CHECK = 5
 # More BLAS threads double the processor time for almost no gain.
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -169,19 +172,22 @@ def _supervise(
     family: set[psutil.Process] = set()
     ending: Ending = "exited"
     try:
-        while ending == "exited":
+        for poll in itertools.count(1):
             # The pipe closes when the last process ends, which wakes us at once.
             output.join(POLL_SECONDS)
+            checks_memory = poll % POLLS_PER_MEMORY_CHECK == 0
             if output.size > output.limit:
                 ending = "output-limit"
             elif _has_ended(process, 0 if output.is_alive() else POLL_SECONDS):
                 break
             elif time.monotonic() - started > limits.seconds:
                 ending = "time-limit"
-            elif _memory_in_use(process, family) > limits.memory_mb * MEGABYTE:
+            elif checks_memory and _memory_in_use(process, family) > limits.memory_mb * MEGABYTE:
                 ending = "memory-limit"
             elif should_stop():
                 ending = "stopped"
+            if ending != "exited":
+                break
     finally:
         # Killing bubblewrap ends every descendant. Without it they must be found one by one.
         for member in (process, *(family if trusted else ())):

@@ -7,7 +7,14 @@ import pytest
 import scipy.io
 from sklearn.metrics import classification_report
 
+from grader.extraction.contents import claims_in
+from grader.extraction.scene import Scene
+from grader.findings import Source
+from grader.judge.judge import Judge
+from grader.readers.nested import flatten
+from grader.readers.printed import read_printed
 from grader.reference import score
+from grader.settings import Settings
 from tests.support import assess, codes
 
 DIMS = range(5, 11)
@@ -187,3 +194,42 @@ def test_a_vector_of_the_wrong_length_is_named(digits, tmp_path):
     np.savetxt(tmp_path / "pred.csv", digits.predictions("nearest")[1:])
     assessment = assess(tmp_path, digits)
     assert (assessment.verdict, assessment.findings[0].values["length"]) == ("unchecked", 596)
+
+
+def from_a_run(answers, printed, **workspace):
+    """The results of a script that printed this, and left these variables."""
+    claims = [
+        claim
+        for origin, contents in (
+            ("workspace", flatten(workspace)),
+            ("printed", read_printed(printed)),
+        )
+        for claim in claims_in(
+            contents, Scene(answers.dataset, Source("a.m", origin=origin))
+        ).claims
+    ]
+    return Judge(answers, Settings()).weigh(claims).results
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "Andel rätt: 85.00%",
+        "Accuracy: 0.925",
+        "Fel: 12",
+        "Korrekta: 17 av 20",
+        "Enligt boken blir 75.31% rätt",
+        "Accuracy: 0.8142%",
+    ],
+)
+def test_a_script_may_print_other_things(printed, usps):
+    for workspace in ({}, {"pred": usps.predictions("centroid")}):
+        verdicts = {result.verdict for result in from_a_run(usps, printed, **workspace)}
+        assert "incorrect" not in verdicts
+
+
+def test_a_wrong_printed_share_counts(usps):
+    assert [result.verdict for result in from_a_run(usps, "77.678% Korrekta")] == ["incorrect"]
+    right = usps.score("centroid")
+    mean = f"Accuracy: {100 * np.mean(right.per_class / right.sizes):.2f}%"
+    assert from_a_run(usps, mean, ratt=right.per_class)[1].cause == "mean-of-classes"
