@@ -31,6 +31,7 @@ TRACKS = {
     "example-05-skipped-vector": "B",
     "example-06-answer-key": "A",
     "example-07-total-only": "B",
+    "example-21-report": "B",
 }
 # The group that mends its mistake, and the example that stands in for its corrected hand-in.
 CORRECTED, CORRECTION = "example-04-matrix-norm", "example-02-two-methods-spreadsheet"
@@ -53,6 +54,18 @@ def start(folder: Path, language: str) -> Course:
     return course
 
 
+def write_draft(course: Course) -> list[Path]:
+    """What a group gets from `grader draft`."""
+    (standing,) = pick(standings(course), [DRAFTING])
+    group, wording = standing.group, course.wording()
+    assessment = review(course, standing).assessment
+    assert assessment
+    authors = Authors(str(group.number), wording.listing([one.name for one in group.members]))
+    folder, settings = course.folder / "draft", course.settings(group)
+    made = draft(assessment, course.dataset(), folder, wording, settings, authors, DATA)
+    return [made.markdown, made.rendered.path]
+
+
 def mark_reports(course: Course) -> None:
     """As a teacher might: what is right passes, what is wrong goes back, and the rest waits."""
     found, say = standings(course), course.wording().say
@@ -69,25 +82,14 @@ def pass_the_correction(course: Course) -> None:
         marking.mark(course, group, moment, "passed", comment)
 
 
-def write_documents(course: Course) -> list[Path]:
-    """The teacher's exports, with the zips unpacked to look at, and a student's draft."""
+def write_exports(course: Course) -> list[Path]:
+    """With the zips unpacked, to look at."""
     written = export(course, standings(course), course.folder / EXPORT, course.wording())
     for at, path in enumerate(written):
         if path.suffix == ".zip":
             written[at] = path.with_suffix("")
             shutil.unpack_archive(path, written[at])
-    return [*written, *_draft(course)]
-
-
-def _draft(course: Course) -> list[Path]:
-    (standing,) = pick(standings(course), [DRAFTING])
-    group, wording = standing.group, course.wording()
-    assessment = review(course, standing).assessment
-    assert assessment
-    authors = Authors(str(group.number), wording.listing([one.name for one in group.members]))
-    folder, settings = course.folder / "draft", course.settings(group)
-    made = draft(assessment, course.dataset(), folder, wording, settings, authors, DATA)
-    return [made.markdown, made.rendered.path]
+    return written
 
 
 def _examples() -> list[Path]:

@@ -19,6 +19,8 @@ def test_the_demo_plays_a_course_with_every_kind_of_document(tmp_path):
     feedback = {path.stem: pdf_pages(path.read_bytes()) for path in home.glob("export/feedback/*")}
     assert [len(pages) for pages in feedback.values()] == [1] * len(groups)
     assert "Mended" in feedback[CORRECTED][0]
+    assert "report-numbers" in done.stdout
+    assert any(b"/Highlight" in path.read_bytes() for path in home.glob("export/reports/*"))
     assert CORRECTED in (home / "export" / "overview.html").read_text()
 
 

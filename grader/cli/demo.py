@@ -32,7 +32,7 @@ def command(folder: Path, language: str | None) -> None:
     demo.pass_the_correction(course)
 
     show_lines(["", wording.say("demo.documents")])
-    written = demo.write_documents(course)
+    written = [*demo.write_draft(course), *demo.write_exports(course)]
     show_lines(f"   {folder / path.relative_to(course.folder)}" for path in written)
     show_lines(["", wording.say("demo.next", folder=shlex.quote(str(folder)))])
 

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.course.assembling import Files, assemble, carried_over
@@ -12,10 +12,10 @@ from grader.course.download import Download, Parcel
 from grader.course.folder import Course
 from grader.course.gradebook import Gradebook
 from grader.course.grading import Progress
-from grader.course.layout import FOLDERS
+from grader.course.layout import FOLDERS, Slot
 from grader.course.matching import Matcher
 from grader.course.names import natural_order, shown
-from grader.course.records import Version
+from grader.course.records import Version, slot_of
 from grader.course.times import now
 from grader.course.versions import (
     current_versions,
@@ -75,6 +75,7 @@ def collect(
             progress(at, len(parcels))
             history = [version for version in versions if version.group == group]
             _keep(course, book, group, kind, parcels[group], history, done)
+        _restore_removed(course, book, slot_of(kind), done)
         place_current(course, book)
         progress(len(parcels), len(parcels))
         has_sent = {version.group for version in book.records(Version) if version.kind == kind}
@@ -145,6 +146,14 @@ def _keep(
         book.add(version)
     is_behind = kind == "report" and report and report.kind == "corrected"
     (done.earlier if is_behind else done.new).append(group)
+
+
+def _restore_removed(course: Course, book: Gradebook, slot: Slot, done: Collected) -> None:
+    """A hand-in that is already kept comes back if it has been taken out of its folder."""
+    present, current = course.entries(slot), current_versions(book.records(Version))
+    for group in (*done.unchanged, *done.earlier):
+        if group not in present:
+            book.update(replace(current[group, slot], placed=False))
 
 
 def _store(files: Files, home: Path) -> Path:

@@ -159,8 +159,8 @@ def _check(config: Config) -> None:
         raise _Mistake("time_zone", "give a zone's name, such as Europe/Stockholm.") from error
     if config.dims and config.dims[0] > config.dims[1]:
         raise _Mistake("dims", "give the lowest d first.")
-    if set(config.sections) - set(SECTIONS):
-        raise _Mistake("sections", f"choose among {', '.join(SECTIONS)}.")
+    if not all(map(str.strip, config.sections)):
+        raise _Mistake("sections", "each section needs a name.")
     moments = config.moments
     if not moments or not all(moments) or len(set(moments)) < len(moments):
         raise _Mistake("moments", "name at least one moment, and each only once.")

@@ -61,7 +61,7 @@ class Download:
         whole = parcel_at(path, shown(path.name))
         if not _is_container(path):
             return [whole]
-        inside = self._children(self._opened(whole, self._allowance), "")
+        inside = self._children(self._opened(whole), "")
         if self._names_a_sender(whole) and not self._are_groups(inside, is_alone=False):
             self.refused.clear()
             return [whole]
@@ -93,7 +93,7 @@ class Download:
             return
         refused = len(self.refused)
         try:
-            inside = self._children(self._opened(entry, self._allowance), f"{entry.place}/")
+            inside = self._children(self._opened(entry), f"{entry.place}/")
         except Unreadable:
             inside = []
         if self._are_groups(inside, is_alone):
@@ -104,7 +104,7 @@ class Download:
 
     def _are_groups(self, entries: list[Parcel], is_alone: bool) -> bool:
         """Whether these are several senders' parcels, and not the files of one."""
-        if any(entry.platform for entry in entries):
+        if 2 * sum(bool(entry.platform) for entry in entries) >= max(len(entries), 1):
             return True
         named = {entry.sender for entry in entries if self._names_a_sender(entry)}
         holders = [entry for entry in entries if _is_container(entry.path)]
@@ -115,11 +115,11 @@ class Download:
     def _names_a_sender(self, entry: Parcel) -> bool:
         return bool(entry.platform or self._is_known(entry.sender) or group_label(entry.sender))
 
-    def _opened(self, entry: Parcel, allowance: Allowance) -> Path:
+    def _opened(self, entry: Parcel) -> Path:
         if entry.path.is_dir():
             return entry.path
         target = Path(tempfile.mkdtemp(dir=self._scratch))
-        unpack(entry.path, target, allowance, entry.place)
+        unpack(entry.path, target, self._allowance, entry.place)
         return target
 
     def _children(self, folder: Path, prefix: str) -> list[Parcel]:

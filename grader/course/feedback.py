@@ -1,8 +1,9 @@
 """A page of feedback for each group. It is made from that group's review, and nothing else."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from grader.course.folder import Course
 from grader.course.grading import Progress
@@ -11,11 +12,15 @@ from grader.course.review import Review, reviews
 from grader.course.saving import zip_of_pdfs
 from grader.course.standing import Standing
 from grader.documents.pdf import typeset
+from grader.findings import Finding, Severity
 from grader.judge.answers import Answers
+from grader.reports.outline import items
 from grader.wording import Wording
 
 # The findings that are told in full, and the size of the type in points, until it fits on a page.
-_ATTEMPTS = ((12, 10), (8, 9), (4, 8.5), (2, 8), (1, 8))
+_ATTEMPTS = ((16, 10), (12, 9), (8, 8.5), (5, 8.5), (3, 8), (1, 8))
+_TOLD_TOGETHER = 2
+_ITEM_FOUND = "report-item-found"
 
 
 def page_values(
@@ -25,6 +30,7 @@ def page_values(
     assessment = review.assessment
     # Digits that differ illustrate an error, so they go when the teacher sets that aside.
     is_wrong = assessment is not None and assessment.verdict == "incorrect"
+    findings = (*(assessment.findings if assessment else ()), *review.opposition_findings)
     return {
         "review": review,
         "moments": [(moment_name(wording, n), m) for n, m in review.standing.moments.items()],
@@ -34,8 +40,20 @@ def page_values(
         "sizes": [*answers.problem.test_sizes.tolist(), len(answers.problem.test_labels)],
         "comparisons": comparisons(assessment, answers) if assessment else [],
         "digits": differing_digits(assessment, answers, digits) if assessment and is_wrong else [],
-        "findings": [*(assessment.findings if assessment else ()), *review.opposition_findings],
+        "findings": _by_weight([finding for finding in findings if finding.code != _ITEM_FOUND]),
+        "stated": [wording.say(f"report.item.{i['item']}") for i in items(findings) if i["found"]],
     }
+
+
+def _by_weight(findings: Sequence[Finding]) -> list[Finding]:
+    """Errors first. A warning that comes many times must not crowd out one that comes once."""
+    seen: Counter[str] = Counter()
+
+    def weight(finding: Finding) -> tuple[int, bool]:
+        seen[finding.code] += 1
+        return get_args(Severity).index(finding.severity), seen[finding.code] > _TOLD_TOGETHER
+
+    return sorted(findings, key=weight)
 
 
 def feedback_pdf(course: Course, review: Review, answers: Answers, wording: Wording) -> bytes:

@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -56,8 +56,12 @@ class Course:
         """Held while hand-ins are moved or graded. Marks and reading never wait for it."""
         return locked(self.folder / ".lock", wait)
 
-    @cached_property
+    @property
     def roster(self) -> tuple[Group, ...]:
+        return self.directory.groups
+
+    @cached_property
+    def directory(self) -> Directory:
         if self.config.roster:
             found = [self.folder / self.config.roster]
             if not found[0].is_file():
@@ -66,11 +70,9 @@ class Course:
             found = [path for path in self.folder.iterdir() if path.name.lower() in ROSTERS]
         if len(found) > 1:
             raise UsageError(f"{self.folder / CONFIG}: roster: there are two rosters. Name one.")
-        return read_roster(found[0], self.config.tracks) if found else ()
-
-    @cached_property
-    def directory(self) -> Directory:
-        return Directory(self.roster)
+        if not found:
+            return Directory(())
+        return _directory(found[0], fingerprint(found), tuple(self.config.tracks))
 
     def entries(self, slot: Slot = "report") -> dict[str, Path]:
         """Each file, folder or zip in submissions/ or oppositions/, by the name of its group."""
@@ -166,6 +168,12 @@ class Course:
     @cached_property
     def _extensions(self) -> dict[str, Times]:
         return {group_key(key): times for key, times in self.config.extensions.items()}
+
+
+@lru_cache(maxsize=4)
+def _directory(roster: Path, content: str, tracks: tuple[str, ...]) -> Directory:
+    """The desk opens the course for each page, and reads the roster only when `content` changes."""
+    return Directory(read_roster(roster, tracks))
 
 
 def open_course(path: Path) -> Course:

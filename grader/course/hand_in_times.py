@@ -57,8 +57,8 @@ def record_times(course: Course, kind: Kind, times: list[tuple[list[str], dateti
     with course.gradebook() as book, book.transaction():
         versions = [version for version in book.records(Version) if version.kind == kind]
         for group, time in latest.items():
-            # A version that was already here is not the one that came at that time, and a time
-            # that an earlier version has is not this one's.
+            # The table may be newer than the download, or older. A version did not come after it
+            # was collected, nor at the time of an earlier version.
             own = [v for v in versions if v.group == group]
             if own and time <= own[-1].seen_at and time not in {v.handed_in_at for v in own}:
                 book.update(replace(own[-1], handed_in_at=time))

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 GROUP_WORD = r"(?:(?:projekt|project|lab|labb)[ _-]?)?(?:grupp|group|grp|gr|team)"
 _GROUP_LABEL = re.compile(rf"(?<![^\W\d_]){GROUP_WORD}[ ._#-]*([a-z]{{0,3}}\d+)(?![^\W_])", re.I)
@@ -69,16 +70,22 @@ class Directory:
     """Finds groups and students by what they are called. A name that two share finds neither."""
 
     def __init__(self, groups: Iterable[Group]) -> None:
+        self.groups = tuple(groups)
         self._exact: dict[str, Group] = {}
         self._groups: dict[str, set[Group]] = {}
-        self._members: dict[str, set[tuple[Group, Member]]] = {}
-        for group in groups:
+        for group in self.groups:
             self._exact[group.name] = self._exact[file_name(group.name)] = group
             for key in _with_and_without_accents(group_key(group.name)):
                 self._groups.setdefault(key, set()).add(group)
+
+    @cached_property
+    def _members(self) -> dict[str, set[tuple[Group, Member]]]:
+        members: dict[str, set[tuple[Group, Member]]] = {}
+        for group in self.groups:
             for member in group.members:
                 for key in _member_keys(member):
-                    self._members.setdefault(key, set()).add((group, member))
+                    members.setdefault(key, set()).add((group, member))
+        return members
 
     def group(self, name: str) -> Group | None:
         if name in self._exact:

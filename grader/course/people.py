@@ -32,8 +32,11 @@ class People:
 
     def find(self, names: Sequence[str]) -> Standing | None:
         label, *details, name = names
-        student = self._directory.member(*details)
-        if not student and (student := self._directory.member(name)):
+        student, namesake = self._directory.member(*details), self._directory.member(name)
+        # The roster's ids may be of another kind than the platform's, and equal by chance.
+        if student and namesake and student[0] != namesake[0]:
+            return None
+        if not student and (student := namesake):
             # Another student of the same name, in no group, must not get this one's result.
             address = student[1].email.casefold()
             addresses = [detail.casefold() for detail in details if "@" in detail]

@@ -7,6 +7,7 @@ from datetime import datetime
 from grader.course.collecting import Collected
 from grader.course.folder import Course
 from grader.course.standing import Moment
+from grader.documents import scores
 from grader.documents.scores import Column, score_table
 from grader.judge.answers import Answers
 from grader.results import Assessment
@@ -15,11 +16,16 @@ from grader.wording import Wording
 
 @dataclass(frozen=True)
 class Cell:
-    """The number right, by the group and by the reference. None where it is not known."""
+    """The number right, by the group and by the reference. None where it is not known.
 
-    theirs: int | None
-    reference: int | None
+    Where the group gave a rounded share that fits several counts, both are shares, to be shown
+    as percentages with `decimals`.
+    """
+
+    theirs: float | None
+    reference: float | None
     differs: bool
+    decimals: int | None = None
 
 
 @dataclass(frozen=True)
@@ -84,18 +90,24 @@ def _columns(assessment: Assessment, answers: Answers) -> tuple[Column, ...]:
 def _comparison(column: Column, answers: Answers) -> Comparison:
     result = column.result
     dim = (result.stated_dim or result.dim) if column.method == "subspace" else None
-    theirs = [cell.correct if cell else None for cell in (*column.cells, column.total)]
+    theirs = (*column.cells, column.total)
     right: list[int | None] = [None] * len(theirs)
     if column.method != "subspace" or (dim and answers.is_unique(dim)):
         score = answers.score(column.method, dim)
         right = [*score.per_class.tolist(), score.correct]
     # A right result can differ on digits that tie.
     is_wrong = result.verdict in ("incorrect", "variation")
-    cells = (
-        Cell(own, other, is_wrong and None not in (own, other) and own != other)
-        for own, other in zip(theirs, right, strict=True)
-    )
+    cells = (_cell(own, other, is_wrong) for own, other in zip(theirs, right, strict=True))
     return Comparison(column.method, dim, tuple(cells))
+
+
+def _cell(own: scores.Cell | None, right: int | None, is_wrong: bool) -> Cell:
+    if not own:
+        return Cell(None, right, False)
+    differs = is_wrong and right is not None and own.correct != right
+    if own.stated is None:
+        return Cell(own.correct, right, differs)
+    return Cell(own.share, None if right is None else right / own.size, differs, own.decimals)
 
 
 def cause_of(wording: Wording, code: str) -> str:

@@ -6,17 +6,20 @@ tokens, without comments or spacing: once as it is written, and once without the
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from pathlib import Path
+
+import numpy as np
 
 from grader.course.folder import Course
 from grader.course.layout import STARTER
 from grader.course.standing import Standing
 from grader.errors import Unreadable
 from grader.handin.files import File, open_hand_in
+from grader.reference.problem import Ints
 from grader.runners.sources import source_text
 
 RUN = 12
@@ -29,6 +32,10 @@ MOST_TOKENS = 20_000
 _HELPERS = ("ima.m", "ima2.m")
 _COMMENTS = {".m": re.compile(r"%.*|\.\.\..*"), ".py": re.compile(r"#.*")}
 _DECLARATION = re.compile(r"^[ \t]*(?:(?:function|def)\b.*|for .*? in |[\w, \t\[\]~]+=)", re.M)
+_NONE = np.empty(0, np.int64)
+
+# The hash of each run of tokens, by the name of its file.
+ByFile = dict[str, Ints]
 
 
 @dataclass(frozen=True)
@@ -42,60 +49,70 @@ class Likeness:
 
 def similar_code(course: Course, found: Sequence[Standing]) -> list[Likeness]:
     paths = {s.name: course.folder / s.report.version.path for s in found if s.report.version}
+    code = {name: _runs(path) for name, path in paths.items()}
+    supplied = _runs(course.folder / STARTER)
     notes: dict[tuple[str, str], Likeness] = {}
     for form, least in LEAST_RUNS.items():
-        code = {name: _runs(path, form) for name, path in paths.items()}
-        for note in _likenesses(code, set(_runs(course.folder / STARTER, form)), least):
+        in_form = {name: runs[form] for name, runs in code.items()}
+        for note in _likenesses(in_form, _together(supplied[form].values()), least):
             notes.setdefault(note.groups, note)
     return sorted(notes.values(), key=lambda note: (-note.share, note.groups))
 
 
-def _likenesses(
-    code: Mapping[str, Mapping[int, str]], supplied: set[int], least: int
-) -> Iterator[Likeness]:
-    owners = defaultdict(list)
-    for name, runs in code.items():
-        for run in runs.keys() - supplied:
-            owners[run].append(name)
+def _likenesses(code: Mapping[str, ByFile], supplied: Ints, least: int) -> Iterator[Likeness]:
+    whole = {name: _together(files.values()) for name, files in code.items()}
+    runs, counts = np.unique(np.concatenate([_NONE, *whole.values()]), return_counts=True)
     most = min(max(COMMON_AMONG[0], len(code) // 4), COMMON_AMONG[1])
-    own: Counter[str] = Counter()
+    counts[np.isin(runs, supplied)] = most + 1
+    own, owners = {}, defaultdict(list)
+    for name, held in whole.items():
+        holders = counts[np.searchsorted(runs, held)]
+        own[name] = held[holders <= most]
+        for run in held[(holders > 1) & (holders <= most)].tolist():
+            owners[run].append(name)
     shared: Counter[tuple[str, str]] = Counter()
-    for names, count in Counter(tuple(n) for n in owners.values() if len(n) <= most).items():
-        own.update(dict.fromkeys(names, count))
+    for names, count in Counter(map(tuple, owners.values())).items():
         shared.update(dict.fromkeys(combinations(names, 2), count))
     for (first, second), count in shared.items():
-        share = count / min(own[first], own[second])
+        share = count / min(len(own[first]), len(own[second]))
         if count >= least and share >= LEAST_SHARE:
-            both = [r for r in code[first].keys() & code[second] if 0 < len(owners[r]) <= most]
-            ours, theirs = (tuple(sorted({code[n][r] for r in both})) for n in (first, second))
+            both = np.intersect1d(own[first], own[second])
+            ours, theirs = (
+                tuple(file for file, held in code[name].items() if np.isin(held, both).any())
+                for name in (first, second)
+            )
             yield Likeness((first, second), share, (ours, theirs))
 
 
-def _runs(path: Path, form: str) -> dict[int, str]:
-    """Each run of tokens in a hand-in's code, and a file that has it."""
-    runs: dict[int, str] = {}
+def _together(runs: Iterable[Ints]) -> Ints:
+    return np.unique(np.concatenate([_NONE, *runs]))
+
+
+def _runs(path: Path) -> dict[str, ByFile]:
+    """A hand-in's code in each form."""
+    runs: dict[str, ByFile] = {form: {} for form in LEAST_RUNS}
     if not path.exists():
         return runs
+    room = MOST_TOKENS
     with open_hand_in(path) as hand_in:
         for file in hand_in.with_suffix(*_COMMENTS):
-            if len(runs) < MOST_TOKENS and Path(file.name).name.lower() not in _HELPERS:
+            if room > 0 and Path(file.name).name.lower() not in _HELPERS:
                 with suppress(Unreadable):
-                    tokens = _tokens(file, form)
-                    slices = zip(*(tokens[at:] for at in range(RUN)), strict=False)
-                    runs.update(dict.fromkeys(map(hash, slices), file.name))
+                    forms = _tokens(file)
+                    room -= len(forms[0])
+                    for form, tokens in zip(LEAST_RUNS, forms, strict=True):
+                        slices = zip(*(tokens[at:] for at in range(RUN)), strict=False)
+                        runs[form][file.name] = np.fromiter(map(hash, slices), np.int64)
     return runs
 
 
-def _tokens(file: File, form: str) -> list[str]:
+def _tokens(file: File) -> tuple[list[str], list[str]]:
+    """As written, and with one word in place of every name that the code declares."""
     code = _COMMENTS[file.suffix].sub("", source_text(file)).lower()[: 20 * MOST_TOKENS]
     tokens = re.findall(r"\w+|[^\s;]", code)[:MOST_TOKENS]
-    if form == "as written":
-        return tokens
     heads = " ".join(
         head for line in code.splitlines() for head in _DECLARATION.findall(line[:200])
     )
     own = set(re.findall(r"[^\W\d]\w*", heads)) - {"function", "def", "for", "in", "if"}
-    return [
-        "name" if token in own and before != "." else token
-        for before, token in pairwise(["", *tokens])
-    ]
+    pairs = pairwise(["", *tokens])
+    return tokens, ["name" if token in own and before != "." else token for before, token in pairs]

@@ -91,15 +91,17 @@ def place_current(course: Course, book: Gradebook) -> None:
     entries = {slot: course.entries(slot) for slot in FOLDERS}
     with scratch_folder(course) as scratch:
         for (group, slot), version in waiting.items():
-            fresh = scratch / f"new-{version.id}"
-            _copy(course.folder / version.path, fresh)
+            kept, fresh = course.folder / version.path, scratch / f"new-{version.id}"
+            _copy(kept, fresh if kept.is_dir() else fresh / kept.name)
+            fresh.mkdir(exist_ok=True)
             target = course.folder / FOLDERS[slot] / file_name(group)
             target.parent.mkdir(exist_ok=True)
             if old := entries[slot].get(group):
                 before = standing.get((group, slot))
                 is_a_copy = before and before.received and before.digest == digest_of(old)
                 # What the teacher put there may hold more than its version does, such as .git.
-                home = scratch if is_a_copy else (course.folder / version.path).parent
+                home = scratch if is_a_copy else course.folder / VERSIONS / file_name(group)
+                home.mkdir(exist_ok=True)
                 old.rename(home / f"replaced-{time.time_ns()}-{file_name(shown(old.name))}")
             fresh.rename(target)
         with book.transaction():

@@ -31,6 +31,9 @@ def main(parent: int) -> None:
     # Nothing that a library prints may get among the answers.
     answers_out = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    if sys.platform == "linux":
+        # A parser's fork must not keep the pipe open, or this worker's death would go unnoticed.
+        os.register_at_fork(after_in_child=lambda: os.dup2(2, answers_out.fileno()))
     answers = None
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         folder, config, job = pickle.load(sys.stdin.buffer)

@@ -4,6 +4,7 @@ import contextlib
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -131,6 +132,10 @@ class _Worker:
         process, self._process = self._process, None
         if process:
             _end(process)
+            if process.returncode and sys.platform != "win32":
+                # It had no time to end the parser that it had started.
+                with contextlib.suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)
             for pipe in filter(None, (process.stdin, process.stdout)):
                 with contextlib.suppress(OSError):
                     pipe.close()

@@ -1,3 +1,4 @@
+import shutil
 import stat
 import unicodedata
 import zipfile
@@ -151,6 +152,26 @@ def test_every_version_is_kept_and_an_old_download_undoes_nothing(tmp_path):
     assert by_name(course)["g1"].report.version.carried == ("b.m",)
     kept = set(tree(course.folder / "versions").values())
     assert kept >= {"by hand", "history", "old", "old report", "new", "report", "late"}
+
+
+def test_collecting_again_brings_back_what_was_removed(tmp_path):
+    course = make_course(tmp_path / "course")
+    source = download(
+        tmp_path, {"g1/a.m": "1", "g2/resultat_10_2007_b.csv": "2", "g2/b.m": "", "g2/c.m": ""}
+    )
+    collect(course, source)
+    before = tree(course.folder / "submissions")
+    shutil.rmtree(course.folder / "submissions" / "g2")
+    assert collect(course, source).unchanged == ["g1", "g2"]
+    assert tree(course.folder / "submissions") == before
+
+
+def test_a_path_too_long_for_the_disk_costs_only_that_file(tmp_path):
+    course = make_course(tmp_path / "course")
+    long = zipped({"a.m": "1", "/".join(["x" * 200] * 19) + "/b.m": "2"})
+    done = collect(course, download(tmp_path, {"grupp1.zip": long, "grupp2/a.m": "3"}))
+    assert tree(course.folder / "submissions") == {"grupp1/a.m": "1", "grupp2/a.m": "3"}
+    assert len(done.refused) == 1
 
 
 def test_escapes_links_and_archives_past_the_limits_are_refused_by_name(tmp_path):

@@ -50,7 +50,7 @@ def test_the_usual_range_of_d_is_not_asked_of_data_in_three_dimensions(tmp_path)
         ("dims = [10, 5]", "dims: "),
         ('language = "de"', "language: "),
         ('time_zone = "Stockholm"', "time_zone: "),
-        ('sections = ["abstract"]', "sections: "),
+        ('sections = [""]', "sections: "),
         ("moments = []", "moments: "),
         ("format = 2", "format: .*Upgrade"),
         ('[tracks]\nA = ["svd"]', r"tracks.A\[0\]: .*subspace"),

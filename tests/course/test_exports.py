@@ -9,11 +9,12 @@ import pytest
 from grader.course import marking
 from grader.course.exporting import export
 from grader.course.feedback import feedback_pdf, feedback_zip
+from grader.course.folder import create_course
 from grader.course.grading import grade
 from grader.course.overview import overview_html
 from grader.course.platform_grades import fill_in
 from grader.course.results import results_csv, results_xlsx
-from grader.course.review import Review
+from grader.course.review import Review, review
 from grader.course.similarity import similar_code
 from grader.course.standing import standings
 from grader.course.versions import refresh
@@ -54,6 +55,19 @@ def test_feedback_is_one_page_about_one_group(course, digits, language):
     assert f"{wording.say('feedback.number')} 1 2 3 " in page
     assert b"/Image" in archive.read("2.pdf")
     assert not re.search("Berg|Li Wu|Only for the first", page)
+
+
+def test_a_rounded_share_is_not_shown_as_a_count_that_the_group_never_gave(
+    tmp_path, usps, usps_file
+):
+    course = create_course(tmp_path, str(usps_file))
+    shares = usps.score("centroid").per_class / usps.problem.test_sizes
+    rows = "".join(f"{digit};{share:.0%}\n" for digit, share in enumerate(shares))
+    write(tmp_path / "submissions", {"1/centroid.csv": f"digit;accuracy\n{rows}"})
+    grade(course)
+    seen = review(course, standings(course)[0])
+    (page,) = pdf_pages(feedback_pdf(course, seen, usps, course.wording()))
+    assert f"Group {shares[0]:.0%} {shares[1]:.0%}" in page
 
 
 def test_many_findings_still_fit_and_a_long_comment_is_never_cut(course, digits, tmp_path):

@@ -15,6 +15,8 @@ from grader.course import grading
 from grader.course.folder import create_course
 from grader.course.grading import Grading, grade
 from grader.errors import UsageError
+from grader.isolation import isolated
+from grader.results import Assessment
 from tests.course.support import (
     MODULE,
     by_name,
@@ -141,14 +143,17 @@ def test_code_that_could_not_run_is_run_once_there_is_a_sandbox(tmp_path):
     assert "0 checked" in grader("grade", tmp_path, env=no_tools).stderr
 
 
+def kill_the_worker():
+    os.kill(os.getppid(), signal.SIGKILL)
+    time.sleep(600)
+
+
 def erratic_check(hand_in, answers, settings):
     if (text := hand_in.files[0].path.read_text()) == "dies":
-        os.kill(os.getpid(), signal.SIGKILL)
+        isolated(kill_the_worker)
     if text == "raises":
         raise KeyError(text)
     print("noise")
-    from grader.results import Assessment
-
     return Assessment("correct", (), ())
 
 
