@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.reports.cues import is_total_row
 from grader.reports.document import Block, Passage, Table
-from grader.reports.language import is_total_row
 from grader.reports.printed import is_numeric
 
 # A footnote, a running head or a figure may stand between the parts of a table.

@@ -9,7 +9,7 @@ from grader.errors import Unreadable
 from grader.extraction.vocabulary import fold, methods_in
 from grader.findings import Finding, Source, unreadable
 from grader.handin.files import File, HandIn
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.document import Document
 from grader.reports.reading import SUFFIXES, read_document
 from grader.reports.sections import sections_in
@@ -63,14 +63,14 @@ def kind_of(name: str, document: Document) -> Kind:
     if named == "report":
         return named
     addresses = len(_ADDRESSES.findall(text))
-    if addresses >= 3 and addresses > len(language.OWN.findall(text)):
+    if addresses >= 3 and addresses > len(cues.OWN.findall(text)):
         return "assignment"
     if named:
         return named
     is_short = (document.pages or 0) <= MOST_PAGES_UNNAMED and not is_markdown
     is_on_topic = re.search(_TOPIC, text) or methods_in(text)
     has_results = len(sections) > 1 and sections - {"introduction", "method", "references"}
-    tells_of_own = language.OWN.search(text) and methods_in(text) and "%" in text
+    tells_of_own = cues.OWN.search(text) and methods_in(text) and "%" in text
     return "report" if is_short and is_on_topic and (has_results or tells_of_own) else "other"
 
 

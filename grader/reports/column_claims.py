@@ -9,7 +9,7 @@ from grader.extraction.units import possible_units
 from grader.extraction.vocabulary import Meaning
 from grader.judge.answers import Answers
 from grader.judge.precision import is_count, share_of
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.columns import Reading, figures_of
 from grader.reports.context import Context
 from grader.reports.grids import Entry
@@ -104,12 +104,12 @@ def _total_figure(entry: Entry, reading: Reading, answers: Answers) -> Figure | 
         return None
     is_of_counts = reading.unit in ("right", "wrong")
     key = language.plain(entry.key)
-    if language.MEAN.search(key):
+    if cues.MEAN.search(key):
         mean = sum(one.number.value for one in entries) / len(entries)
         is_the_mean = abs(number.value - mean) <= number.step + entries[0].number.step / 2
         if is_the_mean or is_of_counts or "median" in key:
             return None
-    if is_of_counts and number.is_whole and not language.SHARE.search(key):
+    if is_of_counts and number.is_whole and not cues.SHARE.search(key):
         return figure_of(number, reading.unit, None) if number.value != size else None
     if not is_of_counts and not number.percent and number.value > 100 + 20 * number.is_whole:
         return None

@@ -11,7 +11,7 @@ from grader.extraction.vocabulary import Meaning, meaning_of, methods_in
 from grader.judge.answers import Answers
 from grader.judge.precision import count_range, counts_errors, is_count
 from grader.reference import Method
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.context import Context
 from grader.reports.grids import Entry
 from grader.reports.placing import Fit, best_fit, figure_of, size_of
@@ -65,7 +65,7 @@ def columns_of(entries: Sequence[Entry], caption: str) -> list[Column]:
             entry
             for entry in totals
             if (entry.series, entry.words, entry.part) == (first.series, first.words, first.part)
-            and language.is_total_row(entry.key)
+            and cues.is_total_row(entry.key)
             and len(entry.cell) == len(first.cell)
         ]
         is_alone = (
@@ -90,21 +90,22 @@ def is_sizes(column: Column, answers: Answers) -> bool:
         sum(entry.number.value == sizes[places[entry.label]] for entry in column.entries)
         >= NEARLY_ALL * len(column.entries)
         for sizes in (problem.test_sizes, problem.train_sizes)
-    ) and not (language.RIGHT.search(language.plain(column.words)) and not column.entries[0].part)
+    ) and not (cues.RIGHT.search(language.plain(column.words)) and not column.entries[0].part)
 
 
 def read_column(column: Column, context: Context, has_recall: bool) -> Reading | None:
     """None if the column is no result of the group's, or cannot be told from one that is not."""
     answers = context.answers
     words, caption = language.plain(column.words), language.plain(column.caption)
-    if language.FOREIGN.search(words) or _is_other_measure(words, has_recall):
+    if cues.FOREIGN.search(words) or _is_other_measure(words, has_recall):
         return None
     own = methods_in(words) or methods_in(caption)
     method = own[0] if len(own) == 1 else None
     dims = [
         found.what for text in (words, caption) for found in language.dims_in(text, answers.dataset)
     ]
-    dims = dims[:1] if language.dims_in(words, answers.dataset) else dims
+    has_own_dim = bool(language.dims_in(words, answers.dataset))
+    dims = dims[:1] if has_own_dim else dims
     likely = context.runs(own or (["subspace"] if dims else context.methods), dims)
     fits = [
         (best_fit(figures_of(column.entries, unit), answers, likely), unit)
@@ -116,19 +117,16 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
     fit, unit = max(
         fits, key=lambda pair: (pair[0].hits * (2 * pair[0].hits >= count), -pair[0].gap)
     )
-    dim = dims[0] if len(set(dims)) == 1 and method in (None, "subspace") else None
+    is_one_dim = has_own_dim or (len(set(dims)) == 1 and not cues.SWEEP.search(caption))
+    dim = dims[0] if is_one_dim and method in (None, "subspace") else None
     reading = Reading(column, unit, fit, True, Confidence.STATED, method, dim)
 
-    is_foreign = language.FOREIGN.search(caption) and not language.OWN.search(f"{words} {caption}")
+    is_foreign = cues.FOREIGN.search(caption) and not cues.OWN.search(f"{words} {caption}")
     if is_foreign and not _is_mixed(caption):
         return None
     if fit.hits == count:
         return reading if count > 2 or _says_result(words, caption) else None
-    if (
-        is_foreign
-        or language.VARIANT.search(f"{words} {caption}")
-        or _is_predicted(column, answers)
-    ):
+    if is_foreign or cues.VARIANT.search(f"{words} {caption}") or _is_predicted(column, answers):
         return None
     if re.search(r"\bk ?= ?(?!1\b)\d", words) and "subspace" not in (own or context.methods):
         return None
@@ -136,7 +134,7 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
         not _says_result(words, caption)
         or _is_about_one_class(column, context)
         or context.other_test_set
-        or language.TRAINING.search(f"{words} {caption}")
+        or cues.TRAINING.search(f"{words} {caption}")
     )
     if fit.hits >= max((NEARLY_ALL if is_doubtful else MOST) * count, 2 + bool(is_doubtful)):
         return reading
@@ -147,7 +145,7 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
     has_these_sizes = 2 * sum(map(bool, map(count_range, figures, sizes))) > count and _sums_hold(
         column, answers
     )
-    says_what = language.WRONG if counts_errors(unit) else language.RIGHT
+    says_what = cues.WRONG if counts_errors(unit) else cues.RIGHT
     is_worded = says_what.search(f"{words} {caption}") or (method and not is_count(figures[0]))
     is_stated = is_worded and not is_doubtful and has_these_sizes and fit.gap < NEAR * sum(sizes)
     confidence = Confidence.STATED if is_stated else Confidence.POSSIBLE
@@ -169,12 +167,9 @@ def _units(column: Column, answers: Answers) -> list[Unit]:
 
 def _is_other_measure(words: str, has_recall: bool) -> bool:
     is_other = meaning_of(words).subject == "other" and not methods_in(words)
-    is_time = language.TIME.search(words) or language.TRAINING.search(words)
+    is_time = cues.TIME.search(words) or cues.TRAINING.search(words)
     return bool(
-        is_other
-        or is_time
-        or language.MEASURE.search(words)
-        or (has_recall and "precision" in words)
+        is_other or is_time or cues.MEASURE.search(words) or (has_recall and "precision" in words)
     )
 
 
@@ -185,7 +180,7 @@ def _is_mixed(caption: str) -> bool:
 
 def _says_result(words: str, caption: str) -> bool:
     """A header with words of its own, none of them known, may name another method."""
-    known = (language.RIGHT, language.WRONG)
+    known = (cues.RIGHT, cues.WRONG)
     if methods_in(words) or any(pattern.search(words) for pattern in known):
         return True
     is_neutral = not re.search(
@@ -193,7 +188,7 @@ def _says_result(words: str, caption: str) -> bool:
         re.sub(r"andel|procent|percent\w*|resultat|results?|antal|dim\w*|share|rate", "", words),
     )
     return is_neutral and bool(
-        methods_in(caption) or any(p.search(caption) for p in (*known, language.OUTCOME))
+        methods_in(caption) or any(p.search(caption) for p in (*known, cues.OUTCOME))
     )
 
 
@@ -202,13 +197,13 @@ def _is_about_one_class(column: Column, context: Context) -> bool:
     text = language.plain(f"{column.words} {column.caption}")
     dataset = context.answers.dataset
     is_one = len({found.what for found in language.classes_in(text, dataset)}) == 1
-    return is_one or bool(language.TAKEN_FOR.search(text))
+    return is_one or bool(cues.TAKEN_FOR.search(text))
 
 
 def _is_predicted(column: Column, answers: Answers) -> bool:
     """Counts of the labels that were given add up to the whole, and their shares to all of it."""
     words = language.plain(column.words)
-    if language.PREDICTED.search(words) and not language.RIGHT.search(words):
+    if cues.PREDICTED.search(words) and not cues.RIGHT.search(words):
         return True
     total = sum(entry.number.value for entry in column.entries)
     if not column.entries[0].number.is_whole:

@@ -9,7 +9,7 @@ from grader.findings import Source
 from grader.judge.answers import Answers
 from grader.judge.judge import Judge
 from grader.reference import Method
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.document import Document, Passage
 from grader.reports.placing import Run
 from grader.reports.printed import numbers_in
@@ -20,10 +20,6 @@ _TEST_SIZE = re.compile(
     r"|test\w*(?: set| data)? (?:\w+ ){0,2}?(?:av|pa|med|of|has|contains|innehaller|with) (\d[\d ,]{1,6}\d)\b(?! ?[%x×.,]\d?)"
 )
 _CHOICE = re.compile(r"\b(?:val[djt]|anvand|satt|cho[os]|use[sd]?\b|set\b|kep|keep|behall|behol)")
-_SWEEP = re.compile(
-    r"(?:olika|flera|andra|different|several|various|other)(?: \w+){0,3} (?:d\b|k\b|dim|bas|singul)"
-    r"|exempel\w* (?:\w+ )?d\b|t\.ex|e\.g|for example"
-)
 # The number of pixels in the images of well-known data sets.
 _FEATURES = {"usps": 256, "mnist": 784}
 
@@ -77,10 +73,10 @@ def context_of(file: str, document: Document, judge: Judge) -> Context:
     methods = dict.fromkeys(method for text in texts for method in methods_in(text))
     if dims and not methods:
         methods["subspace"] = None
-    own = [text for text in texts if not language.FOREIGN.search(text)]
+    own = [text for text in texts if not cues.FOREIGN.search(text)]
     is_other = _has_other_test_set(document, own, judge.answers)
     chosen = [text for text in own if language.dims_in(text, dataset) and _CHOICE.search(text)]
-    is_settled = len(set(dims)) == 1 and chosen and not any(map(_SWEEP.search, texts))
+    is_settled = len(set(dims)) == 1 and chosen and not any(map(cues.SWEEP.search, texts))
     distinct = tuple(dict.fromkeys(dims))
     return Context(
         file, judge.answers, tuple(methods), distinct, (), is_other, dims[0] if is_settled else None

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from grader.data.dataset import Dataset
 from grader.extraction.vocabulary import meaning_of
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.document import Passage, Table
 from grader.reports.printed import Printed, is_blank, is_numeric, numbers_of_cell
 
@@ -73,8 +73,9 @@ def _is_dim_key(line: Cells) -> bool:
         r"\b(?:[dk]|dim\w*|bas(?:er|vektorer|es|is)|rang|rank|singular\w* ?ve\w+)\b\W*$|^antal bas|^number of bas",
         language.plain(head),
     )
-    is_result = language.RIGHT.search(language.plain(words))
-    return bool(is_named and numbers and all(map(str.isdecimal, numbers)) and not is_result)
+    is_result = cues.RIGHT.search(language.plain(words))
+    are_dims = all(text.isdecimal() and text != "0" for text in numbers)
+    return bool(is_named and numbers and are_dims and not is_result)
 
 
 def _entries(rows: Sequence[Cells], dataset: Dataset) -> Iterator[Entry]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grader.extraction.vocabulary import meaning_of, methods_in
 from grader.reference import METHODS, Method
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.context import Context
 from grader.reports.grids import Entry
 from grader.reports.placing import size_of
@@ -39,20 +39,20 @@ def _words(entry: Entry) -> str:
 
 
 def _is_worded(entry: Entry) -> bool:
-    patterns = (language.RIGHT, language.WRONG, language.SHARE)
+    patterns = (cues.RIGHT, cues.WRONG, cues.SHARE)
     return entry.number.percent or any(words.search(_words(entry)) for words in patterns)
 
 
 def _may_be_result(entry: Entry, context: Context) -> bool:
     own, answers = _words(entry), context.answers
     sizes = (size_of(None, answers), *answers.problem.test_sizes.tolist())
-    if entry.number.value in sizes and (entry.part or not language.RIGHT.search(own)):
+    if entry.number.value in sizes and (entry.part or not cues.RIGHT.search(own)):
         return False
     subjects = [
         meaning_of(text).subject for text in (entry.key, entry.words) if not methods_in(text)
     ]
     is_a_dim = "dim" in subjects and not language.dims_in(own, answers.dataset)
-    is_other = "other" in subjects or language.TIME.search(own) or language.MEASURE.search(own)
+    is_other = "other" in subjects or cues.TIME.search(own) or cues.MEASURE.search(own)
     return not is_a_dim and not is_other
 
 
@@ -62,23 +62,23 @@ def _statement(entry: Entry, caption: str, title: str, context: Context) -> Stat
     methods, dims, is_plain = _run(own, caption, context)
     says_right, says_wrong = (
         bool(words.search(own) or (words.search(caption) and not other.search(own)))
-        for words, other in ((language.RIGHT, language.WRONG), (language.WRONG, language.RIGHT))
+        for words, other in ((cues.RIGHT, cues.WRONG), (cues.WRONG, cues.RIGHT))
     )
     if not (says_right or says_wrong or _is_worded(entry) or "%" in caption):
         return None
     if number.is_whole and number.value <= 100 and re.search(r"%|procent|percent", own):
         number = replace(number, percent=True)
-    is_total = language.TOTAL.search(own)
+    is_total = cues.TOTAL.search(own)
     named = language.classes_in(own, dataset) or (
         [] if is_total else language.classes_in(caption, dataset)
     )
     labels = [found.what for found in named]
-    is_vague = language.SOME_CLASS.search(both) and not labels and not is_total
-    is_foreign = language.FOREIGN.search(own) or (
-        language.FOREIGN.search(caption) and not language.OWN.search(own)
+    is_vague = cues.SOME_CLASS.search(both) and not labels and not is_total
+    is_foreign = cues.FOREIGN.search(own) or (
+        cues.FOREIGN.search(caption) and not cues.OWN.search(own)
     )
-    doubts = (language.VARIANT, language.TAKEN_FOR, language.TRAINING)
-    is_doubtful = any(doubt.search(both) for doubt in doubts) or language.EXTREME.search(own)
+    doubts = (cues.VARIANT, cues.TAKEN_FOR, cues.TRAINING)
+    is_doubtful = any(doubt.search(both) for doubt in doubts) or cues.EXTREME.search(own)
     return Statement(
         number,
         ", ".join(filter(None, [title, entry.key[:40], " ".join(entry.words.split())[:40]])),

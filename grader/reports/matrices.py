@@ -8,7 +8,7 @@ import numpy as np
 from grader.claims import Claim, Confidence, Confusion
 from grader.extraction.vocabulary import methods_in
 from grader.reference.problem import Floats
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.columns import Column
 from grader.reports.context import Context
 from grader.reports.document import Table
@@ -113,9 +113,7 @@ def _placed(
         for given, number in zip(classes, row, strict=True)
         if number
     }
-    if language.VARIANT.search(text) or (
-        language.FOREIGN.search(text) and not language.OWN.search(text)
-    ):
+    if cues.VARIANT.search(text) or (cues.FOREIGN.search(text) and not cues.OWN.search(text)):
         return None
     methods = methods_in(text)
     dims = {found.what for found in language.dims_in(text, answers.dataset)}

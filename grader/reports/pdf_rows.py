@@ -160,7 +160,11 @@ def _take_wrapped_label(rows: list[list[Cell]], beside: Cell) -> None:
     highest = 2 * beside.top - rows[-1][0].bottom + SAME_LINE * beside.size
     while len(rows) > 1 and len(rows[-2]) == 1:
         above, label = rows[-2][0], rows[-1][0]
-        if above.top > highest or above.right > beside.left or not _is_below(label, above):
+        # A label can also end level with its numbers. Then it begins between two rows.
+        is_between = len(rows) > 2 and len(rows[-3]) > 1 and label.text[0].islower()
+        if (above.top > highest and not is_between) or above.size != label.size:
+            return
+        if above.right > beside.left or not _is_below(label, above):
             return
         rows[-1][0] = Cell(above.words + label.words)
         del rows[-2]

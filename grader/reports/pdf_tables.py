@@ -84,7 +84,8 @@ def _is_header(rows: Sequence[Row], at: int, columns: list[Span]) -> bool:
         return False
     if len(row.cells) > 1:
         gaps = [after.left - cell.right for cell, after in pairwise(row.cells)]
-        is_justified = len(gaps) > 2 and max(gaps) - min(gaps) < 0.3 and gaps[0] < row.size
+        is_aligned = len({_nearest(cell, columns) for cell in row.cells}) == len(row.cells)
+        is_justified = len(gaps) > 2 and max(gaps) - min(gaps) < 0.3 and not is_aligned
         is_heading = len(gaps) == 1 and is_numeric(row.cells[0].text) and row.left < columns[0][1]
         return not is_justified and not is_heading
     is_within = (

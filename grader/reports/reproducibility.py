@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from grader.data.dataset import Dataset
 from grader.extraction.vocabulary import methods_in
 from grader.findings import Finding, Source
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.document import Document, Passage
 from grader.reports.grids import entries_of
 from grader.reports.printed import numbers_in
@@ -153,16 +153,14 @@ def _per_class(
         words = language.plain(
             " ".join({e.words for e in entries}) + (table.caption.text if table.caption else "")
         )
-        is_result = (
-            language.RIGHT.search(words) or language.WRONG.search(words) or methods_in(words)
-        )
+        is_result = cues.RIGHT.search(words) or cues.WRONG.search(words) or methods_in(words)
         pages = {cell.page for row in table.rows for cell in row}
         is_weighed = any(result.source.page in pages for result in covered) and len(entries) >= len(
             classes
         )
         if (
-            len({e.label for e in entries} & classes) > 0.7 * len(classes)
-            and (is_result or is_weighed)
+            (len({e.label for e in entries} & classes) > 0.7 * len(classes)
+            and (is_result or is_weighed))
             or (is_weighed and len(entries) >= len(classes) ** 2 / 2)
         ):
             return _row_of(table.rows[0], table.caption)
@@ -173,8 +171,8 @@ def _per_class(
             text,
         )
         names_result = (
-            language.RIGHT.search(text)
-            or language.WRONG.search(text)
+            cues.RIGHT.search(text)
+            or cues.WRONG.search(text)
             or re.search("result|confusion|forvaxl", text)
         )
         if one.passage.kind == "caption" and is_each and names_result:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from grader.extraction.vocabulary import methods_in
 from grader.reference import METHODS, Method
-from grader.reports import language
+from grader.reports import cues, language
 from grader.reports.context import Context
 from grader.reports.document import CAPTION, Document, Passage
 from grader.reports.language import Mention
@@ -47,6 +47,8 @@ class Topic:
     is_variant: bool = False
     is_about_some_class: bool = False
     is_about_results: bool = False
+    # The method that the heading names.
+    headed: tuple[Method, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def statements_in(document: Document, context: Context) -> Iterator[Statement]:
     for block, section, heading in with_sections(document):
         if not isinstance(block, Passage) or block.kind == "prompt" or section == "references":
             continue
-        above = _topic_after(language.plain(heading), Topic(), context)
+        above = _topic_after(language.plain(heading), Topic(headed=methods_in(heading)), context)
         # A list, or a pasted printout, goes on from the line that opened it.
         if block.kind == "heading" or len(block.text) > 90 or not topic.is_about_results:
             topic = replace(above, labels=(*above.labels, *topic.labels[:1]))
@@ -88,10 +90,11 @@ def _topic_after(text: str, topic: Topic, context: Context) -> Topic:
         methods_in(text) or topic.methods,
         (*(found.what for found in language.dims_in(text, dataset)), *topic.dims)[:64],
         tuple(dict.fromkeys([*labels, *topic.labels])),
-        bool(language.FOREIGN.search(text)) or (topic.is_foreign and not language.OWN.search(text)),
-        bool(language.VARIANT.search(text)) or topic.is_variant,
-        bool(language.SOME_CLASS.search(text)) and not labels,
-        bool(language.RIGHT.search(text) or language.WRONG.search(text) or text.endswith(":")),
+        bool(cues.FOREIGN.search(text)) or (topic.is_foreign and not cues.OWN.search(text)),
+        bool(cues.VARIANT.search(text)) or topic.is_variant,
+        bool(cues.SOME_CLASS.search(text)) and not labels,
+        bool(cues.RIGHT.search(text) or cues.WRONG.search(text) or text.endswith(":")),
+        topic.headed,
     )
 
 
@@ -109,9 +112,9 @@ def _givens(passage: Passage, start: int, text: str) -> list[Given]:
             before = text[max(at - 45, 0) : at]
             has_unit = re.match(r" ?(?:m?s\b|sek|sec|min|gang|times|x\b|e-|[·×*])", text[end:])
             shares_sign = re.match(r"(?:, [\d.,]+)* (?:och|and|respektive) [\d.,]+ ?%", text[end:])
-            is_named = language.RIGHT.search(before) or language.WRONG.search(before)
+            is_named = cues.RIGHT.search(before) or cues.WRONG.search(before)
             if (
-                is_named and not has_unit and number.step < 0.1 or shares_sign
+                (is_named and not has_unit and number.step < 0.1) or shares_sign
             ) and number.value < 100:
                 givens.append(Given(number, at, end))
         elif (
@@ -142,8 +145,8 @@ def _statements(
         for before, given in zip([None, *givens], givens, strict=False)
         if not (before and _repeats(given, before, text))
     ]
-    is_own = bool(language.OWN.search(text))
-    is_foreign = language.FOREIGN.search(text) or (topic.is_foreign and not is_own)
+    is_own = bool(cues.OWN.search(text))
+    is_foreign = cues.FOREIGN.search(text) or (topic.is_foreign and not is_own)
     for given in givens:
         head = [head for head in heads if head.at <= given.at][-1]
         said = [_belonging(found, head, heads, text) for found in (dims, labels)]
@@ -158,8 +161,8 @@ def _statements(
             () if is_foreign else runs,
             (None,),
             _other_runs(text, method, bool(dims), topic, context),
-            says_right=bool(language.RIGHT.search(text)) or given.out_of is not None,
-            says_wrong=bool(language.WRONG.search(text)),
+            says_right=bool(cues.RIGHT.search(text)) or given.out_of is not None,
+            says_wrong=bool(cues.WRONG.search(text)),
             is_sure=not is_foreign
             and (bool(method or dims or labels) or is_own or _is_about_the_work(text))
             and len(labels) <= len(heads)
@@ -171,7 +174,7 @@ def _statements(
 
 
 def _is_about_the_work(text: str) -> bool:
-    return bool(language.ABOUT_THE_WORK.search(text) or language.TOTAL.search(text))
+    return bool(cues.ABOUT_THE_WORK.search(text) or cues.TOTAL.search(text))
 
 
 def _is_first_of_its_kind(
@@ -180,7 +183,7 @@ def _is_first_of_its_kind(
     """A second share for the same method, d and class is about something that was not caught."""
 
     def about(head: Given) -> list[object]:
-        is_wrong = language.WRONG.search(text[head.end : head.end + 12])
+        is_wrong = cues.WRONG.search(text[head.end : head.end + 12])
         return [bool(is_wrong), *(_belonging(mentions, head, heads, text) for mentions in kinds)]
 
     is_listed = re.search(r"\b\d ?[:(] ?$", text[: given.at])
@@ -229,9 +232,10 @@ def _other_runs(
     is_compared = re.search(
         r"\b(?:än|than|jamfort|compared|mot|versus|vs|against|andra|other)\b", text
     )
-    methods = methods_in(text) if method and not is_compared else METHODS
+    settled = methods_in(text) if method else topic.headed if topic.methods == topic.headed else ()
+    methods = METHODS if is_compared or not settled else settled
     dims = [found.what for found in language.dims_in(text, context.answers.dataset)]
-    runs = context.runs(methods or METHODS, dims)
+    runs = context.runs(methods, dims)
     if "subspace" in (*methods, "subspace" if has_dim else None):
         loose = [*language.small_numbers(text), *(() if has_dim else topic.dims)]
         runs += [Run("subspace", dim) for dim in loose if dim]
@@ -242,21 +246,21 @@ def _other_runs(
 
 
 def _is_plain_result(given: Given, text: str, topic: Topic, has_method: bool) -> bool:
-    doubts = (language.VARIANT, language.MEASURE, language.TAKEN_FOR, language.SUPPOSED)
+    doubts = (cues.VARIANT, cues.MEASURE, cues.TAKEN_FOR, cues.SUPPOSED)
     if topic.is_variant or any(doubt.search(text) for doubt in doubts):
         return False
     number = given.number
-    if language.is_hedged(text, given.at, given.end) or re.match(r" *om\b", text):
+    if cues.is_hedged(text, given.at, given.end) or re.match(r" *om\b", text):
         return False
     if number.percent and number.step == 1 and not number.value % 5:
         return False
     if re.match(r" (?:av |of )?(?:the |all )?(?:tran|train|data|tid|time|pix)", text[given.end :]):
         return False
-    if language.RIGHT.search(text) or language.WRONG.search(text):
+    if cues.RIGHT.search(text) or cues.WRONG.search(text):
         return True
     is_listed = len(text) < 60 and topic.is_about_results
     return has_method and bool(
-        language.OUTCOME.search(text) or is_listed or methods_in(text) and number.step < 1
+        cues.OUTCOME.search(text) or is_listed or (methods_in(text) and number.step < 1)
     )
 
 
@@ -287,8 +291,8 @@ def _with_labels(
         without_dims[: head.at] if without_dims == text else "",
     ):
         label = int(listed[1]) if int(listed[1]) in classes else label
-    is_total = language.TOTAL.search(text)
-    is_mean = language.MEAN.search(text) and len(named) != 1 and "centroid" not in methods_in(text)
+    is_total = cues.TOTAL.search(text)
+    is_mean = cues.MEAN.search(text) and len(named) != 1 and "centroid" not in methods_in(text)
     is_small_count = statement.number.is_whole and statement.number.value < 5
     if (is_mean and named) or is_small_count:
         statement = replace(statement, is_sure=False)
@@ -299,7 +303,7 @@ def _with_labels(
             statement, labels=[label], other_labels=[None, *named, *loose], is_sure=is_sure
         )
     others = [*named, *loose, *topic.labels]
-    is_vague = language.SOME_CLASS.search(text) or topic.is_about_some_class
+    is_vague = cues.SOME_CLASS.search(text) or topic.is_about_some_class
     if is_vague and not re.search(r"total|overall|hela|whole|entire", text):
         return replace(statement, other_labels=classes, is_sure=False)
     if is_total:

@@ -59,6 +59,9 @@ def read_table(table: Table, before: Block | None, context: Context, found: Foun
             found.placed.append(row)
         elif reading := read_column(column, context, has_recall):
             readings.append(reading)
+    if any(reading.is_placed for reading in readings):
+        # Beside the results, a column that does not say what it is may be their precision.
+        readings = [one for one in readings if one.is_placed or one.column.words]
     found.placed += placed_columns(readings, title, context)
 
 

@@ -81,7 +81,8 @@ def own_class(w):
     rows = [[w.say("Klassad som", "Taken for"), *map(str, range(10))]]
     rows.append([w.say("Antal", "Count"), *(w.count(int(count)) for count in row)])
     caption = w.say(
-        "Tabell 1: Vad siffran {} klassades som, d = {}.", "Table 1: Labels given to digit {}, d = {}."
+        "Tabell 1: Vad siffran {} klassades som, d = {}.",
+        "Table 1: Labels given to digit {}, d = {}.",
     )
     return [Table(rows, caption.format(w.label, w.dim))]
 
@@ -104,9 +105,9 @@ def one_table_each(w):
             rows.append([str(n), w.count(right), w.count(w.size(n) - right)])
         blocks += [Heading(f"3.{number} {w.names[method]}"), Table(rows)]
         blocks.append(
-            w.say("Totalt blev {} av siffrorna rätt.", "In total {} of the digits were right.").format(
-                w.percent(method, weight=3)
-            )
+            w.say(
+                "Totalt blev {} av siffrorna rätt.", "In total {} of the digits were right."
+            ).format(w.percent(method, weight=3))
         )
     return blocks
 
@@ -116,7 +117,9 @@ def listed_lines(w):
     return [
         w.say("Centroidmetoden gav följande utskrift:", "The centroid method printed:"),
         *(
-            line.format(n, w.count(w.right("centroid", n)), w.size(n), w.percent("centroid", n, decimals=2))
+            line.format(
+                n, w.count(w.right("centroid", n)), w.size(n), w.percent("centroid", n, decimals=2)
+            )
             for n in range(10)
         ),
     ]
@@ -129,7 +132,9 @@ def sizes_and_methods_along(w):
     sizes.append(["Test", *map(str, problem.test_sizes)])
     methods = ("centroid", "nearest")
     rows = [["", *(w.names[m] for m in methods)]]
-    rows.append([w.say("Hela testmängden", "All digits"), *(w.percent(m, weight=3) for m in methods)])
+    rows.append(
+        [w.say("Hela testmängden", "All digits"), *(w.percent(m, weight=3) for m in methods)]
+    )
     name = w.say("Siffran", "Digit") + f" {w.label}"
     rows.append([name, *(w.percent(m, w.label, weight=3) for m in methods)])
     return [
