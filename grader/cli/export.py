@@ -8,6 +8,7 @@ from grader.cli import options
 from grader.cli.course_terminal import course_option, progress_bar, show_lines
 from grader.course.exporting import EXPORT, PARTS, export
 from grader.course.folder import open_course
+from grader.course.grading import outdated
 from grader.course.marking import moment_named
 from grader.course.platform_grades import fill_in
 from grader.course.saving import write_whole
@@ -65,6 +66,6 @@ def command(
     with progress_bar(say("course.exporting")) as progress, template_errors():
         written = export(course, found, out, wording, parts or (() if fill else PARTS), progress)
     lines += [say("course.wrote", path=path) for path in written]
-    if any(standing.is_ungraded for standing in found):
+    if outdated(course, found):
         lines.append(say("course.ungraded"))
     show_lines(lines)

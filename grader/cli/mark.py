@@ -8,6 +8,7 @@ from grader.cli import options
 from grader.cli.course_terminal import course_option, show_lines
 from grader.course import marking
 from grader.course.folder import Course, open_course
+from grader.course.grading import outdated
 from grader.course.presenting import moment_name, moment_summary
 from grader.course.records import State
 from grader.course.standing import Standing, pick, standings
@@ -97,6 +98,8 @@ def _chosen(course: Course, names: tuple[str, ...], moment: str, correct: bool) 
         if (state := standing.moments[moment]).status != "missing"
         and (not correct or (state.is_waiting and state.verdict == "correct"))
     ]
+    if correct and outdated(course, chosen):
+        raise UsageError("The course has changed since these were checked. Run grader grade first.")
     if not chosen:
         raise UsageError("No group fits, so nothing was marked.")
     return chosen

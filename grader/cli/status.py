@@ -12,6 +12,7 @@ from grader.cli import options
 from grader.cli.course_terminal import course_option, show_lines
 from grader.cli.terminal import STYLES, plain, print_json, show_finding, table
 from grader.course.folder import Course, open_course
+from grader.course.grading import outdated
 from grader.course.presenting import local_time, moment_name, moment_summary
 from grader.course.review import review
 from grader.course.standing import Standing, feedback_due, pick, standings, unused_settings
@@ -76,7 +77,7 @@ def _show_class(course: Course, found: list[Standing], wording: Wording) -> None
         if waiting := sum(moment.is_waiting for moment in states):
             values = {"moment": moment_name(wording, name), "due": sorted(due.items())}
             lines.append(say("course.waiting", count=waiting, **values))
-    if any(standing.is_ungraded for standing in found):
+    if outdated(course, found):
         lines.append(say("course.ungraded"))
     finals = [s.name for s in found if not any(v.kind == "corrected" for v in s.versions)]
     if 0 < len(finals) < len(found):

@@ -83,8 +83,11 @@ class Course:
             for entry in listed
             if not is_clutter(entry.name)
         }
+        known = self.directory
+        if stems and slot != "report" and not self.roster:
+            known = Directory(map(Group, self.entries()))
         owners = {
-            name: group.name if (group := self.directory.owner(stem)) else stem
+            name: group.name if (group := known.owner(stem)) else stem
             for name, stem in stems.items()
         }
         claims = Counter(owners.values())

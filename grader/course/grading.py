@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,10 +15,12 @@ from grader.cache import code_version
 from grader.course.folder import Course
 from grader.course.layout import FOLDERS, Slot
 from grader.course.records import Brief, Graded, Version, finding_key
+from grader.course.standing import Standing
 from grader.course.versions import current_versions, take_stock
 from grader.course.workers import FAILED, Checker, Job, run_jobs
 from grader.results import Assessment
 from grader.runners.bubblewrap import sandbox_problem
+from grader.settings import Settings
 
 # Called with the number done and the number in all: first with none done, then after each.
 Progress = Callable[[int, int], None]
@@ -40,7 +42,7 @@ def grade(
     check_opposition: Checker | None = None,
 ) -> Grading:
     """`again` names groups to check even if nothing has changed. Waits for any other command."""
-    shared = f"{course.data_fingerprint()} {_product_version()}"
+    shared = _shared_inputs(course)
     tools = _tools()
     with course.lock(), course.gradebook() as book:
         take_stock(course, book)
@@ -49,8 +51,7 @@ def grade(
         everything = _jobs(course, trust, check_opposition)
         for key, job in everything.items():
             version = current[key]
-            facts = f"{shared} {version.digest} {job.settings}"
-            inputs = hashlib.sha256(facts.encode()).hexdigest()
+            inputs = _inputs(shared, version, job.settings)
             old = graded.get(version.id)
             is_fresh = old and old.inputs == inputs and set(tools) <= set(old.tools)
             if not is_fresh or version.group in again:
@@ -64,6 +65,30 @@ def grade(
                 book.save_assessment(version.id, _graded(assessment, inputs, tools), assessment)
                 progress(done, len(pending))
     return Grading(len(pending), len(everything) - len(pending))
+
+
+def outdated(course: Course, found: Iterable[Standing]) -> set[str]:
+    """The groups whose report has not been checked against the course as it is now."""
+    shared = _shared_inputs(course)
+    with course.gradebook() as book:
+        graded = book.graded()
+
+    def is_fresh(standing: Standing) -> bool:
+        version, settings = standing.report.version, course.settings(standing.group)
+        if not version:
+            return standing.report.status != "waiting"
+        either = (_inputs(shared, version, s) for s in (settings, replace(settings, code="trust")))
+        return version.id in graded and graded[version.id].inputs in either
+
+    return {standing.name for standing in found if not is_fresh(standing)}
+
+
+def _shared_inputs(course: Course) -> str:
+    return f"{course.data_fingerprint()} {_product_version()}"
+
+
+def _inputs(shared: str, version: Version, settings: Settings) -> str:
+    return hashlib.sha256(f"{shared} {version.digest} {settings}".encode()).hexdigest()
 
 
 def _jobs(

@@ -88,7 +88,9 @@ def _table(path: Path, column: str | None) -> Table:
         role = next((r for r, pattern in _MOODLE.items() if re.fullmatch(pattern, plain)), None)
         return role or identity_role(heading)
 
-    tables = find_tables(path, role_of, lambda roles: len(roles) > 1 and bool(roles & _NAMES))
+    tables = find_tables(
+        path, role_of, lambda roles: len(roles) > 1 and bool(roles & _NAMES), verbatim=True
+    )
     if not tables or not tables[0].delimiter:
         raise UsageError(
             f"{path} is neither Canvas's gradebook nor Moodle's grading worksheet. "

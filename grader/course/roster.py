@@ -22,6 +22,7 @@ _ROLES = {
     "programme": r"programme|program|utbildning|utbildningsprogram|klass",
     "track": r"track|spår|ab|type|typ|grupptyp|grouptype|uppgift",
 }
+_PEOPLE = {"members", "name", "first", "last", "email", "id"}
 # In "Berg, Anna" a comma inverts one name, and in "Anna Berg, Bo Ek" it parts two.
 Comma = Literal["inverts", "parts"]
 _ADDRESS = re.compile(r"[<(]?([^\s<>(),;]+@[^\s<>(),;]+)[>)]?")
@@ -34,10 +35,13 @@ def read_roster(path: Path, tracks: Collection[str]) -> tuple[Group, ...]:
             f"{path}: no column is headed group or grupp. "
             "The header may also have members, programme, track, email and id."
         )
-    widest = max(len(table.columns) for table in tables)
     groups: dict[str, Group] = {}
-    for table in (table for table in tables if len(table.columns) == widest):
-        _read_rows(table, groups, tracks, f"{path}{table.sheet and ', ' + table.sheet}")
+    # Another sheet may list the groups for something else, such as times to present.
+    for table in [table for table in tables if _PEOPLE & set(table.columns)] or tables:
+        file = f"{path}{table.sheet and ', ' + table.sheet}"
+        for key, group in _read_rows(table, tracks, file).items():
+            if set(groups.setdefault(key, group).members) != set(group.members):
+                raise UsageError(f"{file}: an earlier sheet has another group {group.name}.")
     for name, count in Counter(file_name(g.name).casefold() for g in groups.values()).items():
         if count > 1:
             raise UsageError(f"{path}: two groups would share the folder {name}. Rename one.")
@@ -49,12 +53,13 @@ def role_of(heading: str) -> str | None:
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain)), None)
 
 
-def _read_rows(table: Table, groups: dict[str, Group], tracks: Collection[str], file: str) -> None:
+def _read_rows(table: Table, tracks: Collection[str], file: str) -> dict[str, Group]:
+    groups: dict[str, Group] = {}
     rows = list(table.body())
     last_number, name = -1, ""
     labels = Counter(table.cell(row, "group") for _, row in rows)
     is_repeated = any(count > 1 for label, count in labels.items() if label)
-    people = [at for role in ("members", "name", "first") for at in table.columns.get(role, ())]
+    people = [at for role in _PEOPLE for at in table.columns.get(role, ())]
     # In merged cells, only the first row of a group names it. Elsewhere a blank is no group.
     is_merged = not is_repeated and table.columns["group"][0] < min(people, default=0)
     commas = _commas(table, is_per_student=is_repeated or "" in labels)
@@ -90,6 +95,7 @@ def _read_rows(table: Table, groups: dict[str, Group], tracks: Collection[str], 
             programme=group.programme or programme,
             track=group.track or track,
         )
+    return groups
 
 
 def _track(typed: str, tracks: Collection[str], place: str) -> str:

@@ -50,11 +50,17 @@ def tidy(text: str) -> str:
 
 
 def find_tables(
-    path: Path, role_of: Callable[[str], str | None], is_header: Callable[[set[str]], bool]
+    path: Path,
+    role_of: Callable[[str], str | None],
+    is_header: Callable[[set[str]], bool],
+    verbatim: bool = False,
 ) -> list[Table]:
-    """The table of each sheet that has such a header. In text, the header tells the separator."""
+    """The table of each sheet that has such a header. In text, the header tells the separator.
+
+    `verbatim` keeps the spaces after a separator, for a file that is to be written back.
+    """
     best: dict[str, tuple[int, Table]] = {}
-    for sheet, delimiter, rows in _grids(path):
+    for sheet, delimiter, rows in _grids(path, verbatim):
         for at, row in enumerate(rows[:ROWS_ABOVE_HEADER]):
             columns: dict[str, list[int]] = {}
             for column, cell in enumerate(row):
@@ -65,7 +71,7 @@ def find_tables(
     return [table for _, table in best.values()]
 
 
-def _grids(path: Path) -> Iterator[tuple[str, str, list[list[str]]]]:
+def _grids(path: Path, verbatim: bool) -> Iterator[tuple[str, str, list[list[str]]]]:
     if path.stat().st_size > LARGEST_TABLE_MB * MEGABYTE:
         raise UsageError(f"{path} is larger than the limit of {LARGEST_TABLE_MB} MB.")
     content = path.read_bytes()
@@ -75,7 +81,8 @@ def _grids(path: Path) -> Iterator[tuple[str, str, list[list[str]]]]:
             return
         text = decode(content)
         for delimiter in ",;\t|":
-            reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+            lines = io.StringIO(text, newline="")
+            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=not verbatim)
             yield "", delimiter, list(reader)
     except (Unreadable, csv.Error) as error:
         raise UsageError(f"{path} cannot be read as a table. Save it as CSV or xlsx.") from error

@@ -2,12 +2,12 @@ import pytest
 
 from grader.course import marking
 from grader.course.folder import open_course
-from grader.course.grading import grade
+from grader.course.grading import grade, outdated
 from grader.course.records import Pairing
 from grader.course.review import review
 from grader.course.standing import standings
 from grader.errors import UsageError
-from tests.course.support import by_name, make_course, predictions, verdicts, write
+from tests.course.support import by_name, configure, make_course, predictions, verdicts, write
 from tests.support import grader
 
 
@@ -92,6 +92,23 @@ def test_marks_follow_a_group_into_a_roster_that_spells_it_otherwise(course):
 def test_a_wrong_call_marks_nobody(course, arguments):
     assert grader("mark", *arguments, cwd=course.folder).returncode == 2
     assert not any(standing.marks for standing in standings(course))
+
+
+def test_nobody_passes_on_a_check_from_before_the_course_changed(course):
+    assert outdated(course, standings(course)) == set()
+    changed = configure(course.folder, "first_per_class = 20")
+    assert outdated(changed, standings(changed)) == {"g1", "g2"}
+    done = grader("mark", "--correct", "--pass", cwd=course.folder)
+    assert done.returncode == 2 and "grader grade first" in done.stderr
+    assert "run grader grade" in grader("status", course.folder).stdout
+
+
+def test_an_opposition_put_in_place_by_hand_finds_its_group(course):
+    write(course.folder, {"oppositions/Grupp 2.pdf": ""})
+    assert [s.moments["written-opposition"].status for s in standings(course)] == [
+        "missing",
+        "waiting",
+    ]
 
 
 def test_pairs_are_stored(tmp_path):

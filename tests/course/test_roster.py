@@ -27,6 +27,7 @@ def summary(path):
         "GROUP,First name,Last name,Programme,Track\n1,Åsa,Berg,ED,A\n,Bo,Ek,,\n2,Li,Öst,MT,B",
         "group,members,programme,track\n-,-,-,-\n"
         "1.0,Åsa Berg / Bo Ek,ED,A\n2.0,Li Öst,MT,B\nTotal,3",
+        'group, members, programme, track\n1, "Åsa Berg, Bo Ek", ED, A\n2, Li Öst, MT, B',
         "Grupp;Student 1;Student 2;Program;Typ\n1;Åsa Berg;Bo Ek;ED;A\n2;Li Öst;;MT;B",
         'group,members,programme,track\n1,"Åsa Berg <a@example.org>\nBo Ek",ED,A\n2,Li Öst,MT,B',
     ],
@@ -45,6 +46,11 @@ def test_a_workbook_with_a_sheet_for_each_programme(tmp_path):
         sheet.append([float(name), ", ".join(members), programme, track])
     book.save(tmp_path / "roster.xlsx")
     assert summary(tmp_path / "roster.xlsx") == CLASS
+
+    book["MT"].append([1, "Per Alm"])
+    book.save(tmp_path / "roster.xlsx")
+    with pytest.raises(UsageError, match="MT: an earlier sheet has another group 1"):
+        summary(tmp_path / "roster.xlsx")
 
 
 def test_a_family_name_before_a_comma_is_one_student(tmp_path):
