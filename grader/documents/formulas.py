@@ -24,14 +24,24 @@ _SHORTHANDS = {
 _TOKEN = re.compile(r"\\(?:begin|end) *\{[^{}]*\}|\\[a-zA-Z]+|\\.?|.")
 _TEXT = re.compile(r"\\(?:text[a-z]*|mbox) *\{([^{}]*)\}")
 _DELIMITER = r"[()\[\]|./<>]|\\[{}|]|\\[lr]?(?:angle|floor|ceil|[vV]ert|brace)|\\backslash"
-# A size without a bracket after it, or limits on something that is no operator.
+# A size without a bracket after it, or an array that does not say what columns it has.
 _MISPLACED = re.compile(
-    rf"(\\(?:left|right|middle|[bB]igg?[lr]?))(?![a-zA-Z])(?! ?(?:{_DELIMITER}))"
-    r"|(?:^|[^\\a-zA-Z ]|(?<![\\a-zA-Z])[a-zA-Z]+)(?<!\}) ?\\limits"
+    rf"\\(?:left|right|middle|[bB]igg?[lr]?)(?![a-zA-Z])(?! ?(?:{_DELIMITER}))"
+    r"|\\begin ?\{array\}(?! ?\{[lcr| ]+\})"
 )
 # The innermost environments.
 _GRID = re.compile(r"\\begin ?\{(\w+)\} ?(\{[lcr| ]*\})?((?:(?!\\begin).)*?)\\end")
-_ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2, "msubsup": 3}
+_TWO_ARGUMENTS = re.compile(r"\\(?:[dt]?frac|binom|overset|underset|stackrel)")
+_ONE_ARGUMENT = re.compile(
+    r"[_^]|\\(?:math\w+|text(?:..)?|mbox|boldsymbol|operatorname|sqrt|substack|(?:wide)?hat|bar"
+    r"|(?:wide)?tilde|vec|d?dot|check|(?:over|under)(?:line|brace)|overrightarrow)"
+)
+_NO_ARGUMENT = re.compile(
+    r"[_^'&}]|\\(?:\\|limits|left|middle|right|not|[bB]igg?[lr]?|begin.*|end.*)|"
+)
+_OPERATOR = re.compile(
+    r"\\(?:sum|prod|[io]?int|big(?:cup|cap|oplus)|min|max|lim|sup|inf|operatorname|mathop)\b"
+)
 
 
 @cache
@@ -47,11 +57,12 @@ def checked(source: str, decimal_comma: bool = False) -> str:
     tex = re.sub(r"\\\\|\\([a-zA-Z]+)", lambda m: _SHORTHANDS.get(m[1], m[0]), source)
     tex = " ".join(re.sub(r"(?<!\\)([%#])", r"\\\1", tex).replace("||", r"\|").split())
     tex = re.sub(r"(\\(?:begin|end)) ?\{align\*?\}", r"\1{aligned}", tex)
+    tex = re.sub("' (?=['^])", "'", tex)
     if decimal_comma:
         tex = re.sub(r"(?<![\d,])(\d+),(\d+)(?![,\d])", r"\1{,}\2", tex)
     _check_tokens(tex)
     if misplaced := _MISPLACED.search(tex):
-        raise Unreadable("misplaced", misplaced[1] or r"\limits")
+        raise Unreadable("misplaced", misplaced[0])
     for name, columns, rows in _GRID.findall(tex):
         most = {"cases": 2, "array": len(re.findall("[lcr]", columns)), "aligned": 99}.get(name, 10)
         if any(len(re.findall(r"(?<!\\)&", row)) >= most for row in rows.split("\\\\")):
@@ -59,10 +70,48 @@ def checked(source: str, decimal_comma: bool = False) -> str:
     for words in _TEXT.findall(tex):
         if sign := re.search(r"\\[a-zA-Z]+|(?<!\\)[_^&]", words):
             raise Unreadable("in-text", sign[0])
-    for element in mathml(tex).iter():
-        if len(element) < _ARGUMENTS.get(element.tag, 0):
-            raise Unreadable("incomplete")
+    tex = _with_braces(_TOKEN.findall(tex)[::-1])
+    mathml(tex)
     return tex
+
+
+def _with_braces(tokens: list[str], closing: str = "") -> str:
+    """Every argument in braces: LaTeX refuses x_\\max, which editors' previews accept.
+
+    `tokens` is a stack, and is used up to the next `closing`.
+    """
+    parts: list[str] = []
+    scripts = ""
+    while tokens and tokens[-1] != closing:
+        token = tokens[-1]
+        if token == r"\limits" and not _OPERATOR.match(
+            "".join([part for part in parts if part != " "][-1:])
+        ):
+            raise Unreadable("misplaced", token)
+        if token in scripts or (token == "'" and "^" in scripts):
+            raise Unreadable("double")
+        scripts = scripts + token if token in ("^", "_") else scripts if token in (" ", "'") else ""
+        parts.append(_with_arguments(tokens))
+    del tokens[-1:]
+    return "".join(parts)
+
+
+def _with_arguments(tokens: list[str], depth: int = 0) -> str:
+    if depth > MOST_NESTING:
+        raise Unreadable("too-nested", str(MOST_NESTING))
+    text = token = tokens.pop()
+    if token == "{":
+        return "{" + _with_braces(tokens, "}") + "}"
+    if token == r"\sqrt" and "".join(tokens[-2:]).rstrip().endswith("["):
+        text += _with_braces(tokens, "]") + "]"
+    for _ in range(2 if _TWO_ARGUMENTS.fullmatch(token) else bool(_ONE_ARGUMENT.fullmatch(token))):
+        if tokens and tokens[-1] == " ":
+            tokens.pop()
+        if _NO_ARGUMENT.fullmatch("".join(tokens[-1:])):
+            raise Unreadable("incomplete")
+        argument = _with_arguments(tokens, depth + 1)
+        text += argument if argument.startswith("{") else "{" + argument + "}"
+    return text
 
 
 @lru_cache(maxsize=512)
@@ -79,8 +128,6 @@ def mathml(tex: str) -> ElementTree.Element:
 
 
 def _check_tokens(tex: str) -> None:
-    if "^^" in tex or "__" in tex:
-        raise Unreadable("double")
     opened: list[str] = []
     for token in _TOKEN.findall(tex):
         environment = re.fullmatch(r"\\(begin|end) *\{(.*)\}", token)
@@ -95,15 +142,17 @@ def _check_tokens(tex: str) -> None:
             if not opened or opened.pop() != {"}": "{", r"\right": r"\left"}.get(token, opening):
                 raise Unreadable("unpaired", token)
         else:
-            _check_single(token, in_rows=bool(opened) and opened[-1].startswith(r"\begin"))
+            _check_single(token, "".join(opened[-1:]))
     if opened:
         raise Unreadable("unpaired", opened[-1])
 
 
-def _check_single(token: str, in_rows: bool) -> None:
+def _check_single(token: str, within: str) -> None:
     if token in ("&", "\\\\"):
-        if not in_rows:
+        if not within.startswith(r"\begin"):
             raise Unreadable("rows", token)
+    elif token == r"\middle" and within != r"\left":
+        raise Unreadable("misplaced", token)
     elif token in ("$", r"\begin", r"\end"):
         raise Unreadable("unpaired", token)
     elif token.startswith("\\") and token[1:] not in (*commands(), *",;:! {}|%#&_$"):

@@ -12,7 +12,7 @@ from mdit_py_plugins.dollarmath.index import math_inline_dollar
 from grader.errors import Unreadable, UsageError
 from grader.readers.text import decode
 
-MOST_BYTES = 200_000
+MOST_BYTES = 100_000
 MOST_NESTING = 20
 # A formula or a comment that is not closed within this many lines is read as text.
 MOST_FENCED_LINES = 200

@@ -22,11 +22,7 @@ _BESIDE_THE_POINT = (
 def check_numbers(path: Path, answers: Answers, settings: Settings) -> tuple[Finding, ...]:
     hand_in = HandIn((File(path.with_suffix(".md").name, path),))
     assessment = check(hand_in, answers, replace(settings, code="never"))
-    return tuple(
-        found
-        for found in assessment.findings
-        if found.code not in _BESIDE_THE_POINT
-    )
+    return tuple(found for found in assessment.findings if found.code not in _BESIDE_THE_POINT)
 
 
 def recorded_data(front: FrontMatter, folder: Path) -> str | None:

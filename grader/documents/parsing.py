@@ -13,6 +13,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from grader.documents import formulas, front_matter
 from grader.documents.images import Gallery
+from grader.documents.limits import refuse_if_too_large
 from grader.documents.markdown import LABEL, MOST_NESTING, parser, printable
 from grader.documents.tree import PROMPT, Document, Kind, Node, walk
 from grader.errors import Unreadable
@@ -44,6 +45,7 @@ def parse(text: str, path: Path, wording: Wording) -> Document:
     # Empty lines in place of the front matter keep the lines' numbers.
     padded = "\n" * (text.count("\n") - body.count("\n")) + body
     tokens = parser(wording.say("document.quotes")).parse(padded)
+    refuse_if_too_large(path.name, tokens)
     reader = _Reader(path, wording)
     for token in tokens:
         if token.nesting == 1 and token.level >= MOST_NESTING - 1 and token.map:
@@ -100,7 +102,8 @@ class _Reader:
         made = [block for node in nodes for block in self.block(node)]
         # A caption belongs to the table above it, or else to the one below it.
         for at in range(len(made)):
-            words = made[at].children[0].text if made[at].kind == "paragraph" else ""
+            first = made[at].children[0] if made[at].kind == "paragraph" else made[at]
+            words = first.text if first.kind == "text" else ""
             mark = _CAPTION.match(words)
             for near in (at - 1, at + 1) if mark else ():
                 if 0 <= near < len(made) and made[near].kind == "table" and not made[near].number:
@@ -112,7 +115,7 @@ class _Reader:
     def captioned(self, table: Node, paragraph: Node, start: int) -> Node:
         words = list(paragraph.children)
         words[0] = replace(words[0], text=words[0].text[start:])
-        if label := _LAST_LABEL.search(words[-1].text):
+        if label := _LAST_LABEL.search(words[-1].text * (words[-1].kind == "text")):
             words[-1] = replace(words[-1], text=words[-1].text[: label.start()].rstrip())
         table = replace(table, children=(*table.children, Node("caption", children=tuple(words))))
         return self.numbered(table, label[1] if label else "")
@@ -199,7 +202,7 @@ class _Reader:
             tex = formulas.checked(source, self.decimal_comma)
         except Unreadable as error:
             self.report("formula", self.line, reason=error.reason, detail=error.detail)
-            return Node("broken", " ".join(source.split()), line=self.line)
+            return Node("broken", " ".join(source.split())[:200], line=self.line)
         return Node(kind, tex, line=self.line)
 
     def inlines(self, nodes: Sequence[SyntaxTreeNode]) -> tuple[Node, ...]:

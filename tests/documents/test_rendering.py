@@ -179,6 +179,19 @@ def test_a_drawing_cannot_bring_in_another_file(folder):
     assert image.picture.width == pytest.approx(image.picture.height, rel=0.05)
 
 
+@pytest.mark.parametrize(
+    ("typed", "tex"),
+    [
+        (r"\sigma_\max^2", r"\sigma_{\max}^{2}"),
+        (r"\frac12 \sqrt[3] x", r"\frac{1}{2} \sqrt[3]{x}"),
+        (r"||x||_\text{ny} \in \R", r"\|x\|_{\text{ny}} \in \mathbb{R}"),
+        ("93,5 % + (1,2,3)", r"93{,}5 \% + (1,2,3)"),
+    ],
+)
+def test_formulas_as_people_type_them(typed, tex):
+    assert formulas.checked(typed, decimal_comma=True) == tex
+
+
 def test_paths_as_windows_users_type_them(folder):
     (folder / "figures").mkdir()
     (folder / "a.png").rename(folder / "figures/Plot.PNG")
@@ -280,8 +293,13 @@ def test_an_output_that_was_edited_is_kept(tmp_path, to):
         ("---\nformat: 2\n---\n", "newer release"),
         ("---\nlanguage: xx\n---\n", "en or sv"),
         ("---\npage-limit: two\n---\n", "number of pages"),
-        ("x" * 200_001, "200 kB"),
+        ("x" * 100_001, "100 kB"),
+        ("Fine.\n\n" + "x" * 401, "report.md:3: .* 400 letters"),
+        ("$a$ " * 400, "in a paragraph"),
+        ("$$a$$\n\n" * 1001, "1000 formulas"),
+        ("a\n\n" * 5000, "12000 paragraphs"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_an_unusable_document_gets_a_message(tmp_path, text, message):
     with pytest.raises(UsageError, match=message):
