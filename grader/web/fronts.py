@@ -1,0 +1,55 @@
+"""Putting each front together, with its workers, for as long as it is in use."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from grader.course.config import Config
+from grader.course.folder import Course
+from grader.course.versions import refresh
+from grader.data.dataset import Dataset
+from grader.settings import Settings
+from grader.web.desk import WORKERS, Desk
+from grader.web.student_jobs import Rules, prepare
+from grader.web.students import Capacity, SelfCheck
+from grader.web.workers import Workers
+
+
+@contextmanager
+def open_desk(course: Course, language: str | None = None, trust: bool = False) -> Iterator[Desk]:
+    from grader.web import desk_jobs, reviewing, transfers
+
+    with closing(Workers(WORKERS, desk_jobs.prepare)) as workers:
+        desk = Desk(course, workers, language, trust)
+        desk.register_blueprint(reviewing.routes)
+        desk.register_blueprint(transfers.routes)
+        refresh(course)
+        # The data is parsed in a fork, so that comes before there are threads.
+        desk.answers(course)
+        with closing(desk.tasks):
+            yield desk
+
+
+def rules_of(course: Course | None, dataset: Dataset, language: str | None, runs: bool) -> Rules:
+    """With no course, the rules are those of `grader check`."""
+    config = course.config if course else Config(dataset.name)
+    settings = course.settings() if course else Settings()
+    return Rules(
+        name=course.name if course else "",
+        data=dataset.name,
+        features=dataset.problem.features,
+        settings=replace(settings, code="sandbox" if runs else "never"),
+        tracks=config.tracks if course else {},
+        opposition_pages=config.opposition.page_limit,
+        language=language or config.language,
+        overrides=course.wording().folders[0] if course else None,
+    )
+
+
+@contextmanager
+def open_self_check(
+    rules: Rules, dataset: Dataset, jobs: int, hosts: Collection[str], capacity: Capacity
+) -> Iterator[SelfCheck]:
+    with closing(Workers(jobs, prepare, rules, dataset)) as workers:
+        workers.wait_until_warm()
+        yield SelfCheck(rules, workers, hosts, capacity)

@@ -1,0 +1,160 @@
+"""A hand-in as a page may show it: its report as pictures or text, and its code as lines."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from grader.documents.pictures import data_uri
+from grader.errors import Unreadable
+from grader.findings import Finding, unreadable
+from grader.handin.files import File, HandIn
+from grader.reports import outline
+from grader.results import Assessment
+from grader.runners.sources import source_text
+from grader.wording import Wording
+
+MOST_PAGES = 6
+PAGE_WIDTH = 1200
+MOST_BLOCKS = 400
+MOST_LISTINGS = 30
+MOST_LINES = 1000
+LONGEST_LINE = 300
+LINES_AROUND = 3
+CODE = (".m", ".py")
+_PRINTED = (".txt", ".log", ".out", ".diary")
+
+
+@dataclass(frozen=True)
+class Block:
+    """A passage of some kind, or a table."""
+
+    kind: str
+    text: str = ""
+    rows: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    """A PDF has `pictures`, any other format `blocks`. `is_cut` when there is more of it."""
+
+    name: str
+    pictures: tuple[str, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    is_cut: bool = False
+    problem: Finding | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    is_flagged: bool
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    lines: tuple[Line, ...]
+    is_cut: bool
+
+    @property
+    def is_flagged(self) -> bool:
+        return any(line.is_flagged for line in self.lines)
+
+
+def report_in(hand_in: HandIn, assessment: Assessment | None) -> File | None:
+    """The file that the check took as the report, or else the likeliest document."""
+    from grader.reports.reading import SUFFIXES
+
+    taken = outline.report_file(assessment.findings) if assessment else None
+    documents = [file for suffix in SUFFIXES for file in hand_in.with_suffix(suffix)]
+    likely = (file for file in documents if file.stem.lower() != "readme")
+    return next((file for file in documents if file.name == taken), next(likely, None))
+
+
+def marked_copy(file: File, assessment: Assessment | None, wording: Wording) -> bytes:
+    """Of a PDF. This forks, and raises `Unreadable`."""
+    from grader.reports.highlight import highlighted
+
+    return highlighted(file.path, assessment or Assessment("unchecked", (), ()), wording)
+
+
+def preview(file: File, assessment: Assessment | None, wording: Wording) -> Report:
+    """This forks."""
+    try:
+        return _pictured(file, assessment, wording) if file.suffix == ".pdf" else _as_text(file)
+    except Unreadable as error:
+        return Report(file.name, problem=unreadable(file.name, error))
+
+
+def listings(hand_in: HandIn, findings: Sequence[Finding]) -> list[Listing]:
+    """The code, and then what was printed. Files with a flagged line come first."""
+    flagged = {
+        (f.source.file, f.source.line) for f in findings if _points_at_a_line(f) and f.source
+    }
+    names = {name for name, _ in flagged}
+    files = [*hand_in.with_suffix(*CODE), *hand_in.with_suffix(*_PRINTED)]
+    found = []
+    for file in sorted(files, key=lambda file: file.name not in names)[:MOST_LISTINGS]:
+        if texts := _lines_of(file):
+            numbered = enumerate(texts[:MOST_LINES], start=1)
+            lines = tuple(Line(n, text, (file.name, n) in flagged) for n, text in numbered)
+            found.append(Listing(file.name, lines, len(texts) > MOST_LINES))
+    return found
+
+
+def excerpts(hand_in: HandIn, findings: Iterable[Finding]) -> dict[str, list[Line]]:
+    """The lines around each that a finding points at, by the finding's source as text."""
+    files = {file.name: file for file in hand_in.with_suffix(*CODE)}
+    found = {}
+    for finding in islice(filter(has_excerpt, findings), MOST_LISTINGS):
+        source = finding.source
+        if source and source.line and source.file in files:
+            numbered = enumerate(_lines_of(files[source.file]), start=1)
+            near = ((n, text) for n, text in numbered if abs(n - source.line) <= LINES_AROUND)
+            found[str(source)] = [Line(n, text, n == source.line) for n, text in near]
+    return found
+
+
+def has_excerpt(finding: Finding) -> bool:
+    source = finding.source
+    return _points_at_a_line(finding) and bool(source and source.file.lower().endswith(CODE))
+
+
+def _points_at_a_line(finding: Finding) -> bool:
+    return finding.severity != "note" and bool(finding.source and finding.source.line)
+
+
+def _lines_of(file: File) -> list[str]:
+    try:
+        lines = source_text(file).rstrip().split("\n")
+    except Unreadable:
+        return []
+    return [line[:LONGEST_LINE] + "…" * (len(line) > LONGEST_LINE) for line in lines]
+
+
+def _pictured(file: File, assessment: Assessment | None, wording: Wording) -> Report:
+    from grader.reports.highlight import page_pictures
+
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "copy.pdf")
+        copy.write_bytes(marked_copy(file, assessment, wording))
+        pages = page_pictures(copy, PAGE_WIDTH, MOST_PAGES + 1)
+    pictures = tuple(data_uri(page, "image/png") for page in pages[:MOST_PAGES])
+    return Report(file.name, pictures, is_cut=len(pages) > MOST_PAGES)
+
+
+def _as_text(file: File) -> Report:
+    from grader.reports.document import Table
+    from grader.reports.reading import read_document
+
+    found = read_document(file.path).blocks
+    blocks = tuple(
+        Block("table", rows=tuple(tuple(cell.text for cell in row) for row in block.rows))
+        if isinstance(block, Table)
+        else Block(block.kind, block.text)
+        for block in found[:MOST_BLOCKS]
+    )
+    return Report(file.name, blocks=blocks, is_cut=len(found) > MOST_BLOCKS)

@@ -1,0 +1,64 @@
+// Single keys. Most of them press the control that carries them in data-key.
+import { choose } from "./marks.js";
+
+const OFF = "grader-keys-off";
+
+export function enableKeys() {
+  const help = document.getElementById("keys");
+  const isOn = document.getElementById("keys-on");
+  isOn.checked = !localStorage.getItem(OFF);
+  isOn.addEventListener("change", () => localStorage.setItem(OFF, isOn.checked ? "" : "yes"));
+  document.getElementById("help").addEventListener("click", () => help.showModal());
+
+  addEventListener("keydown", (event) => {
+    const hasCommand = event.ctrlKey || event.metaKey;
+    if (help.open || event.isComposing) return;
+    if (event.target.matches("input, textarea, select")) {
+      const leaves = event.key === "Escape" || (event.key === "Enter" && hasCommand);
+      if (leaves) leave(event);
+    } else if (isOn.checked && !hasCommand && !event.altKey && press(event)) {
+      event.preventDefault();
+    }
+  });
+}
+
+function leave(event) {
+  event.preventDefault();
+  event.target.blur();
+  event.target.closest("form[data-step]")?.focus();
+}
+
+function press({ key, repeat }) {
+  key = key.toLowerCase();
+  if (key === "j" || key === "k") return step(key === "j" ? 1 : -1);
+  // A key that is held down must not mark one group after another.
+  if (repeat) return false;
+  if (/^[1-9]$/.test(key)) return choose(document.querySelectorAll(".moment")[key - 1]);
+  const control = controlFor(key);
+  if (control?.matches("input, textarea")) {
+    control.focus();
+    control.setSelectionRange(control.value.length, control.value.length);
+  } else {
+    control?.click();
+  }
+  return Boolean(control);
+}
+
+function controlFor(key) {
+  const finding = document.activeElement.closest("form.finding");
+  const isAside = finding?.classList.contains("is-aside");
+  if (key === "x") return finding?.querySelector(isAside ? ".take-back" : ".put-aside");
+  if (key === "c" && isAside) return finding.elements.comment;
+  return [...document.querySelectorAll("[data-key]")].find(
+    (control) => control.dataset.key === key && !control.closest(".moment:not(.is-chosen)"),
+  );
+}
+
+function step(direction) {
+  const stops = [...document.querySelectorAll("[data-step]")];
+  const at = stops.indexOf(document.activeElement.closest("[data-step]"));
+  const stop = stops[Math.max(0, Math.min(at + direction, stops.length - 1))];
+  stop?.closest("details")?.setAttribute("open", "");
+  stop?.focus();
+  return Boolean(stop);
+}
