@@ -1,0 +1,52 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from pathlib import Path
+
+from grader.course import marking
+from grader.course.feedback import feedback_pdf
+from grader.course.review import review
+from grader.course.standing import standings
+from tests.course.support import make_course, pdf_pages, write
+from tests.support import grader
+
+
+def test_a_gradebook_of_format_1_opens_whole(tmp_path, digits):
+    course = make_course(tmp_path)
+    write(tmp_path, {"submissions/g1/centroid.csv": ""})
+    dump = Path(__file__).with_name("gradebook-format-1.sql").read_text(encoding="utf-8")
+    sqlite3.connect(tmp_path / "gradebook.sqlite").executescript(dump)
+    (standing,) = standings(course)
+    report = standing.report
+    assert (report.status, report.verdict, report.newer) == ("returned", "incorrect", False)
+    assert report.version.handed_in_at == datetime(2026, 12, 1, 12, tzinfo=UTC)
+    seen = review(course, standing)
+    assert [f.code for _, f, aside in seen.findings if aside] == ["unreadable"]
+    (page,) = pdf_pages(feedback_pdf(course, seen, digits, course.wording()))
+    assert "Försök igen." in page and "Group 58 47 42 50" in page
+    with course.gradebook() as book:
+        assert (book.pairing().pairs, book.pairing().withdrawn) == ({"g1": "g2"}, ("g4",))
+
+
+def test_of_many_who_saw_the_same_mark_only_one_can_replace_it(tmp_path):
+    course = make_course(tmp_path, roster="group\n1")
+    seen = standings(course)
+
+    def attempt(number):
+        try:
+            return marking.mark(course, seen, "report", "passed", str(number), seen_mark=0)
+        except marking.StaleMark:
+            return []
+
+    with ThreadPoolExecutor(8) as pool:
+        made = [mark for marks in pool.map(attempt, range(16)) for mark in marks]
+    assert len(made) == 1
+    assert list(standings(course)[0].marks) == made
+
+
+def test_a_damaged_gradebook_is_reported_and_not_replaced(tmp_path):
+    make_course(tmp_path)
+    write(tmp_path, {"gradebook.sqlite": "not a database, and long enough to be read as one" * 9})
+    done = grader("status", cwd=tmp_path)
+    assert done.returncode == 2 and "gradebook.sqlite" in done.stderr
+    assert (tmp_path / "gradebook.sqlite").read_text().startswith("not a database")
