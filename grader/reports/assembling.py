@@ -27,11 +27,13 @@ def _joined(blocks: Sequence[Block]) -> list[Block]:
             continue
         first = done[last] if last is not None else None
         between = len(done) - 1 - (last or 0)
-        if isinstance(first, Table) and last is not None and between <= MOST_BLOCKS_BETWEEN:
-            if rest := _continuation(first, block, is_adjacent=not between):
-                done[last] = Table(first.rows + rest)
-                continue
-        if block.rows:
+        if (
+            isinstance(first, Table)
+            and between <= MOST_BLOCKS_BETWEEN
+            and (rest := _continuation(first, block, is_adjacent=not between))
+        ):
+            done[last or 0] = Table(first.rows + rest)
+        elif block.rows:
             last = len(done)
             done.append(block)
     return done

@@ -123,6 +123,7 @@ def _likeliness(file: File, document: Document) -> tuple[int, ...]:
     name = fold(file.name)
     version = re.search(r"\b(?:v|ver|version|rev) (\d{1,3})\b", name)
     return (
+        not document.is_highlighted,
         not re.search(_EARLIER, name),
         _named(file.name) == "report",
         bool(re.search(_LATER, name)),

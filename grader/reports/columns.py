@@ -1,4 +1,4 @@
-"""Tables that list the classes. Each column's method, unit and d are worked out from its numbers."""
+"""Tables that list the classes. A column's numbers show its method, unit and d."""
 
 import re
 from collections import defaultdict
@@ -97,7 +97,7 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
     """None if the column is no result of the group's, or cannot be told from one that is not."""
     answers = context.answers
     words, caption = language.plain(column.words), language.plain(column.caption)
-    if cues.FOREIGN.search(words) or _is_other_measure(words, has_recall):
+    if context.is_foreign(words) or _is_other_measure(words, has_recall):
         return None
     own = methods_in(words) or methods_in(caption)
     method = own[0] if len(own) == 1 else None
@@ -121,12 +121,12 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
     dim = dims[0] if is_one_dim and method in (None, "subspace") else None
     reading = Reading(column, unit, fit, True, Confidence.STATED, method, dim)
 
-    is_foreign = cues.FOREIGN.search(caption) and not cues.OWN.search(f"{words} {caption}")
+    is_foreign = context.is_foreign(caption) and not cues.OWN.search(f"{words} {caption}")
     if is_foreign and not _is_mixed(caption):
         return None
     if fit.hits == count:
         return reading if count > 2 or _says_result(words, caption) else None
-    if is_foreign or cues.VARIANT.search(f"{words} {caption}") or _is_predicted(column, answers):
+    if is_foreign or context.is_variant(f"{words} {caption}") or _is_predicted(column, answers):
         return None
     if re.search(r"\bk ?= ?(?!1\b)\d", words) and "subspace" not in (own or context.methods):
         return None
@@ -134,7 +134,7 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
         not _says_result(words, caption)
         or _is_about_one_class(column, context)
         or context.other_test_set
-        or cues.TRAINING.search(f"{words} {caption}")
+        or cues.OTHER_TRAINING.search(caption)
     )
     if fit.hits >= max((NEARLY_ALL if is_doubtful else MOST) * count, 2 + bool(is_doubtful)):
         return reading

@@ -16,9 +16,13 @@ from grader.reports.printed import numbers_in
 from grader.reports.sections import with_sections
 
 _TEST_SIZE = re.compile(
-    r"(?<![\d.,])(\d[\d ,]{1,6}\d) (?:st |stycken )?test(?:siff|bild|exemp|fall| ?(?:im|dig|sam|ex))"
-    r"|test\w*(?: set| data)? (?:\w+ ){0,2}?(?:av|pa|med|of|has|contains|innehaller|with) (\d[\d ,]{1,6}\d)\b(?! ?[%x×.,]\d?)"
+    r"(?<![\d.,])(\d[\d ,]{1,6}\d) (?:st |stycken )?test(?:siff"
+    r"|bild|exemp|fall| ?(?:im|dig|sam|ex))"
+    r"|test\w*(?: set| data)? (?:\w+ ){0,2}?(?:av|pa|med|of|has|contains"
+    r"|innehaller|with) (\d[\d ,]{1,6}\d)\b(?! ?[%x×.,]\d?)"
 )
+_TRAINING_SIZE = re.compile(r"(?<![\d.,])(\d{1,3}(?:[ ,]?\d{3})*) (?:st )?(?:traning|training)")
+_GROUP = re.compile(r"\b(?:grupp|group):? ?[a-z]?-?(\d+)")
 _CHOICE = re.compile(r"\b(?:val[djt]|anvand|satt|cho[os]|use[sd]?\b|set\b|kep|keep|behall|behol)")
 # The number of pixels in the images of well-known data sets.
 _FEATURES = {"usps": 256, "mnist": 784}
@@ -37,6 +41,8 @@ class Context:
     other_test_set: bool
     # Its d, where it names one and nothing suggests that it has tried others.
     chosen_dim: int | None
+    # The group's own number, from the lines under the title.
+    group: str
 
     @property
     def dim(self) -> int | None:
@@ -51,6 +57,18 @@ class Context:
         tried: Sequence[int | None] = [*dict.fromkeys(filter(None, dims or own))]
         tried = tried or [None]
         return [Run(m, dim) for m in methods for dim in (tried if m == "subspace" else [None])]
+
+    def is_variant(self, text: str) -> bool:
+        """Whether words tell of something done another way, or on the lecture's example."""
+        is_example = cues.VEGETABLES.search(text) and not self.answers.dataset.has_named_classes
+        counts = {re.sub(r"\D", "", count) for count in _TRAINING_SIZE.findall(text)}
+        is_cut = counts - {str(len(self.answers.problem.train_labels))}
+        return bool(is_example or is_cut or cues.VARIANT.search(text))
+
+    def is_foreign(self, text: str) -> bool:
+        """Whether words tell of somebody else's results."""
+        others = _GROUP.sub(lambda found: "" if found[1] == self.group else found[0], text)
+        return bool(cues.FOREIGN.search(others))
 
     def showing(self, runs: Sequence[Run]) -> "Context":
         methods = dict.fromkeys([*(run.method for run in runs), *self.methods])
@@ -77,9 +95,18 @@ def context_of(file: str, document: Document, judge: Judge) -> Context:
     is_other = _has_other_test_set(document, own, judge.answers)
     chosen = [text for text in own if language.dims_in(text, dataset) and _CHOICE.search(text)]
     is_settled = len(set(dims)) == 1 and chosen and not any(map(cues.SWEEP.search, texts))
+    opening = (passage.text for passage in document.passages[:5] if len(passage.text) < 200)
+    group = _GROUP.search(" ".join(opening).lower())
     distinct = tuple(dict.fromkeys(dims))
     return Context(
-        file, judge.answers, tuple(methods), distinct, (), is_other, dims[0] if is_settled else None
+        file,
+        judge.answers,
+        tuple(methods),
+        distinct,
+        (),
+        is_other,
+        dims[0] if is_settled else None,
+        group[1] if group else "",
     )
 
 

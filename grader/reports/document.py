@@ -55,12 +55,10 @@ class Passage:
             letter = (box.right - box.left) / max(last - first, 1)
             left = box.left + letter * max(start - first, 0)
             right = box.right - letter * max(last - end, 0)
-            before = found[-1] if found else None
-            if before and before.page == box.page and before.left < left:
-                if abs(before.bottom - box.bottom) < (box.top - box.bottom) / 2:
-                    found[-1] = before._replace(right=right)
-                    continue
-            found.append(box._replace(left=left, right=right))
+            if found and _is_before(found[-1], box):
+                found[-1] = found[-1]._replace(right=right)
+            else:
+                found.append(box._replace(left=left, right=right))
         return [[round(value, 1) for value in box] for box in found]
 
 
@@ -85,6 +83,8 @@ class Document:
     is_landscape: bool = False
     # What its front matter says that it is.
     declared_kind: str = ""
+    # It is a copy with our own highlights in it.
+    is_highlighted: bool = False
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -112,6 +112,11 @@ class Document:
             elif block.kind != "prompt":
                 lines.append(block.text)
         return "\n".join(lines)
+
+
+def _is_before(first: Box, second: Box) -> bool:
+    is_level = abs(first.bottom - second.bottom) < (second.top - second.bottom) / 2
+    return is_level and first.page == second.page and first.left < second.left
 
 
 def tidy(text: str) -> str:

@@ -70,7 +70,8 @@ def _is_dim_key(line: Cells) -> bool:
     head = next((text for text in reversed(texts[:3]) if not is_numeric(text)), "")
     numbers = [text for text in texts if is_numeric(text)]
     is_named = meaning_of(head).subject == "dim" or re.search(
-        r"\b(?:[dk]|dim\w*|bas(?:er|vektorer|es|is)|rang|rank|singular\w* ?ve\w+)\b\W*$|^antal bas|^number of bas",
+        r"\b(?:[dk]|dim\w*|bas(?:er|vektorer|es|is)|rang|rank"
+        r"|singular\w* ?ve\w+)\b\W*$|^dim|^antal bas|^number of bas",
         language.plain(head),
     )
     is_result = cues.RIGHT.search(language.plain(words))

@@ -13,7 +13,7 @@ import pypdfium2.raw as pdfium
 from grader.findings import Finding, Severity
 from grader.isolation import isolated
 from grader.reports.outline import report_file
-from grader.reports.pdf_words import open_pdf
+from grader.reports.pdf_words import COMMENTER, open_pdf
 from grader.results import Assessment
 from grader.wording import Wording
 
@@ -95,7 +95,7 @@ def _annotate(page: Any, comment: Comment, boxes: list[list[float]], notes: int)
     colour = _COLOURS[comment.severity]
     pdfium.FPDFAnnot_SetColor(annotation, pdfium.FPDFANNOT_COLORTYPE_Color, *colour, 255)
     pdfium.FPDFAnnot_SetFlags(annotation, pdfium.FPDF_ANNOT_FLAG_PRINT)
-    for key, text in ((b"Contents", comment.text), (b"T", "grader")):
+    for key, text in ((b"Contents", comment.text), (b"T", COMMENTER)):
         wide = ctypes.create_string_buffer(f"{text}\0".encode("utf-16-le"))
         pdfium.FPDFAnnot_SetStringValue(annotation, key, ctypes.cast(wide, pdfium.FPDF_WIDESTRING))
     pdfium.FPDFPage_CloseAnnot(annotation)

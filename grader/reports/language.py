@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from grader.data.dataset import Dataset
-from grader.extraction.vocabulary import NUMBER_WORDS, fold, methods_in
+from grader.extraction.vocabulary import NUMBER_WORDS, methods_in
 from grader.reference import Method
 from grader.reports.document import Passage
+from grader.wording import LANGUAGES, Wording
 
 T = TypeVar("T")
 
@@ -16,21 +18,31 @@ _DIGIT_WORDS = (
     "sju|seven", "atta|eight", "nio|nine", "tio|ten",
 )  # fmt: skip
 _COUNT = rf"(?:\d{{1,3}}|{'|'.join(_DIGIT_WORDS)})"
-_LIST = rf"{_COUNT}(?:(?:, ?| och | and | eller | or | samt | respektive |, and | ?- ?| till | to |,? ?\.\.\.,? ?){_COUNT})*"
+_LIST = (
+    rf"{_COUNT}(?:(?:, ?| och | and | eller | or | samt | respektive |, and "
+    rf"| ?- ?| till | to |,? ?\.\.\.,? ?){_COUNT})*"
+)
 _NO_SHARE = r"\b(?![.,]\d+ ?%| ?%|\.\d| ?/| (?:av|of|out) )"
 _BASES = (
-    r"(?:bas(?:vektor|bild|matris)\w*|baser(?:na)?\b|bases\b|basis (?:vec|ima)\w+|dimension(?:er|s)\b"
-    r"|(?:(?:vanster|left) ?)?singular[a ]*(?:vektor|vector|bild|image|varde|value)\w*|egenvektor\w+"
+    r"(?:bas(?:vektor|bild|matris)\w*|baser(?:na)?\b|bases\b"
+    r"|basis (?:vec|ima)\w+|dimension(?:er|s)\b"
+    r"|(?:(?:vanster|left) ?)?singular[a ]*(?:vektor|vector|bild"
+    r"|image|varde|value)\w*|egenvektor\w+"
     r"|kolo[nm]ner\w* (?:i|ur|av|fran) u|kolumner\w* (?:i|ur|av|fran) u|columns of u|components)"
 )
 _DIMS = re.compile(
-    rf"(?:\b(?:[dk]|dim|rang|rank) ?(?:=|:|∈ ?[{{\[])|\b(?:dim\.?|\w*dimension(?:en|erna|s)?|rang|rank|d)"
-    rf"(?: d)?(?: (?:valdes|sattes|was set|was chosen))?(?: (?:till|to|pa|of|var|was|ar|is|as|lika med|equal to|mellan|between|fran|from))?"
-    rf"|antal(?:et)? {_BASES}(?: \w+){{0,2}}|number of {_BASES}(?: \w+){{0,2}}) ?(?P<after>{_LIST}){_NO_SHARE}"
-    rf"|\b(?P<before>{_LIST})(?:(?: (?:forsta|first|storsta|largest|leading|st|stycken|dominant|viktigaste))* {_BASES}|[- ]dimension[ae]l)"
+    rf"(?:\b(?:[dk]|dim|rang|rank) ?(?:=|:|∈ ?[{{\[])|\b(?:dim\.?"
+    r"|\w*dimension(?:en|erna|s)?|rang|rank|d)"
+    r"(?: d)?(?: (?:valdes|sattes|was set|was chosen))?(?: (?:till|to|pa|of|var|was"
+    r"|ar|is|as|lika med|equal to|mellan|between|fran|from))?"
+    rf"|antal(?:et)? {_BASES}(?: \w+){{0,2}}|number of {_BASES}"
+    rf"(?: \w+){{0,2}}) ?(?P<after>{_LIST}){_NO_SHARE}"
+    rf"|\b(?P<before>{_LIST})(?:(?: (?:forsta|first|storsta|largest|leading|st"
+    rf"|stycken|dominant|viktigaste))* {_BASES}|[- ]dimension[ae]l)"
 )
 _CLASSES = re.compile(
-    r"\b(?:(?:test)?siffr(?:an?|orna)|digits?|klass(?:en|erna)?|class(?:es)?|nummer|talet|the number)"
+    r"\b(?:(?:test)?siffr(?:an?|orna)|digits?|klass(?:en|erna)?"
+    r"|class(?:es)?|nummer|talet|the number)"
     rf"(?: (?:var|was|ar|is))? ?[\"'”“:]?(?P<after>{_LIST}){_NO_SHARE}"
     r"|(?<![\d.,])\b(?P<before>\d)(?::?(?:or(?:na)?|an)|'?s)\b"
 )
@@ -103,6 +115,13 @@ def dims_in(text: str, dataset: Dataset) -> list[Mention[int]]:
     ]
 
 
+@cache
+def _spellings(class_name: str) -> str:
+    """A class's name in every language, as a pattern."""
+    names = {class_name, *(Wording(language).class_name(class_name) for language in LANGUAGES)}
+    return "|".join(re.escape(plain(name)) for name in names)
+
+
 def classes_in(text: str, dataset: Dataset) -> list[Mention[int]]:
     """`siffrorna 0-9` is all of them, and so names none."""
     classes = dataset.problem.classes.tolist()
@@ -112,9 +131,10 @@ def classes_in(text: str, dataset: Dataset) -> list[Mention[int]]:
         mentions += listed if len(listed) < len(classes) else []
     names = dict(enumerate(NUMBER_WORDS))
     if dataset.has_named_classes:
-        names = dict(
-            zip(classes, (rf"{re.escape(n)}\w*" for n in dataset.class_names), strict=True)
-        )
+        names = {
+            label: rf"(?:{_spellings(name)})\w*"
+            for label, name in zip(classes, dataset.class_names, strict=True)
+        }
     for label, words in names.items():
         for found in re.finditer(rf"\b(?:{words})\b", text):
             # In "the misclassified ones" it is a pronoun.
@@ -145,10 +165,7 @@ def methods_at(text: str) -> list[Mention[Method]]:
 def label_of(text: str, dataset: Dataset) -> int | None:
     """The class that a whole cell names: 8, Siffra 8, Åtta or "8:"."""
     bare = plain(text).strip(" .:'\"”“()[]")
-    names = [fold(name) for name in dataset.class_names]
     classes = dataset.problem.classes.tolist()
-    if bare in names:
-        return int(classes[names.index(bare)])
     named = [mention.what for mention in classes_in(bare, dataset)] if len(bare) < 25 else []
     label = named[0] if len(named) == 1 else count_of(re.sub(r" \(.*", "", bare))
     return label if label in classes else None

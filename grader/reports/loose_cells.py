@@ -74,10 +74,10 @@ def _statement(entry: Entry, caption: str, title: str, context: Context) -> Stat
     )
     labels = [found.what for found in named]
     is_vague = cues.SOME_CLASS.search(both) and not labels and not is_total
-    is_foreign = cues.FOREIGN.search(own) or (
-        cues.FOREIGN.search(caption) and not cues.OWN.search(own)
+    is_foreign = context.is_foreign(own) or (
+        context.is_foreign(caption) and not cues.OWN.search(own)
     )
-    doubts = (cues.VARIANT, cues.TAKEN_FOR, cues.TRAINING)
+    doubts = (cues.TAKEN_FOR, cues.OTHER_TRAINING)
     is_doubtful = any(doubt.search(both) for doubt in doubts) or cues.EXTREME.search(own)
     return Statement(
         number,
@@ -87,7 +87,7 @@ def _statement(entry: Entry, caption: str, title: str, context: Context) -> Stat
         other_labels=dataset.problem.classes.tolist() if is_vague else [None],
         says_right=says_right,
         says_wrong=says_wrong,
-        is_sure=is_plain and not is_vague and not is_doubtful,
+        is_sure=is_plain and not (is_vague or is_doubtful or context.is_variant(both)),
         label_is_stated=bool(labels or is_total),
     )
 

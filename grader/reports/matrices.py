@@ -22,7 +22,7 @@ MOST_MARGIN = 6
 
 
 def square_in(table: Table, context: Context) -> Square | None:
-    """The block of one cell for each pair of classes, with nearly all its weight on the diagonal."""
+    """The block of one cell for each pair of classes, with most of its weight on the diagonal."""
     count = len(context.answers.problem.classes)
     height, width = len(table.rows), len(table.rows[0])
     if count < 3 or not (
@@ -113,7 +113,7 @@ def _placed(
         for given, number in zip(classes, row, strict=True)
         if number
     }
-    if cues.VARIANT.search(text) or (cues.FOREIGN.search(text) and not cues.OWN.search(text)):
+    if context.is_variant(text) or (context.is_foreign(text) and not cues.OWN.search(text)):
         return None
     methods = methods_in(text)
     dims = {found.what for found in language.dims_in(text, answers.dataset)}

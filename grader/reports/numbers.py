@@ -1,4 +1,4 @@
-"""Checking a report's numbers: they become claims for the judge, and come back with their places."""
+"""Checking a report's numbers: they become claims, and come back with their places."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

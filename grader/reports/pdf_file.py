@@ -13,7 +13,7 @@ from grader.errors import Unreadable
 from grader.reports.document import Block, Document, Kind, Table, kind_of_text
 from grader.reports.pdf_rows import Row, passage_of, rows_of
 from grader.reports.pdf_tables import tables_among
-from grader.reports.pdf_words import open_pdf, words_on
+from grader.reports.pdf_words import has_our_comments, open_pdf, words_on
 from grader.reports.sections import NUMBERING, is_section_name, sections_named
 
 MOST_PAGES = 200
@@ -54,7 +54,13 @@ def read(path: Path) -> Document:
         raise Unreadable("scanned")
     width, height = pdf[0].get_size()
     blocks = _blocks(list(tables_among(_without_running_heads(rows))), _style(rows))
-    return Document(tuple(blocks), last_used, pictures, is_landscape=width > height)
+    return Document(
+        tuple(blocks),
+        last_used,
+        pictures,
+        is_landscape=width > height,
+        is_highlighted=has_our_comments(pdf[0]),
+    )
 
 
 def _without_page_number(rows: list[Row], height: float) -> list[Row]:

@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
-from grader.reports.document import Box, Kind, Passage
+from grader.reports.document import Box, Kind, Passage, kind_of_text
 from grader.reports.pdf_words import Word
 from grader.reports.printed import is_blank, is_numeric
 
@@ -89,8 +90,8 @@ def rows_of(words: Sequence[Word]) -> list[Row]:
     return [row_of(row) for row in rows]
 
 
-def passage_of(words: Iterable[Word], kind: Kind = "text") -> Passage:
-    """Words that were divided at the end of a line are whole again."""
+def passage_of(words: Iterable[Word], kind: Kind | None = None) -> Passage:
+    """With no `kind` it is a cell. Words that were divided at a line's end are whole again."""
     text, last = "", None
     places: list[tuple[int, int, Box]] = []
     for word in words:
@@ -98,12 +99,24 @@ def passage_of(words: Iterable[Word], kind: Kind = "text") -> Passage:
         if is_new_line and re.search(r"[^\W\d][-‐]$", text[-2:]) and word.text[0].islower():
             text = text[:-1]
             places[-1] = (places[-1][0], len(text), places[-1][2])
+        elif is_new_line and kind is None:
+            text += _joint_in_cell(text, word.text)
         elif text:
             text += " "
         places.append((len(text), len(text) + len(word.text), word.box))
         text += word.text
         last = word
-    return Passage(text, kind, words=tuple(places))
+    return Passage(text, kind or "text", words=tuple(places))
+
+
+def _joint_in_cell(above: str, below: str) -> str:
+    """A word processor breaks a number that is too wide for its column."""
+    if re.search(r"\d$", above) and re.match(r"[.,]\d", below):
+        return ""
+    if not re.search(r"\d[.,]?$", above) or not re.fullmatch(r"\d{1,3}%?\)?", below):
+        return " "
+    # 35 over 3 may be one number or two. With a hyphen between them, neither is read.
+    return "" if re.search(r"\d[.,]\d*$|/ ?\d+$", above) else "-"
 
 
 def _pieces(words: Sequence[Word]) -> list[Cell]:
@@ -129,7 +142,7 @@ def _parted(run: list[Word]) -> list[list[Word]]:
     """Numbers with only a space between them are cells too, as in `Dim: 5 7 9`."""
     cuts = [
         at
-        for at, (last, word) in enumerate(zip(run, run[1:], strict=False), 1)
+        for at, (last, word) in enumerate(pairwise(run), 1)
         if word.text[0].isdigit()
         and re.search(r"[\d%)]$", last.text)
         and not (
@@ -141,7 +154,7 @@ def _parted(run: list[Word]) -> list[list[Word]]:
         return [run]
     first = next(at for at, word in enumerate(run) if not word.text[0].isalpha() or at == cuts[0])
     edges = sorted({0, first, *cuts, len(run)})
-    return [run[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+    return [run[start:end] for start, end in pairwise(edges)]
 
 
 def _is_beside(piece: Cell, row: list[Cell]) -> bool:
@@ -160,9 +173,12 @@ def _take_wrapped_label(rows: list[list[Cell]], beside: Cell) -> None:
     highest = 2 * beside.top - rows[-1][0].bottom + SAME_LINE * beside.size
     while len(rows) > 1 and len(rows[-2]) == 1:
         above, label = rows[-2][0], rows[-1][0]
-        # A label can also end level with its numbers. Then it begins between two rows.
-        is_between = len(rows) > 2 and len(rows[-3]) > 1 and label.text[0].islower()
-        if (above.top > highest and not is_between) or above.size != label.size:
+        # A label can also end level with its numbers. Then only its words show that it goes on.
+        goes_on = re.match(r"[a-zåäö]{2}", label.text) and kind_of_text(above.text) == "text"
+        is_alike = above.size == label.size and above.words[0].is_bold == label.words[0].is_bold
+        if (
+            above.top > highest and (not goes_on or above.text.endswith((".", ":")))
+        ) or not is_alike:
             return
         if above.right > beside.left or not _is_below(label, above):
             return

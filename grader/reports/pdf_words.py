@@ -21,6 +21,8 @@ _BOLD = re.compile(r"bold|black|heavy|demi|medi|bx", re.IGNORECASE)
 THIN_SPACE = 0.2
 WIDEST_KERN = 0.3
 USUAL_SIZE = 10
+# The author of the comments in a highlighted copy.
+COMMENTER = "grader"
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,18 @@ def open_pdf(path: Path) -> Any:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise Unreadable("encrypted") from error
         raise Unreadable("damaged", "PDF") from error
+
+
+def has_our_comments(page: Any) -> bool:
+    name = ctypes.create_string_buffer(64)
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
+        annotation = pdfium.FPDFPage_GetAnnot(page.raw, index)
+        wide = ctypes.cast(name, ctypes.POINTER(pdfium.FPDF_WCHAR))
+        pdfium.FPDFAnnot_GetStringValue(annotation, b"T", wide, len(name))
+        pdfium.FPDFPage_CloseAnnot(annotation)
+        if name.raw.startswith(f"{COMMENTER}\0".encode("utf-16-le")):
+            return True
+    return False
 
 
 def words_on(page: Any, number: int) -> list[Word]:

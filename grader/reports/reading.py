@@ -12,6 +12,9 @@ from grader.reports.document import Document
 from grader.settings import MEGABYTE
 
 LARGEST_FILE_MB = 100
+# About 40 full pages in two columns.
+MOST_LETTERS = 300_000
+MOST_BLOCKS = 10_000
 # Best first: only a PDF has pages, and places to highlight.
 _READERS = {".pdf": "pdf_file", ".docx": "word_file", ".md": "markdown_file"}
 SUFFIXES = tuple(_READERS)
@@ -34,4 +37,6 @@ def _read(reader: Callable[[Path], Document], path: Path) -> Document:
     document = reader(path)
     if not document.blocks:
         raise Unreadable("scanned" if document.pictures else "empty")
+    if len(document.text) > MOST_LETTERS or len(document.blocks) > MOST_BLOCKS:
+        raise Unreadable("too-much-text", str(MOST_LETTERS))
     return replace(document, blocks=assembled(document.blocks))

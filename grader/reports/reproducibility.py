@@ -17,17 +17,26 @@ from grader.results import Result
 
 LONGEST_QUOTE = 220
 _DATA = re.compile(
-    r"usps|postal service|u\.?s\.? post|amerikanska post|mnist|optdigits|optical recognition|\buci\b"
+    r"usps|postal service|u\.?s\.? post|amerikanska post|mnist"
+    r"|optdigits|optical recognition|\buci\b"
     r"|load_digits|\w\.(?:mat|npy|csv|h5)\b|zip ?code data"
 )
 _VECTOR = re.compile(
-    r"vektoriser|vectori[sz]|reshap|flatten|\bstapl\w+.*(?:kol|vektor)|kol[ou]\w+.*\bstapl|\bstack\w+.*(?:col|vector|row)"
-    r"|(?:col|row)\w+.*\bstack|(?:bild|matris|siffr|image|matri|digit|pix).*\b(?:till|som|av|into|as|to|blir|becomes?|by)\b"
+    r"vektoriser|vectori[sz]|reshap|flatten|\bstapl\w+.*(?:kol|vektor)"
+    r"|kol[ou]\w+.*\bstapl|\bstack\w+.*(?:col|vector|row)"
+    r"|(?:col|row)\w+.*\bstack|(?:bild|matris|siffr|image|matri|digit"
+    r"|pix).*\b(?:till|som|av|into|as|to|blir|becomes?|by)\b"
     r"(?: \S+){0,4} (?:\S*-)?(?:kol\w+|rad)?(?:vektor|vector)|(?:vektor|vector)\w* (?:i|in) r\W?\d"
 )
-_SMALLEST = r"\b(?:minst|lagst|kortast|narm[ae]st|smallest|least(?! squares?)|lowest|shortest|closest|nearest|minim|arg ?min)"
+_SMALLEST = (
+    r"\b(?:minst|lagst|kortast|narm[ae]st|smallest|least(?! squares?)"
+    r"|lowest|shortest|closest|nearest|minim|arg ?min)"
+)
 _MEASURED = r"residual|avstand|distance|\bfel|error|\bnorm"
-_CHOSEN = r"klass|class|valj|vald|valde|choos|chos|assign|tilldel|vinner|wins|label|tolk|avgor|decid|giss|pick|arg ?min|tillhor|belong|svar"
+_CHOSEN = (
+    r"klass|class|valj|vald|valde|choos|chos|assign|tilldel|vinner|wins|label|tolk"
+    r"|avgor|decid|giss|pick|arg ?min|tillhor|belong|svar"
+)
 
 
 @dataclass(frozen=True)
@@ -98,12 +107,14 @@ def check_reproducibility(
 def _gives_the_rule(text: str) -> bool:
     # The names of two of the methods have the rule in them, without giving it.
     rest = re.sub(
-        r"(?:narm[ae]sta?e?|nearest)[ -]?(?:grann|neighbo|medel|mean|centroid)\w*[ -]?(?:metod|method)\w*",
+        r"(?:narm[ae]sta?e?|nearest)[ -]?(?:grann|neighbo|medel|mean"
+        r"|centroid)\w*[ -]?(?:metod|method)\w*",
         "",
         text,
     )
     is_measured = re.search(_MEASURED, rest) or re.search(
-        r"ligger narmast|(?:is|lies) (?:closest|nearest)|(?:den|det|the|its|sin) (?:narm[ae]st|closest|nearest)",
+        r"ligger narmast|(?:is|lies) (?:closest|nearest)|(?:den|det|the"
+        r"|its|sin) (?:narm[ae]st|closest|nearest)",
         rest,
     )
     rest = re.sub(r"minsta[- ]?kvadrat|klassificering\w*|classification|classifier", "", rest)
@@ -133,7 +144,11 @@ def _dim(
         text = language.plain(one.text)
         dims = language.dims_in(text, dataset)
         is_range = len(dims) > 3 and re.search(r"mellan|between|\d ?- ?\d|\d (?:till|to) \d", text)
-        if dims and not is_range and not re.search("potat|morot|carrot", text):
+        if (
+            dims
+            and not is_range
+            and not (cues.VEGETABLES.search(text) and not dataset.has_named_classes)
+        ):
             return one
     for table in document.tables:
         for entry in entries_of(table, dataset):
@@ -159,15 +174,15 @@ def _per_class(
             classes
         )
         if (
-            (len({e.label for e in entries} & classes) > 0.7 * len(classes)
-            and (is_result or is_weighed))
-            or (is_weighed and len(entries) >= len(classes) ** 2 / 2)
-        ):
+            len({e.label for e in entries} & classes) > 0.7 * len(classes)
+            and (is_result or is_weighed)
+        ) or (is_weighed and len(entries) >= len(classes) ** 2 / 2):
             return _row_of(table.rows[0], table.caption)
     for one in sentences:
         text = language.plain(one.text)
         is_each = re.search(
-            r"(?:per|varje|respektive|each|every|by) (?:siffra|klass|digit|class)|confusion|forvaxlingsm",
+            r"(?:per|varje|respektive|each|every|by) (?:siffra|klass"
+            r"|digit|class)|confusion|forvaxlingsm",
             text,
         )
         names_result = (

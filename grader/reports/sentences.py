@@ -1,38 +1,27 @@
 """The results that a report gives in its prose."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from grader.extraction.vocabulary import methods_in
 from grader.reference import METHODS, Method
 from grader.reports import cues, language
 from grader.reports.context import Context
 from grader.reports.document import CAPTION, Document, Passage
-from grader.reports.language import Mention
+from grader.reports.givens import (
+    Given,
+    belonging,
+    givens_in,
+    is_first_of_its_kind,
+    quotation,
+    repeats,
+)
 from grader.reports.placing import Run, size_of
-from grader.reports.printed import Printed, numbers_in
 from grader.reports.sections import with_sections
 from grader.reports.statements import Statement
 
-T = TypeVar("T")
-
 LONGEST_SENTENCE = 1200
-_OUT_OF = re.compile(
-    r" ?/ ?| (?:[a-z]+ ){0,2}?(?:av|utav|of|out of) (?:(?:de|the|totalt|alla|all|sammanlagt|a total of) )*"
-)
-_NOUN = r"(?:st |stycken )?(?:(?:test ?)?(?:siffror|bilder|digits|images|samples) )?"
-_COUNTED = re.compile(
-    rf" {_NOUN}(?:(?:klass\w+|blev|var|were|are|classified) )*"
-    r"(?:ratt|korrekt|fel(?!kall)|correct|wrong|incorrect|misclass|errors|mistakes|right\b)"
-)
-_COUNTS = re.compile(
-    r"(?:(?:misclassified|felklass\w+de)(?: only| endast| bara)?"
-    r"|\b(?:antal(?:et)? |number of )(?:ratt|fel|korrekt|correct|errors)\w*(?: \w+){0,2}:?"
-    r"|\b(?:ratt|fel|correct|wrong) ?[:=]) $"
-)
 _AXIS = re.compile(r"(?:[\d.,]+ ?%? ){3}[\d.,]+")
 
 
@@ -51,16 +40,6 @@ class Topic:
     headed: tuple[Method, ...] = ()
 
 
-@dataclass(frozen=True)
-class Given:
-    """A number that may be a result. With `out_of`, it was given as so many of so many."""
-
-    number: Printed
-    at: int
-    end: int
-    out_of: float | None = None
-
-
 def statements_in(document: Document, context: Context) -> Iterator[Statement]:
     """Every number that looks like a result, including those that will be left alone."""
     topic = Topic()
@@ -77,7 +56,7 @@ def statements_in(document: Document, context: Context) -> Iterator[Statement]:
             text = language.plain(block.text[start : min(end, start + LONGEST_SENTENCE)])
             if caption := CAPTION.match(block.text[start:end]):
                 text = " " * caption.end() + text[caption.end() :]
-            givens = _givens(block, start, text)
+            givens = givens_in(block, start, text)
             if givens and not _AXIS.search(text):
                 yield from _statements(givens, text, topic, section, context)
             topic = _topic_after(text, topic, context)
@@ -90,46 +69,12 @@ def _topic_after(text: str, topic: Topic, context: Context) -> Topic:
         methods_in(text) or topic.methods,
         (*(found.what for found in language.dims_in(text, dataset)), *topic.dims)[:64],
         tuple(dict.fromkeys([*labels, *topic.labels])),
-        bool(cues.FOREIGN.search(text)) or (topic.is_foreign and not cues.OWN.search(text)),
-        bool(cues.VARIANT.search(text)) or topic.is_variant,
+        context.is_foreign(text) or (topic.is_foreign and not cues.OWN.search(text)),
+        context.is_variant(text) or topic.is_variant,
         bool(cues.SOME_CLASS.search(text)) and not labels,
         bool(cues.RIGHT.search(text) or cues.WRONG.search(text) or text.endswith(":")),
         topic.headed,
     )
-
-
-def _givens(passage: Passage, start: int, text: str) -> list[Given]:
-    numbers = numbers_in(passage, start, start + len(text))
-    givens = []
-    skipped = None
-    for number, following in zip(numbers, [*numbers[1:], None], strict=False):
-        at, end = number.start - start, number.end - start
-        if number is skipped:
-            continue
-        if number.percent:
-            givens.append(Given(number, at, end))
-        elif not number.is_whole:
-            before = text[max(at - 45, 0) : at]
-            has_unit = re.match(r" ?(?:m?s\b|sek|sec|min|gang|times|x\b|e-|[·×*])", text[end:])
-            shares_sign = re.match(r"(?:, [\d.,]+)* (?:och|and|respektive) [\d.,]+ ?%", text[end:])
-            is_named = cues.RIGHT.search(before) or cues.WRONG.search(before)
-            if (
-                (is_named and not has_unit and number.step < 0.1) or shares_sign
-            ) and number.value < 100:
-                givens.append(Given(number, at, end))
-        elif (
-            following
-            and following.is_whole
-            and _OUT_OF.fullmatch(text, end, following.start - start)
-        ):
-            givens.append(Given(number, at, following.end - start, following.value))
-            skipped = following
-        elif _COUNTED.match(text, end) or _COUNTS.search(text, 0, at):
-            is_a_name = re.search(
-                r"(?:siffr\w+|digits?|klass|class|=|tabell|table|figure?) ?$", text[:at]
-            )
-            givens += [] if is_a_name else [Given(number, at, end)]
-    return givens
 
 
 def _statements(
@@ -143,30 +88,30 @@ def _statements(
     heads = [
         given
         for before, given in zip([None, *givens], givens, strict=False)
-        if not (before and _repeats(given, before, text))
+        if not (before and repeats(given, before, text))
     ]
     is_own = bool(cues.OWN.search(text))
-    is_foreign = cues.FOREIGN.search(text) or (topic.is_foreign and not is_own)
+    is_foreign = context.is_foreign(text) or (topic.is_foreign and not is_own)
     for given in givens:
         head = [head for head in heads if head.at <= given.at][-1]
-        said = [_belonging(found, head, heads, text) for found in (dims, labels)]
-        method = _belonging(methods, head, heads, text)
+        said = [belonging(found, head, heads, text) for found in (dims, labels)]
+        method = belonging(methods, head, heads, text)
         named: Sequence[Method] = [method] if method else ["subspace"] if dims else []
         if not named and len(topic.methods) == 1:
             named = topic.methods
         runs = context.runs(named or context.methods or METHODS, [said[0]] if said[0] else [])
         statement = Statement(
             given.number,
-            _quotation(given.number),
+            quotation(given.number),
             () if is_foreign else runs,
             (None,),
             _other_runs(text, method, bool(dims), topic, context),
             says_right=bool(cues.RIGHT.search(text)) or given.out_of is not None,
             says_wrong=bool(cues.WRONG.search(text)),
-            is_sure=not is_foreign
+            is_sure=not (is_foreign or topic.is_variant or context.is_variant(text))
             and (bool(method or dims or labels) or is_own or _is_about_the_work(text))
             and len(labels) <= len(heads)
-            and _is_first_of_its_kind(head, heads, (methods, dims, labels), text)
+            and is_first_of_its_kind(head, heads, (methods, dims, labels), text)
             and _is_plain_result(given, text, topic, bool(named))
             and (is_own or _is_own_method(named, section, context)),
         )
@@ -177,60 +122,12 @@ def _is_about_the_work(text: str) -> bool:
     return bool(cues.ABOUT_THE_WORK.search(text) or cues.TOTAL.search(text))
 
 
-def _is_first_of_its_kind(
-    given: Given, heads: Sequence[Given], kinds: Sequence[Sequence[Mention[object]]], text: str
-) -> bool:
-    """A second share for the same method, d and class is about something that was not caught."""
-
-    def about(head: Given) -> list[object]:
-        is_wrong = cues.WRONG.search(text[head.end : head.end + 12])
-        return [bool(is_wrong), *(_belonging(mentions, head, heads, text) for mentions in kinds)]
-
-    is_listed = re.search(r"\b\d ?[:(] ?$", text[: given.at])
-    return bool(is_listed) or all(
-        about(head) != about(given) for head in heads[: heads.index(given)]
-    )
-
-
-def _repeats(given: Given, before: Given, text: str) -> bool:
-    between = text[before.end : given.at]
-    joint = r"(?:[a-z ]{0,45})(?:\(|=|, (?:dvs|d\.v\.s|alltsa|vilket|motsvar|det vill|i\.e|or|that is|which)[\w. ]{0,35})? ?"
-    is_other_form = given.number.percent != before.number.percent
-    return (
-        is_other_form
-        and bool(re.fullmatch(joint, between))
-        and not re.search(r"\b(?:och|and|medan|while|mot)\b", between)
-    )
-
-
-def _belonging(
-    mentions: Sequence[Mention[T]], given: Given, heads: Sequence[Given], text: str
-) -> T | None:
-    """The method, class or d that goes with a number."""
-    if not mentions:
-        return None
-    if len(mentions) == len(heads) and re.search(r"respekti|respectively|\bresp\b", text):
-        return mentions[heads.index(given)].what
-    before = [found for found in mentions if found.at < given.at]
-    after = [found for found in mentions if found.at > given.at]
-    following = next((head.at for head in heads if head.at > given.at), len(text))
-    if after and after[0].at < following:
-        is_attached = re.fullmatch(
-            r"\)?(?: \w+){0,2} (?:for|med|with|vid|at|of|av|hos) (?:the |an? )?",
-            text[given.end : after[0].at],
-        )
-        is_taken = before and any(before[-1].at < head.at < given.at for head in heads)
-        if not before or mentions[0].at > heads[0].at or (is_attached and is_taken):
-            return after[0].what
-    return before[-1].what if before else None
-
-
 def _other_runs(
     text: str, method: Method | None, has_dim: bool, topic: Topic, context: Context
 ) -> list[Run]:
     """Any pairing of the sentence's methods and values of d is given the benefit of the doubt."""
     is_compared = re.search(
-        r"\b(?:än|than|jamfort|compared|mot|versus|vs|against|andra|other)\b", text
+        r"\b(?:än|than|jamfort|compared|mot|versus|vs|against|skillnad|unlike|andra|other)\b", text
     )
     settled = methods_in(text) if method else topic.headed if topic.methods == topic.headed else ()
     methods = METHODS if is_compared or not settled else settled
@@ -240,28 +137,32 @@ def _other_runs(
         loose = [*language.small_numbers(text), *(() if has_dim else topic.dims)]
         runs += [Run("subspace", dim) for dim in loose if dim]
         varies = re.search(r"\b(?:d|k|dim\w*|bas\w+)\b", text) and not has_dim
-        moves = re.search(r"\b(?:fran|from|som (?:bast|mest|hogst)|at best|oka|increas|okn)", text)
+        moves = cues.OTHER_DIM.search(text)
         runs += [Run("subspace")] if varies or moves else []
     return runs
 
 
 def _is_plain_result(given: Given, text: str, topic: Topic, has_method: bool) -> bool:
-    doubts = (cues.VARIANT, cues.MEASURE, cues.TAKEN_FOR, cues.SUPPOSED)
-    if topic.is_variant or any(doubt.search(text) for doubt in doubts):
-        return False
-    number = given.number
-    if cues.is_hedged(text, given.at, given.end) or re.match(r" *om\b", text):
-        return False
-    if number.percent and number.step == 1 and not number.value % 5:
-        return False
-    if re.match(r" (?:av |of )?(?:the |all )?(?:tran|train|data|tid|time|pix)", text[given.end :]):
+    number, methods = given.number, methods_in(text)
+    after = text[given.end : given.end + 10].lstrip()
+    is_spelled_out = methods and (cues.RIGHT.match(after) or cues.WRONG.match(after))
+    doubts = (
+        cues.TAKEN_FOR.search(text),
+        cues.SUPPOSED.search(text) or re.match(r" *om\b", text),
+        cues.MEASURE.search(text) and not is_spelled_out,
+        cues.MEAN.search(text) and not methods,
+        cues.is_hedged(text, given.at, given.end),
+        number.percent and not cues.is_share_of_samples(text, given.end),
+        # 90 % is a round figure.
+        number.percent and number.step == 1 and not number.value % 5,
+    )
+    if any(doubts):
         return False
     if cues.RIGHT.search(text) or cues.WRONG.search(text):
         return True
     is_listed = len(text) < 60 and topic.is_about_results
-    return has_method and bool(
-        cues.OUTCOME.search(text) or is_listed or (methods_in(text) and number.step < 1)
-    )
+    is_exact = methods and number.step < 1
+    return has_method and bool(cues.OUTCOME.search(text) or is_listed or is_exact)
 
 
 def _is_own_method(methods: Sequence[Method], section: str, context: Context) -> bool:
@@ -313,10 +214,3 @@ def _with_labels(
     return replace(
         statement, labels=labels, other_labels=others, label_is_stated=False, is_sure=is_sure
     )
-
-
-def _quotation(number: Printed) -> str:
-    """A few words up to the number, by which a reader can find it."""
-    before = number.passage.text[max(number.start - 40, 0) : number.end]
-    words = re.split(r"[.!?] (?=[A-ZÅÄÖ])", before)[-1].split()
-    return f"“{textwrap.shorten(' '.join(words[-5:]), 60, placeholder='…')}”"

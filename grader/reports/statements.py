@@ -73,9 +73,9 @@ def place(statement: Statement, context: Context) -> Placed | None:
     gap, figure, run = min(likeliest if is_one_method and likeliest else worded, key=lambda r: r[0])
     if gap > (NEAR_IF_NAMED if statement.says_right and statement.label_is_stated else NEAR):
         return None
-    if not statement.label_is_stated and gap > NEAR_TOTAL:
-        if any(not gap for gap, *_ in readings(runs, answers.problem.classes.tolist())):
-            return None
+    may_be_a_class = not statement.label_is_stated and gap > NEAR_TOTAL
+    if may_be_a_class and not all(r[0] for r in readings(runs, answers.problem.classes.tolist())):
+        return None
     return _placed(statement, figure, run, context)
 
 

@@ -15,6 +15,7 @@ from grader.reports.context import Context
 from grader.reports.document import CAPTION, Block, Passage, Table
 from grader.reports.grids import Entry, entries_of
 from grader.reports.placing import Placed
+from grader.reports.printed import is_numeric
 
 MOST_CELLS = 3000
 
@@ -27,12 +28,15 @@ class Found:
     sizes: list[tuple[Column, str]] = field(default_factory=list)
     # How many numbers look like results.
     seen: int = 0
+    cells: int = 0
 
 
 def read_table(table: Table, before: Block | None, context: Context, found: Found) -> None:
-    if len(table.rows) * len(table.rows[0]) > MOST_CELLS:
-        found.seen += MOST_CELLS
+    cells = len(table.rows) * len(table.rows[0])
+    if found.cells + cells > MOST_CELLS:
+        found.seen += sum(is_numeric(cell.text) for row in table.rows for cell in row)
         return
+    found.cells += cells
     caption, title = _caption(table, before)
     answers = context.answers
     if square := matrices.square_in(table, context):

@@ -267,7 +267,8 @@ def as_tex(report):
         columns = "l" + report.align[0] * (len(rows[0]) - 1)
         size = r"\tiny\tabcolsep=2pt" if len(rows[0]) > 6 and report.columns == 2 else r"\small"
         body = r"\\ ".join(lines)
-        return rf"\begin{{center}}{size}\begin{{tabular}}{{{columns}}}{body}\end{{tabular}}\end{{center}}"
+        table = rf"\begin{{tabular}}{{{columns}}}{body}\end{{tabular}}"
+        return rf"\begin{{center}}{size}{table}\end{{center}}"
 
     parts = []
     for block in report.blocks:

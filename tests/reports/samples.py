@@ -209,7 +209,8 @@ def around(w, results):
         return [
             Heading("Klassificering av handskrivna siffror (exempel)"),
             Heading("1. Inledning"),
-            f"Vi använder datamängden USPS från 1990, med {w.trained} träningsbilder och {w.tested} "
+            f"Vi använder datamängden USPS från 1990, med {w.trained} träningsbilder och "
+            f"{w.tested} "
             "testbilder. Enligt Eldén [1] ger underrumsmetoden 93,1 % rätt, och en människa har "
             "2,5 % fel. Testmängden utgör 21,6 % av alla bilder.",
             "Figur 1: Några siffror ur träningsmängden.",

@@ -30,7 +30,8 @@ rätt. Er rapport ska ha dessa delar, och ni lämnar in den på fredag.<h2>Inled
 OPPOSITION = (
     "<h1>Opposition på grupp 4</h1><h2>Metod</h2><h2>Resultat</h2><p>Vi har läst om siffrorna."
 )
-SLIDES = "<style>@page {size: A4 landscape}</style><h2>Metod</h2><h2>Resultat</h2><p>Vi klassificerar siffror med SVD i tre steg."
+SLIDES = """<style>@page {size: A4 landscape}</style><h2>Metod</h2><h2>Resultat</h2>
+<p>Vi klassificerar siffror med SVD i tre steg."""
 
 
 def pdf(path, html):
@@ -122,7 +123,10 @@ def encrypted(path):
     source = path.with_name("source") / "rapport.txt"
     source.parent.mkdir()
     source.write_text("Secret")
-    options = '{"EncryptFile":{"type":"boolean","value":"true"},"DocumentOpenPassword":{"type":"string","value":"x"}}'
+    options = (
+        '{"EncryptFile":{"type":"boolean","value":"true"},'
+        '"DocumentOpenPassword":{"type":"string","value":"x"}}'
+    )
     profile = f"-env:UserInstallation={source.parent.as_uri()}/office"
     command = ["soffice", profile, "--headless", "--convert-to", f"pdf:writer_pdf_Export:{options}"]
     subprocess.run([*command, source], cwd=path.parent, check=True, capture_output=True)
@@ -153,7 +157,10 @@ def test_a_file_that_cannot_be_read_is_unchecked(tmp_path, digits, name, make, r
 
 def test_deleted_text_in_word_does_not_count(tmp_path, digits):
     right = 100 * digits.score("centroid").correct / 597
-    runs = f"<w:r><w:t>Centroidmetoden gav </w:t></w:r><w:del><w:r><w:t>7</w:t></w:r></w:del><w:ins><w:r><w:t>{right:.2f} % rätt.</w:t></w:r></w:ins>"
+    runs = (
+        "<w:r><w:t>Centroidmetoden gav </w:t></w:r><w:del><w:r><w:t>7</w:t></w:r></w:del>"
+        f"<w:ins><w:r><w:t>{right:.2f} % rätt.</w:t></w:r></w:ins>"
+    )
     (tmp_path / "rapport.docx").write_bytes(docx_of(f"<w:p>{runs}</w:p>"))
     found = assess(tmp_path / "rapport.docx", digits)
     assert [(result.method, result.correct) for result in found.results] == [
@@ -180,6 +187,8 @@ def test_the_copy_highlights_each_wrong_number(tmp_path, digits, language):
     assert len(samples.flagged(assessment)) == 4
     assert set(samples.flagged(assessment)) <= set(under)
     plain, marked = (Image.open(io.BytesIO(page_pictures(path)[0])) for path in (original, copy))
+    (tmp_path / "z.pdf").write_bytes(original.read_bytes())
+    assert outline.report_file(assess(tmp_path, digits).findings) == "z.pdf"
     assert plain.width == marked.width == 900
     assert plain.tobytes() != marked.tobytes()
 

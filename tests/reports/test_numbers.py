@@ -8,6 +8,7 @@ import scipy.io
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.data.loading import load_dataset
 from grader.judge.answers import Answers
 from grader.wording import LANGUAGES, Wording
 from tests.reports.samples import flagged
@@ -181,3 +182,16 @@ def test_right_figures_pass_however_they_are_printed(
     path = tmp_path_factory.mktemp("printed") / "report.md"
     path.write_text(by_class(["Andel rätt"], cells, total=[total]))
     assert assess(path, digits).verdict == "correct"
+
+
+def test_classes_with_names_in_another_language(checked, course_data):
+    answers = Answers(load_dataset(course_data / "potatisMorotter.mat"))
+    text = table(["Klass", "Antal rätt"], [["potatis", 12], ["morot", 12], ["Totalt", 24]])
+    assert checked(text + "Tabell 1: Underrumsmetoden med d = 2.", answers).verdict == "correct"
+
+
+def test_the_groups_own_number_is_not_another_group(checked, usps):
+    text = by_class(["Centroid"], ["279/62", *pairs(usps, "centroid")[1:]])
+    text = "# Siffror\n\nGrupp 8\n\n# Resultat\n\nSå här gick det.\n" + text
+    assert flagged(checked(text + "Tabell 1: Resultat för grupp 8.", usps)) == ["279"]
+    assert flagged(checked(text + "Tabell 1: Resultat för grupp 9.", usps)) == []

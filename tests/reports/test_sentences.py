@@ -73,6 +73,17 @@ NOT_RESULTS = [
     "Det går fel i 6,5 % av fallen, alltså 1 av 15, och rätt i 93,5 %.",
     "Med centroidmetoden klassades 2007 siffror, och antalet rätt räknades.",
     "Vi lät programmet klassificera 2007 siffror rätt eller fel med centroidmetoden.",
+    "Centroidmetoden är sämre än de andra två, som fick 93,5 % och 94,4 % rätt.",
+    "Till skillnad från centroidmetoden fick den 94,4 % rätt.",
+    "Vi fick 89,9 % rätt i medeltal över alla tre metoder.",
+    "Med större underrum blev 94,7 % rätt.",
+    "Närmaste granne tog 97,2 % av den totala körtiden men gav bäst resultat.",
+    "Felet i approximationen är 12,5 % med d = 10.",
+    "När metoden svarade 0 hade den rätt i 94,6 % av fallen.",
+    "The subspace method has a precision of 94.6% and a recall of 98.3% for zeros.",
+    "Med bara 500 träningsbilder gav närmaste granne 87,1 % rätt.",
+    "Handledaren angav att centroidmetoden ska ge 81,9 % rätt.",
+    "Tabell 2 visar att centroidmetoden gav 82 % till 98 % rätt.",
     "Eldén får 80, 86, 90 och 90,5 % rätt med 1, 2, 4 och 6 basbilder.",
 ]
 
