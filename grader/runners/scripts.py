@@ -1,9 +1,102 @@
-"""Scripts, live scripts and notebooks."""
+"""Scripts, live scripts and notebooks, run as they were handed in."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
 
 from grader.case import Case
+from grader.findings import Finding, Source
 from grader.results import Evidence
+from grader.runners.drafts import standing_of, with_saved, without_drafts
+from grader.runners.entry import Entry
+from grader.runners.matlab import entries as matlab
+from grader.runners.ordering import telling_order
+from grader.runners.python import entries as python
+from grader.runners.sandbox import why_code_cannot_run
+from grader.runners.supply import Supply
+from grader.runners.weighing import is_diagnosed, weigh_run, weigh_saved
+
+MOST_ENTRY_POINTS = 12
 
 
 def examine(case: Case, from_modules: Evidence) -> Evidence:
     """All the evidence from a hand-in's code, that of its modules included."""
-    return from_modules
+    by_file: dict[str, Evidence] = {}
+    for result in from_modules.results:
+        name = result.source.file
+        by_file[name] = by_file.get(name, Evidence()) + Evidence((result,))
+    for finding in from_modules.findings:
+        name = finding.source.file if finding.source else ""
+        by_file[name] = by_file.get(name, Evidence()) + Evidence(findings=(finding,))
+    in_matlab, findings = matlab.find(case)
+    in_python, unread = python.find(case, {result.source.file for result in from_modules.results})
+    findings += unread
+    entries = sorted([*in_matlab, *in_python], key=lambda entry: -standing_of(entry.name))
+    runnable = _runnable(entries, case, findings)
+    fresh = _run_all(runnable, case) if runnable else {}
+    for entry in entries:
+        saved = weigh_saved(entry, case) if entry.saved else Evidence()
+        found = with_saved(fresh.get(entry.name, Evidence()), saved)
+        by_file[entry.name] = by_file.get(entry.name, Evidence()) + found
+    return without_drafts(by_file, case.settings.methods) + Evidence(findings=tuple(findings))
+
+
+def _runnable(entries: list[Entry], case: Case, findings: list[Finding]) -> list[Entry]:
+    """The entry points to run. What is run, and why the others are not, is added to `findings`."""
+    runnable: list[Entry] = []
+    for entry in entries:
+        if not entry.run or any(entry.code == other.code for other in runnable):
+            continue
+        if obstacle := why_code_cannot_run(case.settings) or entry.obstacle:
+            findings.append(obstacle)
+        elif len(runnable) == MOST_ENTRY_POINTS:
+            values = {"most": MOST_ENTRY_POINTS}
+            findings.append(Finding("script-not-run", "warning", values, Source(entry.name)))
+        else:
+            runnable.append(entry)
+    if runnable:
+        findings.append(Finding("scripts-run", "note", {"files": [e.name for e in runnable]}))
+    return runnable
+
+
+def _run_all(entries: list[Entry], case: Case) -> dict[str, Evidence]:
+    # Where each class has a variable of its own, the order says what the answers are.
+    is_fixed = any(part.label is not None for part in case.dataset.parts)
+    random = np.random.default_rng()
+    if is_fixed:
+        order = None
+    elif all(_is_plainly_subspace(entry) for entry in entries):
+        order = random.permutation(len(case.dataset.problem.test_labels))
+    else:
+        order = telling_order(case.judge.answers, random)
+    with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
+        reordered = Supply(case, order, Path(scratch, "reordered"))
+        original = Supply(case, None, Path(scratch, "original"))
+        found = {}
+        for entry in entries:
+            evidence = _run(entry, reordered)
+            if order is not None and _may_depend_on_order(evidence, case):
+                evidence = _run(entry, original)
+            found[entry.name] = evidence
+        return found
+
+
+def _is_plainly_subspace(entry: Entry) -> bool:
+    """Such a script finishes, so no order tells more than another."""
+    code = f"{entry.name} {entry.code}".lower()
+    return "svd" in code and not any(word in code for word in ("grann", "neighb", "nearest"))
+
+
+def _run(entry: Entry, supply: Supply) -> Evidence:
+    assert entry.run
+    return weigh_run(entry, entry.run(supply), supply.order, supply.case)
+
+
+def _may_depend_on_order(evidence: Evidence, case: Case) -> bool:
+    """A script may pick samples by number, or keep its own copy of the samples or answers."""
+    wrong = [result for result in evidence.results if result.verdict == "incorrect"]
+    if wrong:
+        return not any(map(is_diagnosed, wrong))
+    has_own_data = len(case.hand_in.with_suffix(".mat", ".npy", ".npz", ".csv")) > 1
+    return has_own_data and not evidence.results and not evidence.findings

@@ -1,0 +1,1 @@
+"""MATLAB scripts and live scripts, run in GNU Octave."""

@@ -1,0 +1,60 @@
+"""The entry points among a hand-in's MATLAB files."""
+
+import re
+import shutil
+from functools import partial
+
+from grader.case import Case
+from grader.errors import Unreadable
+from grader.findings import Finding, unreadable
+from grader.isolation import isolated
+from grader.runners.entry import Entry
+from grader.runners.matlab import running
+from grader.runners.matlab.live import read_live_script
+from grader.runners.matlab.project import Program, Project
+from grader.runners.matlab.syntax import parse
+from grader.runners.recording import Recording
+from grader.runners.sources import source_text
+from grader.runners.supply import Supply, data_words
+
+MOST_PREPARATIONS = 2
+
+
+def find(case: Case) -> tuple[list[Entry], list[Finding]]:
+    programs, saved, findings = [], {}, []
+    for file in case.hand_in.with_suffix(".m", ".mlx"):
+        try:
+            if file.suffix == ".mlx":
+                text, saved[file.name] = isolated(read_live_script, file.path)
+            else:
+                text = source_text(file)
+            programs.append(Program(file.name, text, parse(text)))
+        except Unreadable as error:
+            findings.append(unreadable(file.name, error))
+    project = Project(programs)
+    starts = project.entry_points(data_words(case.dataset)) if programs else []
+    obstacle = None if shutil.which(running.OCTAVE) else Finding("no-octave", "warning")
+    entries = [
+        Entry(
+            program.name,
+            "\n".join(file.text for file in project.used_by(program)),
+            partial(_run, project, program) if program in starts else None,
+            saved.get(program.name, ""),
+            obstacle=obstacle,
+        )
+        for program in programs
+        if program in starts or saved.get(program.name)
+    ]
+    return entries, findings
+
+
+def _run(project: Project, entry: Program, supply: Supply) -> Recording:
+    scripts = [entry]
+    while True:
+        recording = running.run(project, scripts, supply)
+        first = next((event.message for event in recording.events if event.kind == "error"), "")
+        missing = re.match(r"'(\w+)' undefined", first)
+        earlier = project.preparation_for(entry, missing[1]) if missing else None
+        if not earlier or earlier in scripts or len(scripts) > MOST_PREPARATIONS:
+            return recording
+        scripts.insert(0, earlier)

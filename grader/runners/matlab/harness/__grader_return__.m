@@ -1,0 +1,3 @@
+function __grader_return__()
+  error('grader:return', 'return');
+end

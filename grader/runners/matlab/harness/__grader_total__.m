@@ -1,0 +1,3 @@
+function total = __grader_total__(counters)
+  total = sum(double(counters(:)));
+end

@@ -1,0 +1,3 @@
+function exit(varargin)
+  __grader_return__();
+end

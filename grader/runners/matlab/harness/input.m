@@ -1,0 +1,12 @@
+function answer = input(prompt, varargin)
+  % Nobody can type. The course's d suits a question about d, and 1 a digit, an index or a menu.
+  global __grader__
+  __grader_tell__('input', struct(), __grader__.place{:}, char(prompt));
+  answer = 1;
+  if any(regexpi(char(prompt), '\<[dk]\>|dim|bas'))
+    answer = __grader__.plan.dim;
+  end
+  if nargin > 1
+    answer = num2str(answer);
+  end
+end

@@ -1,0 +1,3 @@
+function quit(varargin)
+  __grader_return__();
+end

@@ -1,0 +1,4 @@
+function text = append(varargin)
+  text = cellfun(@char, varargin, 'UniformOutput', false);
+  text = [text{:}];
+end

@@ -1,0 +1,3 @@
+function count = height(A)
+  count = size(A, 1);
+end

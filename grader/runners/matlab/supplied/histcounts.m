@@ -1,0 +1,7 @@
+function [counts, edges] = histcounts(values, edges)
+  if nargin < 2 || isscalar(edges)
+    error('histcounts: only the form with edges is supplied');
+  end
+  counts = histc(values(:)', edges);
+  counts = [counts(1:end - 2), counts(end - 1) + counts(end)];
+end

@@ -1,0 +1,3 @@
+function result = immse(A, B)
+  result = sumsq(double(A(:)) - double(B(:))) / numel(A);
+end

@@ -1,0 +1,3 @@
+function x = lsqminnorm(A, b)
+  x = pinv(A) * b;
+end

@@ -1,0 +1,2 @@
+function values = reordercats(values, varargin)
+end

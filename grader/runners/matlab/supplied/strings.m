@@ -1,0 +1,6 @@
+function texts = strings(varargin)
+  if nargin == 0
+    varargin = {1};
+  end
+  texts = string(repmat({''}, varargin{:}));
+end

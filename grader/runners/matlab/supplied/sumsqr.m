@@ -1,0 +1,3 @@
+function result = sumsqr(A)
+  result = sumsq(A(isfinite(A))(:));
+end

@@ -1,0 +1,5 @@
+function seconds = timeit(work, varargin)
+  started = tic();
+  work();
+  seconds = toc(started);
+end

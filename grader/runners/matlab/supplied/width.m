@@ -1,0 +1,3 @@
+function count = width(A)
+  count = size(A, 2);
+end

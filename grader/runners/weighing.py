@@ -1,0 +1,178 @@
+"""From what a run left behind, or what was saved with a file, to evidence."""
+
+import io
+import re
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from grader.case import Case
+from grader.claims import Claim, Confidence, Figures
+from grader.errors import Unreadable
+from grader.extraction.contents import Found, claims_in
+from grader.extraction.scene import Scene
+from grader.extraction.vocabulary import methods_in
+from grader.findings import Finding, Origin, Source, unreadable
+from grader.isolation import isolated
+from grader.readers.nested import flatten
+from grader.readers.printed import read_printed
+from grader.readers.variables import Contents, Variable
+from grader.reference.catalogue import ANSWERS_COPIED, OFF_BY_ONE
+from grader.reference.problem import Ints
+from grader.results import Evidence, Result
+from grader.runners.entry import Entry
+from grader.runners.recording import Event, Recording
+
+MOST_PRINTED_CLAIMS = 400
+_DIM_IN_CODE = re.compile(
+    r"\b(?:d|k|dim\w*|antal_?bas\w*|n\w*_?bas\w*|rank)\s*=\s*(\d{1,3})\s*(?:[;,)%#]|$)"
+    r"|\bu\w*\s*[(\[]\s*:\s*,\s*[01]?\s*:\s*(\d{1,3})\s*[)\]]",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def is_diagnosed(result: Result) -> bool:
+    """A known mistake gives this very result, sample by sample or class by class."""
+    is_telling = result.cause not in (None, OFF_BY_ONE, ANSWERS_COPIED)
+    return is_telling and result.evidence != "total"
+
+
+def weigh_saved(entry: Entry, case: Case) -> Evidence:
+    try:
+        found = isolated(_printed, entry.saved, _scene(entry, case, "saved", None))
+    except Unreadable as error:
+        return Evidence(findings=(unreadable(entry.name, error),))
+    return case.judge.weigh(found.claims)
+
+
+def weigh_run(entry: Entry, recording: Recording, order: Ints | None, case: Case) -> Evidence:
+    """Once a step has gone wrong, what follows can vouch for a group but seldom accuse it."""
+    evidence = Evidence(findings=_troubles(entry, recording, case))
+    scene = _scene(entry, case, "workspace", order)
+    try:
+        states, printed, printed_later = isolated(_found, recording, scene)
+    except Unreadable as error:
+        return evidence + Evidence(findings=(unreadable(entry.name, error),))
+    sound: list[Found] = [printed]
+    doubtful: list[Found] = [printed_later]
+    traces, has_failed = [], False
+    for event, found in zip(recording.events, states, strict=True):
+        has_failed = has_failed or event.kind in ("error", "stopped", "input")
+        if event.kind == "trace":
+            traces += found.claims
+        else:
+            (doubtful if has_failed else sound).append(found)
+    weighed = _weigh_together(sound, case)
+    if any(event.kind == "input" for event in recording.events) or case.dataset.assumed:
+        weighed = _beyond_doubt(weighed)
+    if has_failed:
+        weighed += _new(_beyond_doubt(_weigh_together(doubtful, case)), weighed)
+    if traces:
+        traced = _beyond_doubt(case.judge.weigh(traces))
+        told = {r.method for r in weighed.results if r.evidence == "predictions"}
+        results = tuple(r for r in traced.results if r.method not in told)
+        weighed += Evidence(results)
+    return evidence + weighed
+
+
+def _weigh_together(found: list[Found], case: Case) -> Evidence:
+    claims = {_identity(claim): claim for one in found for claim in one.claims}
+    return case.judge.weigh(list(claims.values()), found[-1].intermediates)
+
+
+def _identity(claim: Claim) -> object:
+    """A variable that stays as it is turns up in one state after the other."""
+    reading = claim.readings[0]
+    if isinstance(reading, Figures):
+        return claim.source, reading
+    return claim.source, *(np.asarray(value).tobytes() for value in vars(reading).values())
+
+
+def _beyond_doubt(evidence: Evidence) -> Evidence:
+    kept = tuple(r for r in evidence.results if r.verdict != "incorrect" or is_diagnosed(r))
+    return evidence if kept == evidence.results else Evidence(kept)
+
+
+def _new(evidence: Evidence, known: Evidence) -> Evidence:
+    return replace(evidence, results=tuple(r for r in evidence.results if r not in known.results))
+
+
+def _scene(entry: Entry, case: Case, origin: Origin, order: Ints | None) -> Scene:
+    dims = [int(a or b) for a, b in _DIM_IN_CODE.findall(entry.code)]
+    methods = methods_in(f"{entry.name} {entry.code}")
+    return Scene(
+        case.dataset,
+        Source(entry.name, origin=origin, first_index=entry.first_index),
+        order,
+        method_hints=methods,
+        dim_hints=tuple(dict.fromkeys(dim for dim in dims if dim > 1)),
+    )
+
+
+def _printed(text: str, scene: Scene) -> Found:
+    claims = claims_in(read_printed(text), scene).claims[-MOST_PRINTED_CLAIMS:]
+    # The lines are those of the output, and would be taken for lines of the file.
+    return Found([replace(c, source=replace(c.source, line=None)) for c in claims], [], [])
+
+
+def _found(recording: Recording, scene: Scene) -> tuple[list[Found], Found, Found]:
+    states = []
+    for event in recording.events:
+        contents = _variables(event)
+        if event.kind == "trace":
+            states.append(Found(_traced(contents, scene), [], []))
+        else:
+            is_cut = event.kind in ("error", "stopped")
+            states.append(claims_in(contents, replace(scene, interrupted=is_cut)))
+    shown = replace(scene, source=replace(scene.source, origin="printed"))
+    return states, _printed(recording.printed, shown), _printed(recording.printed_later, shown)
+
+
+def _traced(contents: Contents, scene: Scene) -> list[Claim]:
+    """A counter that goes up by one or not at all tells which samples were hits."""
+    columns = []
+    for variable in contents.variables:
+        values = variable.values.ravel().astype(float)
+        steps = np.diff(values[1:], prepend=np.nan_to_num(values[0]))
+        is_counter = np.isin(steps[1:], (0, 1)).all()
+        if is_counter and steps[0] not in (0, 1):
+            steps[0] = np.nan
+        columns.append(Variable(variable.name, (steps if is_counter else values[1:])[:, None]))
+    is_cut = any(len(column.values) < len(scene.key) for column in columns)
+    claims = claims_in(Contents(columns), replace(scene, interrupted=is_cut)).claims
+    return [
+        replace(claim, confidence=Confidence.POSSIBLE)
+        for claim in claims
+        if not isinstance(claim.readings[0], Figures)
+    ]
+
+
+def _variables(event: Event) -> Contents:
+    stream = io.BytesIO(event.variables)
+    if event.variables.startswith(b"MATLAB"):
+        from scipy.io import loadmat
+
+        return flatten({k: v for k, v in loadmat(stream).items() if not k.startswith("__")})
+    if not event.variables:
+        return Contents()
+    arrays = dict(np.load(stream, allow_pickle=False))
+    return flatten(msgspec.json.decode(arrays.pop("").tobytes()) | arrays)
+
+
+def _troubles(entry: Entry, recording: Recording, case: Case) -> tuple[Finding, ...]:
+    """Of several errors only the first is told, since the others tend to follow from it."""
+    limits = msgspec.to_builtins(case.settings.limits)
+    findings: dict[str, Finding] = {}
+    for event in recording.events:
+        follows = event.kind == "error" and "stopped" in findings
+        if event.kind in ("error", "stopped", "input") and not follows:
+            source = Source(event.file, origin="workspace", line=max(event.line, 0) or None)
+            detail = " ".join(event.message.split())[:200]
+            values = {"detail": detail, "octave": entry.first_index == 1, **limits}
+            finding = Finding(f"script-{event.kind}", "warning", values, source)
+            findings.setdefault(event.kind, finding)
+    if not any(event.kind == "end" for event in recording.events):
+        code = "script-ended" if recording.ending == "exited" else f"code-{recording.ending}"
+        findings["end"] = Finding(code, "warning", limits, Source(entry.name, origin="workspace"))
+    return tuple(findings.values())
