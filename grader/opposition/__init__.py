@@ -1,0 +1,1 @@
+"""Peer opposition: who opposes whom, the comparison sheet and the written opposition."""

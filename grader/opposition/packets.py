@@ -1,0 +1,147 @@
+"""A packet for each group. It is made from two groups' hand-ins, and from nothing else."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from grader.course.folder import Course
+from grader.course.grading import Progress
+from grader.course.names import file_name
+from grader.course.review import Review, review
+from grader.course.saving import write_whole
+from grader.course.standing import Standing
+from grader.data.dataset import Dataset
+from grader.documents.drafting import Authors
+from grader.handin.files import File, HandIn, open_hand_in
+from grader.opposition.comparison import Side, compare
+from grader.opposition.listing import PACKETS
+from grader.opposition.planning import Plan
+from grader.opposition.questions import questions
+from grader.opposition.sheet import make_sheet
+from grader.opposition.skeleton import CHART, MARKDOWN, SHEET, write_skeleton
+from grader.reports.outline import report_file
+from grader.results import Assessment
+from grader.wording import Wording
+
+_DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".pages")
+_PICTURES = (".png", ".jpg", ".jpeg")
+_NOTHING = Assessment("unchecked", (), ())
+
+
+@dataclass(frozen=True)
+class Packet:
+    group: str
+    files: dict[str, bytes]
+
+
+def packets(course: Course, plan: Plan, wording: Wording, progress: Progress) -> Iterator[Packet]:
+    """For each group whose opposed group has a hand-in that has been graded."""
+    pairs = [(plan.standings[one], plan.standings[other]) for one, other in plan.pairs.items()]
+    wanted = [(ours, theirs) for ours, theirs in pairs if theirs.verdict]
+    dataset = course.dataset() if wanted else None
+    progress(0, len(wanted))
+    for done, (ours, theirs) in enumerate(wanted, start=1):
+        assert dataset
+        yield _packet(course, ours, theirs, dataset, wording)
+        progress(done, len(wanted))
+
+
+def packets_zip(
+    course: Course, plan: Plan, wording: Wording, progress: Progress = lambda done, total: None
+) -> bytes:
+    """A folder for each group. None shares another's, even where letter case is ignored."""
+    stream, taken = io.BytesIO(), set()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for packet in packets(course, plan, wording, progress):
+            folder = file_name(packet.group)
+            while folder.casefold() in taken:
+                folder += "_"
+            taken.add(folder.casefold())
+            for name, content in packet.files.items():
+                archive.writestr(f"{folder}/{name}", content)
+    return stream.getvalue()
+
+
+def write_packets(
+    course: Course,
+    plan: Plan,
+    folder: Path,
+    wording: Wording,
+    progress: Progress = lambda done, total: None,
+) -> Path:
+    return write_whole(folder / PACKETS, packets_zip(course, plan, wording, progress))
+
+
+def without_report(course: Course, plan: Plan) -> list[str]:
+    """Graded groups in whose hand-in no report was found, so that a packet lacks it."""
+    graded = (_first_round(course, s) for s in plan.standings.values() if s.verdict)
+    return [
+        found.standing.name
+        for found in graded
+        if found.automatic
+        and not report_file(found.automatic.findings)
+        and not _copy(course, found)
+    ]
+
+
+def _packet(
+    course: Course, ours: Standing, theirs: Standing, dataset: Dataset, wording: Wording
+) -> Packet:
+    own, other = _first_round(course, ours), _first_round(course, theirs)
+    # A finding that the teacher has set aside may be false, so it is not passed on as a question.
+    sides = (Side(one.standing.name, one.assessment or _NOTHING) for one in (own, other))
+    comparison = compare(next(sides), next(sides), dataset)
+    asked = questions(comparison, wording)
+    sheet = make_sheet(comparison, asked, wording)
+    members = wording.listing([member.name for member in ours.group.members])
+    authors = Authors(ours.name, members, ours.group.programme)
+    with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
+        path = Path(scratch, MARKDOWN)
+        write_skeleton(
+            path, comparison, asked, wording, authors, course.config.opposition.page_limit
+        )
+        made = {SHEET: sheet.pdf, CHART: sheet.chart_png, MARKDOWN: path.read_bytes()}
+    return Packet(ours.name, _copy(course, other) | made)
+
+
+def _first_round(course: Course, standing: Standing) -> Review:
+    """A corrected report may answer the teacher or a third group, so the one before it is used."""
+    version = standing.report.version
+    if version and version.kind == "corrected":
+        earlier = (
+            review(course, standing, v) for v in standing.versions[::-1] if v.kind == "report"
+        )
+        if graded := next((found for found in earlier if found.automatic), None):
+            return graded
+    return review(course, standing)
+
+
+def _copy(course: Course, found: Review) -> dict[str, bytes]:
+    """The report as it was handed in, with its pictures if it is Markdown. Never the code."""
+    if not found.version or not found.automatic:
+        return {}
+    with open_hand_in(course.folder / found.version.path) as hand_in:
+        if not (report := _report(hand_in, found.automatic)):
+            return {}
+        content = report.path.read_bytes()
+        files = {f"report{report.suffix}": content}
+        home = PurePosixPath(report.name).parent
+        for picture in hand_in.with_suffix(*_PICTURES) if report.suffix == ".md" else ():
+            if (place := PurePosixPath(picture.name)).is_relative_to(home):
+                parts = place.relative_to(home).parts
+                if f"({'/'.join(parts)}".encode() in content:
+                    files["/".join(map(file_name, parts))] = picture.path.read_bytes()
+    return files
+
+
+def _report(hand_in: HandIn, assessment: Assessment) -> File | None:
+    if taken := report_file(assessment.findings):
+        return next((file for file in hand_in.files if file.name == taken), None)
+    # People can read a scan, and formats that the check cannot.
+    documents = hand_in.with_suffix(*_DOCUMENTS)
+    unread = {f.source.file for f in assessment.findings if f.code == "unreadable" and f.source}
+    is_unread = any(f.name in unread or f.suffix not in (".pdf", ".docx") for f in documents)
+    return documents[0] if len(documents) == 1 and is_unread else None
