@@ -43,6 +43,8 @@ class Context:
     chosen_dim: int | None
     # The group's own number, from the lines under the title.
     group: str
+    # The methods that it has single figures for in its tables.
+    tabled: frozenset[Method] = frozenset()
 
     @property
     def dim(self) -> int | None:

@@ -20,7 +20,7 @@ _DIGIT_WORDS = (
 _COUNT = rf"(?:\d{{1,3}}|{'|'.join(_DIGIT_WORDS)})"
 _LIST = (
     rf"{_COUNT}(?:(?:, ?| och | and | eller | or | samt | respektive |, and "
-    rf"| ?- ?| till | to |,? ?\.\.\.,? ?){_COUNT})*"
+    rf"| ?- ?| till | to |,? ?\.\.\.,? ?){_COUNT}){{0,30}}"
 )
 _NO_SHARE = r"\b(?![.,]\d+ ?%| ?%|\.\d| ?/| (?:av|of|out) )"
 _BASES = (
@@ -40,6 +40,7 @@ _DIMS = re.compile(
     rf"|\b(?P<before>{_LIST})(?:(?: (?:forsta|first|storsta|largest|leading|st"
     rf"|stycken|dominant|viktigaste))* {_BASES}|[- ]dimension[ae]l)"
 )
+_MAY_NAME_DIM = re.compile(r"\b[dk]\b|dim|ran[gk]|bas|singul|egenv|kol[ou]|column|compon")
 _CLASSES = re.compile(
     r"\b(?:(?:test)?siffr(?:an?|orna)|digits?|klass(?:en|erna)?"
     r"|class(?:es)?|nummer|talet|the number)"
@@ -104,6 +105,8 @@ def _listed(found: re.Match[str]) -> Iterator[Mention[int]]:
 
 def dims_in(text: str, dataset: Dataset) -> list[Mention[int]]:
     """The dimension of the whole space is no choice of d, and nor is a number of neighbours."""
+    if not _MAY_NAME_DIM.search(text):
+        return []
     has_neighbours = methods_in(text) == ("nearest",)
     return [
         mention

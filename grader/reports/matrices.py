@@ -21,8 +21,11 @@ Square = list[list[Printed | None]]
 MOST_MARGIN = 6
 
 
-def square_in(table: Table, context: Context) -> Square | None:
-    """The block of one cell for each pair of classes, with most of its weight on the diagonal."""
+def square_in(table: Table, context: Context) -> tuple[Square, Square] | None:
+    """The block of one cell for each pair of classes, with most of its weight on the diagonal.
+
+    With it come the columns to its right and the rows under it.
+    """
     count = len(context.answers.problem.classes)
     height, width = len(table.rows), len(table.rows[0])
     if count < 3 or not (
@@ -43,7 +46,10 @@ def square_in(table: Table, context: Context) -> Square | None:
     if not best or best[0] < 0.5:
         return None
     _, top, left = best
-    return [row[left : left + count] for row in cells[top : top + count]]
+    rows = cells[top : top + count]
+    beside = [list(column) for column in zip(*rows, strict=True)][left + count :]
+    under = [row[left : left + count] for row in cells[top + count :]]
+    return [row[left : left + count] for row in rows], beside + under
 
 
 def _values(square: Sequence[Sequence[Printed | None]]) -> Floats:
@@ -59,11 +65,16 @@ def diagonal_of_shares(square: Square, caption: str, context: Context) -> Column
     ]
     if not any(is_shares):
         return None
+    return as_column([row[at] for at, row in enumerate(square)], caption, context)
+
+
+def as_column(numbers: Sequence[Printed | None], caption: str, context: Context) -> Column:
+    """One number for each class, in their order."""
     classes = context.answers.problem.classes.tolist()
     entries = [
         Entry(number, 0, (number,), ("", 0), "", "", label)
-        for at, label in enumerate(classes)
-        if (number := square[at][at])
+        for label, number in zip(classes, numbers, strict=True)
+        if number
     ]
     return Column(entries, [], "", caption)
 

@@ -31,10 +31,9 @@ def check_numbers(file: str, document: Document, judge: Judge, code: Sequence[Re
     context = context.showing(
         [Run(r.method, r.dim) for r in code if r.method and r.verdict == "correct"]
     )
-    statements = [
-        *(one for table in found.loose for one in loose_statements(*table, context)),
-        *statements_in(document, context),
-    ]
+    statements = [one for table in found.loose for one in loose_statements(*table, context)]
+    tabled = frozenset(one.runs[0].method for one in statements if one.is_sure and one.runs)
+    statements += statements_in(document, replace(context, tabled=tabled))
     singles = (place(statement, context) for statement in statements[:MOST_CLAIMS])
     placed = [*found.placed, *filter(None, singles)][:MOST_CLAIMS]
 

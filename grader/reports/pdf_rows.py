@@ -115,8 +115,9 @@ def _joint_in_cell(above: str, below: str) -> str:
         return ""
     if not re.search(r"\d[.,]?$", above) or not re.fullmatch(r"\d{1,3}%?\)?", below):
         return " "
-    # 35 over 3 may be one number or two. With a hyphen between them, neither is read.
-    return "" if re.search(r"\d[.,]\d*$|/ ?\d+$", above) else "-"
+    is_unfinished = re.search(r"\d[.,]\d*$|/ ?\d+$", above) or len(above + below) <= 3
+    # 189 over 4 may be one number or two. With a hyphen between them, neither is read.
+    return "" if is_unfinished else "-"
 
 
 def _pieces(words: Sequence[Word]) -> list[Cell]:

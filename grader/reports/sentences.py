@@ -167,7 +167,7 @@ def _is_plain_result(given: Given, text: str, topic: Topic, has_method: bool) ->
 
 def _is_own_method(methods: Sequence[Method], section: str, context: Context) -> bool:
     """Figures for a method that the group did not run come from somewhere else."""
-    shown = {run.method for run in context.shown}
+    shown = {*context.tabled, *(run.method for run in context.shown)}
     is_background = section in ("introduction", "method")
     return not is_background and (
         not shown or not methods or methods[0] in shown or section == "results"

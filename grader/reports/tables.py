@@ -1,12 +1,15 @@
 """The claims in a report's tables."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from grader.claims import Confidence
 from grader.reports import language, matrices
 from grader.reports.column_claims import placed_columns
 from grader.reports.columns import (
+    MOST,
     Column,
+    Reading,
     columns_of,
     is_sizes,
     read_column,
@@ -14,7 +17,8 @@ from grader.reports.columns import (
 from grader.reports.context import Context
 from grader.reports.document import CAPTION, Block, Passage, Table
 from grader.reports.grids import Entry, entries_of
-from grader.reports.placing import Placed
+from grader.reports.matrices import Square
+from grader.reports.placing import Placed, Run
 from grader.reports.printed import is_numeric
 
 MOST_CELLS = 3000
@@ -39,14 +43,8 @@ def read_table(table: Table, before: Block | None, context: Context, found: Foun
     found.cells += cells
     caption, title = _caption(table, before)
     answers = context.answers
-    if square := matrices.square_in(table, context):
-        found.seen += sum(cell is not None for row in square for cell in row)
-        if matrix := matrices.placed_matrix(square, title, caption, context):
-            found.placed.append(matrix)
-        elif diagonal := matrices.diagonal_of_shares(square, caption, context):
-            reading = read_column(diagonal, context, has_recall=False)
-            readings = [reading] if reading and reading.is_placed else []
-            found.placed += placed_columns(readings, title, context)
+    if matrix := matrices.square_in(table, context):
+        _read_matrix(*matrix, caption, title, context, found)
         return
     entries = entries_of(table, answers.dataset)
     if all(entry.label is None for entry in entries):
@@ -63,10 +61,34 @@ def read_table(table: Table, before: Block | None, context: Context, found: Foun
             found.placed.append(row)
         elif reading := read_column(column, context, has_recall):
             readings.append(reading)
-    if any(reading.is_placed for reading in readings):
+    if runs := {reading.fit.run for reading in readings if reading.is_placed}:
         # Beside the results, a column that does not say what it is may be their precision.
-        readings = [one for one in readings if one.is_placed or one.column.words]
+        readings = [_beside(one, runs) for one in readings if one.is_placed or one.column.words]
     found.placed += placed_columns(readings, title, context)
+
+
+def _beside(reading: Reading, runs: set[Run]) -> Reading:
+    """A column that mostly agrees with its neighbour's run needs no words of its own."""
+    agrees = reading.fit.run in runs and reading.fit.hits > MOST * len(reading.column.entries)
+    return replace(reading, is_placed=True, confidence=Confidence.STATED) if agrees else reading
+
+
+def _read_matrix(
+    square: Square, margins: Square, caption: str, title: str, context: Context, found: Found
+) -> None:
+    found.seen += sum(cell is not None for row in square for cell in row)
+    columns = [matrices.as_column(margin, caption, context) for margin in margins]
+    columns = [one for one in columns if one.entries and not one.entries[0].number.is_whole]
+    found.seen += sum(len(column.entries) for column in columns)
+    matrix = matrices.placed_matrix(square, title, caption, context)
+    if matrix:
+        found.placed.append(matrix)
+    elif diagonal := matrices.diagonal_of_shares(square, caption, context):
+        columns.append(diagonal)
+    runs = {matrix.run} if matrix and matrix.run else set()
+    readings = filter(None, (read_column(column, context, has_recall=False) for column in columns))
+    placed = [one for reading in readings if (one := _beside(reading, runs)).is_placed]
+    found.placed += placed_columns(placed, title, context)
 
 
 def _caption(table: Table, before: Block | None) -> tuple[str, str]:

@@ -195,3 +195,11 @@ def test_the_groups_own_number_is_not_another_group(checked, usps):
     text = "# Siffror\n\nGrupp 8\n\n# Resultat\n\nSå här gick det.\n" + text
     assert flagged(checked(text + "Tabell 1: Resultat för grupp 8.", usps)) == ["279"]
     assert flagged(checked(text + "Tabell 1: Resultat för grupp 9.", usps)) == []
+
+
+def test_the_shares_beside_a_confusion_matrix(checked, usps):
+    score = usps.score("centroid")
+    shares = percents(score.per_class / score.sizes)
+    shares[6] = "82.04"
+    found = checked(by_class([*range(10), "Acc."], *score.confusion.T, shares), usps)
+    assert flagged(found) == ["82.04"]
