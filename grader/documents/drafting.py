@@ -14,7 +14,7 @@ from grader.documents.facts import Facts
 from grader.documents.front_matter import FrontMatter
 from grader.documents.illustrations import draft_plots
 from grader.documents.markdown import escape, read_source
-from grader.documents.rendering import Rendered, render, template_errors, warm_up
+from grader.documents.rendering import Rendered, overrides_of, render, template_errors, warm_up
 from grader.documents.saving import save
 from grader.findings import Finding
 from grader.handin.files import HandIn
@@ -57,6 +57,9 @@ def draft(
     """`data` is recorded for later checks of the report's numbers: see `data_reference`."""
     path = folder / REPORT
     facts = Facts(dataset, assessment.results, settings, authors.group or earlier(folder).group)
+    if dataset.assumed and any(result.verdict == "correct" for result in facts.results):
+        # Nobody chose the built-in data, but the results show that it is what they used.
+        data = dataset.name
     plots = draft_plots(facts, wording)
     with in_background(canvas.draw, plots) as drawing, template_errors():
         front = FrontMatter(
@@ -79,8 +82,8 @@ def draft(
         findings.append(Finding("draft-left", "warning", values))
     if facts.has_images and facts.group_number is None:
         findings.append(Finding("draft-no-group", "note"))
-    overrides = wording.folders[0] if len(wording.folders) > 1 else None
-    return Drafted(path, render(path, "pdf", overrides, wording.language), tuple(findings))
+    rendered = render(path, "pdf", overrides_of(wording), wording.language)
+    return Drafted(path, rendered, tuple(findings))
 
 
 def earlier(folder: Path) -> FrontMatter:

@@ -52,7 +52,7 @@ def arranged(document: Document, page: Page, pages: int) -> Flow:
         room = {line: round(most * w / max(prompts.values())) for line, w in prompts.items()}
         columns = _Columns(page.columns, title, Flow(room=room))
         columns.fill(list(zip(document.blocks, heights, strict=True)))
-        if columns.count + (columns.left < SLACK) <= pages * page.columns:
+        if columns.count + (columns.left < 2 * SLACK) <= pages * page.columns:
             break
     return columns.flow
 
@@ -80,7 +80,7 @@ class _Columns:
             if may_float and (waiting or not self._fits(height)):
                 waiting.append((block, height))
             else:
-                self._place(block, height)
+                self._place(block, height, _kept_together(blocks[at : at + 3]))
         for one in waiting:
             self._place(*one)
         self.left -= SLACK
@@ -89,11 +89,9 @@ class _Columns:
     def _fits(self, height: float) -> bool:
         return height <= self.left - SLACK
 
-    def _place(self, block: Node, height: float) -> None:
+    def _place(self, block: Node, height: float, first: float = 0) -> None:
         self.flow.blocks.append(block)
-        is_whole = block.kind in ("figure", "table", "equation", "prompt")
-        first = height + 3 * LINE if block.kind == "heading" else height if is_whole else 2 * LINE
-        if not self._fits(first) and block.kind in ("figure", "table"):
+        if block.kind in ("figure", "table") and not self._fits(height):
             self._hand_out()
             self._next()
         elif first > self.left:
@@ -102,7 +100,7 @@ class _Columns:
         while self.left < 0:
             over = self.left
             self._next()
-            self.left += over
+            self.left += over - LINE / 2
         if block.kind == "prompt":
             self.prompts.append(block.line)
 
@@ -114,8 +112,21 @@ class _Columns:
 
     def _next(self) -> None:
         self.count += 1
-        self.left = TEXT_HEIGHT - (self.title if self.count <= self.per_page else 0)
+        self.left = TEXT_HEIGHT - LINE / 2 - (self.title if self.count <= self.per_page else 0)
         self.prompts = []
+
+
+def _kept_together(blocks: Sequence[tuple[Node, float]]) -> float:
+    """How much must fit in the column for the first of these blocks to begin there."""
+    if not blocks:
+        return 0
+    (block, height), rest = blocks[0], blocks[1:]
+    if block.kind == "paragraph" and height > 4 * LINE:
+        return 2 * LINE
+    is_joined = block.kind == "heading" or (rest and rest[0][0].kind == "equation")
+    if is_joined:
+        return height + _kept_together(rest)
+    return 2 * LINE if block.kind in ("bullets", "numbers", "quote", "listing") else height
 
 
 def _height(node: Node, page: Page) -> float:
@@ -133,14 +144,14 @@ def _height(node: Node, page: Page) -> float:
             )
             return ROW_HEIGHT * (len(node.of_kind("row")) + wraps - 1) + captions + 17
         case "heading":
-            return 22 if node.level == 1 else 16
+            return 20 if node.level == 1 else 15
         case "equation":
             drawn = None if node.children else math_html.drawn(node.text, True)
             return max(FONT_SIZE * drawn.height if drawn else 0, LINE) + 8
         case "listing":
             return 10 * node.text.count("\n") + 15
         case "paragraph":
-            return LINE * _lines(node, width) + 3
+            return LINE * _lines(node, width) + 4.5
         case "prompt":
             return 11 * _lines(node, (width - 24) / 0.9) + 12
         case _:

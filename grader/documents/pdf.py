@@ -1,6 +1,7 @@
 """HTML to PDF, with the same fonts on every machine and nothing fetched."""
 
 import contextlib
+import ctypes.util
 import gc
 import io
 import logging.handlers
@@ -52,13 +53,17 @@ class Pdf:
         return len(self.layout)
 
 
-def typeset(html: str) -> Pdf:
-    """Only data: URIs are loaded, so a document can reach neither the network nor a file."""
+def typeset(html: str, most_pages: int | None = None) -> Pdf:
+    """Only data: URIs are loaded, so a document can reach neither the network nor a file.
+
+    Past `most_pages` it is only laid out, and `data` is empty.
+    """
     with _ONE_AT_A_TIME, _collector_paused(), _warnings() as logged:
         weasyprint = load_weasyprint()
         page = weasyprint.HTML(string=html, url_fetcher=_fetcher("data"))
         document = page.render(font_config=_fonts())
-        data = document.write_pdf()
+        is_wanted = most_pages is None or len(document.pages) <= most_pages
+        data = document.write_pdf() if is_wanted else b""
         codes = re.findall(r"notdef.*\(U\+(\w+)\)", "\n".join(one.getMessage() for one in logged))
     missing = "".join(chr(int(code, 16)) for code in dict.fromkeys(codes))
     return Pdf(data, tuple(document.pages), missing)
@@ -107,13 +112,25 @@ def font_file(name: str) -> Path:
 def load_weasyprint() -> ModuleType:
     try:
         # It prints its own advice to standard output, where --json allows none.
-        with contextlib.redirect_stdout(io.StringIO()):
+        with contextlib.redirect_stdout(io.StringIO()), _no_library_search():
             import weasyprint
     except OSError as error:
         line = INSTALL_PANGO.get(sys.platform, INSTALL_PANGO["linux"])
         raise UsageError(f"A PDF needs the Pango library, which is missing. Do: {line}") from error
     module: ModuleType = weasyprint
     return module
+
+
+@contextlib.contextmanager
+def _no_library_search() -> Iterator[None]:
+    """WeasyPrint tries Windows' names first, and on Linux each miss runs ldconfig, gcc and ld."""
+    search = ctypes.util.find_library
+    if sys.platform == "linux":
+        ctypes.util.find_library = lambda name: None
+    try:
+        yield
+    finally:
+        ctypes.util.find_library = search
 
 
 @cache

@@ -101,6 +101,10 @@ def template_errors() -> Iterator[None]:
         raise UsageError(f"A template cannot be used: {place}{error}") from error
 
 
+def overrides_of(wording: Wording) -> Path | None:
+    return wording.folders[0] if len(wording.folders) > 1 else None
+
+
 def warm_up(text: str, path: Path, wording: Wording) -> None:
     """Load libraries, fonts and formulas now, so that a later `render` of this text is quick."""
     if has_pango():

@@ -19,6 +19,8 @@ from grader.wording import Wording
 
 POINTS_PER_PIXEL = 0.75
 EQUATION_NUMBER_WIDTH = 18
+# Of the estimated room in prompts, tried in turn until the document fits.
+ROOM_SHARES = (1, 0.85, 0.5)
 _TAGS = {
     "paragraph": "p",
     "quote": "blockquote",
@@ -41,13 +43,15 @@ def to_pdf(document: Document, wording: Wording, page_limit: int) -> Set:
     writer = _Writer(document, wording)
     teach_compounds((word.text for word in document.every("text")), wording)
     flow = arranged(document, writer.page, page_limit)
-    less = Flow(flow.blocks, {line: 2 * room // 3 for line, room in flow.room.items()})
-    tries = [flow, less] if any(flow.room.values()) else []
+    shares = ROOM_SHARES if any(flow.room.values()) else ()
+    rooms = ({line: int(share * room) for line, room in flow.room.items()} for share in shares)
+    tries = [Flow(flow.blocks, room) for room in rooms]
     # Only the empty room in prompts gives way. Text and figures never do.
-    for attempt in [*tries, Flow(flow.blocks)]:
+    for attempt in [*tries, last := Flow(flow.blocks)]:
         writer.room, writer.problems = attempt.room, []
         values = {"front": document.front, "body": Markup(writer.all(attempt.blocks))}
-        pdf = typeset(wording.render("documents/document.html", **values))
+        html = wording.render("documents/document.html", **values)
+        pdf = typeset(html, None if attempt is last else page_limit)
         if pdf.pages <= page_limit:
             break
     if pdf.missing:

@@ -64,6 +64,12 @@ def test_a_wrong_result_is_told_with_its_cause(tmp_path):
     assert "not correct" in said(done)
 
 
+def test_results_on_the_built_in_data_are_remembered_as_such(tmp_path, digits):
+    done = grader("draft", hand_in(tmp_path / "in", digits), "--out", "our report", cwd=tmp_path)
+    assert 'grader render "our report/report.md"' in done.stdout
+    assert "data: optdigits\n" in (tmp_path / "our report/report.md").read_text()
+
+
 def test_a_draft_in_a_course_has_its_roster_and_limit(tmp_path, digits):
     assert grader("init", tmp_path, "--data", "optdigits").returncode == 0
     (tmp_path / "roster.csv").write_text(
