@@ -52,7 +52,7 @@ class Figure:
     anchor: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Figures:
     figures: tuple[Figure, ...]
 

@@ -50,6 +50,15 @@ class Problem:
     def features(self) -> int:
         return int(self.train.shape[0])
 
+    def test_size(self, label: int | None) -> int:
+        """The number of test samples in one class, or in all for None."""
+        return self._test_size_by_label[label]
+
+    @cached_property
+    def _test_size_by_label(self) -> dict[int | None, int]:
+        by_class = zip(self.classes.tolist(), self.test_sizes.tolist(), strict=True)
+        return {None: len(self.test_labels), **dict(by_class)}
+
     def images(self, vectors: Samples) -> Samples:
         """Turn vectors (features, n) into upright images (n, height, width)."""
         if self.image_shape is None:

@@ -1,6 +1,7 @@
 """The command line. Each command is a module here, imported only when it is called."""
 
 import importlib
+import io
 import os
 import sys
 from typing import Any
@@ -53,9 +54,24 @@ class _Commands(click.Group):
         except (UsageError, OSError) as error:
             click.echo(f"Error: {error}", err=True)
             sys.exit(2)
+        except Exception as error:
+            from jinja2 import TemplateError
+
+            if not isinstance(error, TemplateError):
+                raise
+            # A course can override any template or wording, and so break any command.
+            where = ":".join(
+                str(part) for key in ("filename", "lineno") if (part := getattr(error, key, None))
+            )
+            click.echo(f"Error: a template cannot be used: {where} {error}", err=True)
+            sys.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="grader")
 def main() -> None:
     """Grade the digit classification project, and help write its report."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe on Windows cannot hold every letter, and a name is no reason to stop.
+            stream.reconfigure(errors="replace")

@@ -42,9 +42,7 @@ class Scene:
         return self.problem.test_labels[self.samples]
 
     def size(self, label: int | None) -> int:
-        if label is None:
-            return len(self.key)
-        return int(self.problem.test_sizes[np.searchsorted(self.problem.classes, label)])
+        return self.problem.test_size(label)
 
     def claim(
         self,

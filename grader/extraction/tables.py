@@ -9,7 +9,7 @@ from grader.extraction.keys import Keyed, with_keys
 from grader.extraction.scene import Scene
 from grader.extraction.sheets import Sheet
 
-MOST_ROWS = 600
+MOST_ROWS = 400
 MOST_COLUMNS = 64
 # Up to this many numbers with no words are taken one by one: a total for each method.
 LOOSE_NUMBERS = 3

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from grader.claims import Claim, Confusion, Figures, Predictions, Reading
+from grader.claims import Claim, Confidence, Confusion, Figures, Predictions, Reading
 from grader.judge.answers import Answers
 from grader.judge.precision import count_range, is_coarse, is_sharp
 from grader.judge.search import (
@@ -200,7 +200,13 @@ def _cause_matches(
         is_settled = any(not match.procedure.approximate for match in found)
         if is_settled and by_sample and is_complete(claim.readings[0], answers):
             break
-    if not found and not weak and (match := approximate_match(claim, tried, references)):
+    is_meant = by_sample or claim.confidence > Confidence.POSSIBLE
+    if (
+        not found
+        and not weak
+        and is_meant
+        and (match := approximate_match(claim, tried, references))
+    ):
         return [match]
     as_stated = [match for match in found if _has_dim(match, claim.dim)]
     return [m for m in as_stated if _has_usual_k(m, claim)] if weak else as_stated or found

@@ -104,6 +104,19 @@ class Outcome:
         can_hit = self.decisions.accepts(reading.samples, truth)
         return np.where(reading.hits, can_hit, can_miss[:, reading.samples])
 
+    def may_give(self, reading: Figures) -> bool:
+        """A quick test that each figure is within what some run gives."""
+        columns, _, first, last = _laid_out(reading, self._sizes_by_label)[:4].tolist()
+        lowest, highest = self._extremes
+        return all(
+            max(start, lowest[int(column)]) <= min(end, highest[int(column)])
+            for column, start, end in zip(columns, first, last, strict=True)
+        )
+
+    @cached_property
+    def _extremes(self) -> tuple[list[int], list[int]]:
+        return self.rights[0].min(axis=0).tolist(), self.rights[2].max(axis=0).tolist()
+
     def gaps(self, reading: Figures, miscount: Miscount | None = None) -> Floats:
         """(runs, figures), in samples"""
         columns, sizes, first, last, lowest, highest, face = _laid_out(

@@ -8,6 +8,7 @@ import numpy as np
 from grader.claims import Claim, Figures, Predictions, Reading
 from grader.judge.answers import Answers
 from grader.judge.outcomes import Outcome
+from grader.judge.precision import is_count
 from grader.reference import Method
 from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE, VARIATIONS, Miscount
 from grader.reference.problem import Flags
@@ -85,13 +86,13 @@ def other_procedures(answers: Answers, method: Method, dim: int | None) -> Itera
 def can_give(procedure: Procedure, reading: Reading) -> bool:
     """A miscount is a wrong way to work out a share, so it needs a share of its own kind."""
     miscount = procedure.miscount
-    return miscount is None or (
-        isinstance(reading, Figures)
-        and any(
-            (figure.label is None) == (miscount.gives == "total")
-            and figure.unit not in ("right", "wrong")
-            for figure in reading.figures
-        )
+    if not isinstance(reading, Figures):
+        return miscount is None
+    if miscount is None:
+        return procedure.outcome.may_give(reading)
+    return any(
+        (figure.label is None) == (miscount.gives == "total") and not is_count(figure)
+        for figure in reading.figures
     )
 
 
@@ -128,10 +129,12 @@ def approximate_match(
     loose = [procedure for procedure in procedures if procedure.approximate]
     if not loose or claim.dim == 1:
         return None
-    exact = [p for p in (*references, *procedures) if not p.approximate and not p.miscount]
-    best, rival = closest(claim.readings, loose), closest(claim.readings, exact)
+    best = closest(claim.readings, loose)
     if isinstance(best.reading, Predictions):
         size, (share, margin) = len(best.reading.samples), APPROXIMATE_PREDICTIONS
     else:
         size, (share, margin) = len(best.procedure.outcome.truth), APPROXIMATE_COUNTS
-    return best if best.distance <= min(share * size, margin * rival.distance) else None
+    if best.distance > share * size:
+        return None
+    exact = [p for p in (*references, *procedures) if not p.approximate and not p.miscount]
+    return best if best.distance <= margin * closest(claim.readings, exact).distance else None

@@ -57,13 +57,11 @@ def _are_decimal_commas(lines: list[str]) -> bool:
     text = "\n".join(lines)
     if re.search(r'\d\.\d|",|,"|,,|\d,\d+,\d|^[^,\n]+, *\d+ *, *\d', text, re.MULTILINE):
         return False
-    if re.search(r"\d,\d+ *%|\d,\d+ +\d+,\d|[:=] *\d+,\d", text):
-        return True
     numeric = [at for at, line in enumerate(lines) if parse_number(line)]
     pairs = [lines[at].split(",") for at in numeric if "," in lines[at]]
     if not pairs:
-        return False
-    if len(pairs) < len(numeric) or not any(right.strip(" 0") for _, right in pairs):
+        return bool(re.search(r"\d,\d+ *%|\d,\d+ +\d+,\d|[:=] *\d+,\d", text))
+    if len(pairs) < len(numeric) or not any(right.strip(" 0%") for _, right in pairs):
         return True
     has_two_headers = numeric[0] > 0 and re.search(r"\S,\S", lines[numeric[0] - 1])
     lefts = [int(left) if left.strip().isdecimal() else -1 for left, _ in pairs]

@@ -127,6 +127,7 @@ TEXTS = {
         + "".join(f"svd,{d},{n.share('subspace', d):.4f}\n" for d in DIMS)
         + "Total,45,5.8\n"
     ),
+    "whole percent.csv": lambda n: "digit,accuracy\n" + n.rows("{i},{percent:.0f}%"),
     "across.csv": lambda n: f"Siffra;{joined(range(10), ';')}\nRätt;{joined(n.right(), ';')}\n",
     "keys.csv": lambda n: f"Metod;Centroid\nAndel rätt;{100 * n.share('centroid'):.3f}\n",
     "labelled.csv": lambda n: (
