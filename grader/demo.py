@@ -18,6 +18,9 @@ from grader.course.standing import pick, standings
 from grader.documents.drafting import Authors, draft
 from grader.errors import UsageError
 from grader.handin.archives import is_clutter
+from grader.opposition.listing import write_list
+from grader.opposition.packets import write_packets
+from grader.opposition.planning import pair
 
 EXAMPLES = Path(str(files("grader.submissions")))
 DATA = "optdigits"
@@ -31,7 +34,13 @@ TRACKS = {
     "example-05-skipped-vector": "B",
     "example-06-answer-key": "A",
     "example-07-total-only": "B",
+    "example-11-matlab-folder": "B",
+    "example-12-matlab-matrix-norm": "A",
+    "example-13-matlab-two-methods": "A",
+    "example-14-matlab-slash": "A",
+    "example-15-python-script": "B",
     "example-21-report": "B",
+    "example-22-report-with-slips": "A",
 }
 # The group that mends its mistake, and the example that stands in for its corrected hand-in.
 CORRECTED, CORRECTION = "example-04-matrix-norm", "example-02-two-methods-spreadsheet"
@@ -83,8 +92,11 @@ def pass_the_correction(course: Course) -> None:
 
 
 def write_exports(course: Course) -> list[Path]:
-    """With the zips unpacked, to look at."""
-    written = export(course, standings(course), course.folder / EXPORT, course.wording())
+    """The results, the feedback and the opposition's papers, with the zips unpacked to look at."""
+    folder, wording, plan = course.folder / EXPORT, course.wording(), pair(course)
+    written = export(course, standings(course), folder, wording)
+    written += write_list(course, plan, folder, wording)
+    written.append(write_packets(course, plan, folder, wording))
     for at, path in enumerate(written):
         if path.suffix == ".zip":
             written[at] = path.with_suffix("")

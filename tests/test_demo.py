@@ -21,6 +21,7 @@ def test_the_demo_plays_a_course_with_every_kind_of_document(tmp_path):
     assert "Mended" in feedback[CORRECTED][0]
     assert "report-numbers" in done.stdout
     assert any(b"/Highlight" in path.read_bytes() for path in home.glob("export/reports/*"))
+    assert len(list(home.glob("export/**/comparison.pdf"))) == len(groups)
     assert CORRECTED in (home / "export" / "overview.html").read_text()
 
 

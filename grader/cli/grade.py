@@ -7,10 +7,11 @@ import click
 from grader.cli import options
 from grader.cli.course_terminal import progress_bar, show_verdicts, tell_if_busy
 from grader.cli.terminal import print_json
-from grader.course.folder import open_course
+from grader.course.folder import Course, open_course
 from grader.course.grading import grade
 from grader.course.review import reviews
 from grader.course.standing import pick, standings
+from grader.course.workers import Checker
 from grader.summary import as_json as to_json
 
 
@@ -40,7 +41,7 @@ def command(
     repeated = [standing.name for standing in pick(standings(course), again)] if again else []
     tell_if_busy(course, wording)
     with progress_bar(wording.say("course.grading")) as progress:
-        grading = grade(course, jobs, trust, progress, repeated)
+        grading = grade(course, jobs, trust, progress, repeated, _opposition_check(course))
     click.echo(wording.say("course.graded", grading=grading), err=True)
     found = standings(course)
     if as_json:
@@ -52,3 +53,11 @@ def command(
         print_json({"groups": groups})
     else:
         show_verdicts(course, found, wording)
+
+
+def _opposition_check(course: Course) -> Checker | None:
+    if not course.entries("opposition"):
+        return None
+    from grader.opposition.checking import check_opposition
+
+    return check_opposition

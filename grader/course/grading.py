@@ -118,7 +118,7 @@ def _tools() -> tuple[str, ...]:
     """An outcome is stale once there is a tool that it lacked, but not when a tool goes away."""
     present = {
         "sandbox": sandbox_problem() is None,
-        "octave": shutil.which("octave-cli") or shutil.which("octave"),
+        "octave": shutil.which("octave-cli"),
     }
     return tuple(tool for tool, is_there in present.items() if is_there)
 

@@ -17,9 +17,10 @@ import numpy as np
 from grader.course.folder import Course
 from grader.course.layout import STARTER
 from grader.course.standing import Standing
-from grader.errors import Unreadable
 from grader.handin.files import File, open_hand_in
 from grader.reference.problem import Ints
+from grader.runners.matlab.live import read_live_script
+from grader.runners.python.notebooks import read_notebook
 from grader.runners.sources import source_text
 
 RUN = 12
@@ -30,7 +31,10 @@ LEAST_RUNS = {"as written": 60, "renamed": 150}
 COMMON_AMONG = (4, 25)
 MOST_TOKENS = 20_000
 _HELPERS = ("ima.m", "ima2.m")
-_COMMENTS = {".m": re.compile(r"%.*|\.\.\..*"), ".py": re.compile(r"#.*")}
+_COMMENTS = {
+    **dict.fromkeys((".m", ".mlx"), re.compile(r"%.*|\.\.\..*")),
+    **dict.fromkeys((".py", ".ipynb"), re.compile(r"#.*")),
+}
 _DECLARATION = re.compile(r"^[ \t]*(?:(?:function|def)\b.*|for .*? in |[\w, \t\[\]~]+=)", re.M)
 _NONE = np.empty(0, np.int64)
 
@@ -97,7 +101,8 @@ def _runs(path: Path) -> dict[str, ByFile]:
     with open_hand_in(path) as hand_in:
         for file in hand_in.with_suffix(*_COMMENTS):
             if room > 0 and Path(file.name).name.lower() not in _HELPERS:
-                with suppress(Unreadable):
+                # A file that cannot be read has a finding of its own, from the check.
+                with suppress(Exception):
                     forms = _tokens(file)
                     room -= len(forms[0])
                     for form, tokens in zip(LEAST_RUNS, forms, strict=True):
@@ -106,9 +111,17 @@ def _runs(path: Path) -> dict[str, ByFile]:
     return runs
 
 
+def _code(file: File) -> str:
+    if file.suffix == ".mlx":
+        return read_live_script(file.path)[0]
+    if file.suffix == ".ipynb":
+        return "\n".join(read_notebook(file.path)[0])
+    return source_text(file)
+
+
 def _tokens(file: File) -> tuple[list[str], list[str]]:
     """As written, and with one word in place of every name that the code declares."""
-    code = _COMMENTS[file.suffix].sub("", source_text(file)).lower()[: 20 * MOST_TOKENS]
+    code = _COMMENTS[file.suffix].sub("", _code(file)).lower()[: 20 * MOST_TOKENS]
     tokens = re.findall(r"\w+|[^\s;]", code)[:MOST_TOKENS]
     heads = " ".join(
         head for line in code.splitlines() for head in _DECLARATION.findall(line[:200])

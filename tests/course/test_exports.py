@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import re
 import zipfile
 
@@ -180,6 +181,16 @@ def test_renaming_does_not_hide_a_copy_and_short_solutions_are_no_copies(tmp_pat
     write(tmp_path / "submissions", files | {"3/m.py": MODULE, "4/m.py": renamed})
     refresh(course)
     assert [note.groups for note in similar_code(course, standings(course))] == [("1", "2")]
+
+
+def test_code_in_a_notebook_is_compared_too(tmp_path):
+    course = make_course(tmp_path)
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": MODULE}]})
+    files = {"1/a.py": MODULE, "2/b.ipynb": notebook, "2/c.mlx": "junk", "3/d.ipynb": "junk"}
+    write(tmp_path / "submissions", files)
+    refresh(course)
+    (note,) = similar_code(course, standings(course))
+    assert note.files == (("a.py",), ("b.ipynb",))
 
 
 def test_the_report_comes_back_highlighted(tmp_path, digits):

@@ -65,7 +65,9 @@ def test_a_whole_course(tmp_path, digits):
     assert "Report: 1 waiting for you. Feedback is due" in run("status")
 
     run("collect", download(tmp_path, {"1/o.txt": "a", "2/o.txt": "b"}), "--as", "opposition")
-    assert status("written-opposition")["2"]["status"] == "waiting"
+    run("grade")
+    opposition = status("written-opposition")["2"]
+    assert (opposition["status"], opposition["verdict"]) == ("waiting", "unchecked")
     run("mark", "2", "--pass", "--comment", "Nu stämmer det.")
     for moment in ("presentation", "written", "oral"):
         run("mark", "--all", "--moment", moment, "--pass")
