@@ -1,16 +1,20 @@
 """Scripts, live scripts and notebooks, run as they were handed in."""
 
 import tempfile
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from grader.case import Case
+from grader.extraction.vocabulary import methods_in
 from grader.findings import Finding, Source
 from grader.results import Evidence
 from grader.runners.drafts import standing_of, with_saved, without_drafts
 from grader.runners.entry import Entry
 from grader.runners.matlab import entries as matlab
+from grader.runners.one_class import for_class, other_classes
 from grader.runners.ordering import telling_order
 from grader.runners.python import entries as python
 from grader.runners.sandbox import why_code_cannot_run
@@ -66,7 +70,7 @@ def _run_all(entries: list[Entry], case: Case) -> dict[str, Evidence]:
     random = np.random.default_rng()
     if is_fixed:
         order = None
-    elif all(_is_plainly_subspace(entry) for entry in entries):
+    elif not any(map(_may_be_slow, entries)):
         order = random.permutation(len(case.dataset.problem.test_labels))
     else:
         order = telling_order(case.judge.answers, random)
@@ -78,14 +82,21 @@ def _run_all(entries: list[Entry], case: Case) -> dict[str, Evidence]:
             evidence = _run(entry, reordered)
             if order is not None and _may_depend_on_order(evidence, case):
                 evidence = _run(entry, original)
-            found[entry.name] = evidence
+            found[entry.name] = evidence + other_classes(
+                evidence, case, partial(_run_swapped, entry, reordered)
+            )
         return found
 
 
-def _is_plainly_subspace(entry: Entry) -> bool:
-    """Such a script finishes, so no order tells more than another."""
-    code = f"{entry.name} {entry.code}".lower()
-    return "svd" in code and not any(word in code for word in ("grann", "neighb", "nearest"))
+def _run_swapped(entry: Entry, supply: Supply, swap: tuple[int, int]) -> Evidence:
+    is_same = for_class(entry.code, swap) == entry.code and "input" not in entry.code
+    return Evidence() if is_same else _run(entry, replace(supply, swap=swap))
+
+
+def _may_be_slow(entry: Entry) -> bool:
+    """Only nearest neighbour is. To a script that finishes, no order tells more than another."""
+    methods = methods_in(f"{entry.name} {entry.code}")
+    return "nearest" in methods or not methods
 
 
 def _run(entry: Entry, supply: Supply) -> Evidence:

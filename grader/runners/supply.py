@@ -22,17 +22,20 @@ Language = Literal["matlab", "python"]
 # The harness stops itself at the time limit, to keep the variables. This is for when it cannot.
 GRACE_SECONDS = 5
 LARGEST_COPY_MB = 128
+# A loop that cannot finish in time is stopped after this many turns.
+ENOUGH_SAMPLES = 200
 # A variable with more numbers than this for each test sample holds images, and no results.
 MOST_NUMBERS_PER_SAMPLE = 64
 _USUAL_FILE = "uspsDigits.mat"
 _COPIED = (".mat", ".npy", ".npz", ".csv", ".txt", ".dat", ".json", ".h5", ".hdf5", ".xlsx", ".pkl")
 
 
-def data_words(dataset: Dataset) -> re.Pattern[str]:
-    """What code says when it uses the test set."""
+def data_words(dataset: Dataset, by_file: bool) -> re.Pattern[str]:
+    """What code says when it uses the test set. `by_file`: naming the data's file is enough."""
     parts = [part for part in dataset.parts if part.role in ("test", "test_labels")]
-    words = {word for part in parts for word in (part.variable, Path(part.file).stem) if word}
-    usual = () if parts else ("testDigits", "testAns", Path(_USUAL_FILE).stem)
+    words = {part.variable for part in parts if part.variable}
+    words |= {Path(part.file).stem for part in parts if by_file or not part.variable}
+    usual = () if parts else ("testDigits", "testAns")
     return re.compile("|".join(map(re.escape, (*words, *usual))), re.IGNORECASE)
 
 
@@ -43,6 +46,8 @@ class Supply:
     case: Case
     order: Ints | None
     folder: Path
+    # For a script that tests one class: the class that it is written for, and the one to test.
+    swap: tuple[int, int] | None = None
 
     @cached_property
     def files(self) -> dict[str, dict[str, Samples]]:
@@ -86,6 +91,8 @@ class Supply:
                 "data_names": [name for file in self.files.values() for name in file if name],
                 "outbox": sandbox.outbox(OUTBOX)[1],
                 "mark": MARK,
+                "enough": ENOUGH_SAMPLES,
+                "label": self.swap[1] if self.swap else 1,
                 "seconds": settings.limits.seconds,
                 "samples": len(problem.test_labels),
                 "largest": MOST_NUMBERS_PER_SAMPLE * max(len(problem.test_labels), 1000),

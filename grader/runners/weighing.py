@@ -18,13 +18,14 @@ from grader.isolation import isolated
 from grader.readers.nested import flatten
 from grader.readers.printed import read_printed
 from grader.readers.variables import Contents, Variable
-from grader.reference.catalogue import ANSWERS_COPIED, OFF_BY_ONE
+from grader.reference.catalogue import ANSWERS_COPIED, MISCOUNTS, OFF_BY_ONE
 from grader.reference.problem import Ints
 from grader.results import Evidence, Result
 from grader.runners.entry import Entry
 from grader.runners.recording import Event, Recording
 
 MOST_PRINTED_CLAIMS = 400
+_MISCOUNTS = {miscount.name for miscount in MISCOUNTS}
 _DIM_IN_CODE = re.compile(
     r"\b(?:d|k|dim\w*|antal_?bas\w*|n\w*_?bas\w*|rank)\s*=\s*(\d{1,3})\s*(?:[;,)%#]|$)"
     r"|\bu\w*\s*[(\[]\s*:\s*,\s*[01]?\s*:\s*(\d{1,3})\s*[)\]]",
@@ -35,7 +36,7 @@ _DIM_IN_CODE = re.compile(
 def is_diagnosed(result: Result) -> bool:
     """A known mistake gives this very result, sample by sample or class by class."""
     is_telling = result.cause not in (None, OFF_BY_ONE, ANSWERS_COPIED)
-    return is_telling and result.evidence != "total"
+    return is_telling and (result.evidence != "total" or result.cause in _MISCOUNTS)
 
 
 def weigh_saved(entry: Entry, case: Case) -> Evidence:
@@ -56,29 +57,29 @@ def weigh_run(entry: Entry, recording: Recording, order: Ints | None, case: Case
         return evidence + Evidence(findings=(unreadable(entry.name, error),))
     sound: list[Found] = [printed]
     doubtful: list[Found] = [printed_later]
-    traces, has_failed = [], False
-    for event, found in zip(recording.events, states, strict=True):
-        has_failed = has_failed or event.kind in ("error", "stopped", "input")
-        if event.kind == "trace":
-            traces += found.claims
-        else:
-            (doubtful if has_failed else sound).append(found)
+    has_failed = False
+    for at, (event, found) in enumerate(zip(recording.events, states, strict=True)):
+        has_failed = has_failed or event.kind in ("error", "stopped")
+        # What a loop's variables held comes last, so that a vector of the same labels is named.
+        group = doubtful if has_failed or _is_cut_short(recording, at) else sound
+        group.insert(len(group) if event.kind == "trace" else 0, found)
     weighed = _weigh_together(sound, case)
     if any(event.kind == "input" for event in recording.events) or case.dataset.assumed:
         weighed = _beyond_doubt(weighed)
     if has_failed:
         weighed += _new(_beyond_doubt(_weigh_together(doubtful, case)), weighed)
-    if traces:
-        traced = _beyond_doubt(case.judge.weigh(traces))
-        told = {r.method for r in weighed.results if r.evidence == "predictions"}
-        results = tuple(r for r in traced.results if r.method not in told)
-        weighed += Evidence(results)
     return evidence + weighed
+
+
+def _is_cut_short(recording: Recording, at: int) -> bool:
+    """Whether this is the trace of a loop that was stopped. A state may come in between."""
+    kinds = [event.kind for event in recording.events[at : at + 3]]
+    return kinds[0] == "trace" and "stopped" in kinds
 
 
 def _weigh_together(found: list[Found], case: Case) -> Evidence:
     claims = {_identity(claim): claim for one in found for claim in one.claims}
-    return case.judge.weigh(list(claims.values()), found[-1].intermediates)
+    return case.judge.weigh(list(claims.values()), found[0].intermediates)
 
 
 def _identity(claim: Claim) -> object:
@@ -90,7 +91,13 @@ def _identity(claim: Claim) -> object:
 
 
 def _beyond_doubt(evidence: Evidence) -> Evidence:
-    kept = tuple(r for r in evidence.results if r.verdict != "incorrect" or is_diagnosed(r))
+    right = {r.method for r in evidence.results if r.verdict in ("correct", "partial")}
+    kept = tuple(
+        result
+        for result in evidence.results
+        if result.verdict != "incorrect"
+        or (is_diagnosed(result) and (result.cause in _MISCOUNTS or result.method not in right))
+    )
     return evidence if kept == evidence.results else Evidence(kept)
 
 
@@ -124,6 +131,9 @@ def _found(recording: Recording, scene: Scene) -> tuple[list[Found], Found, Foun
             states.append(Found(_traced(contents, scene), [], []))
         else:
             is_cut = event.kind in ("error", "stopped")
+            # Zeros stand ready for a later step, and are no result.
+            filled = [variable for variable in contents.variables if variable.values.any()]
+            contents = replace(contents, variables=filled)
             states.append(claims_in(contents, replace(scene, interrupted=is_cut)))
     shown = replace(scene, source=replace(scene.source, origin="printed"))
     return states, _printed(recording.printed, shown), _printed(recording.printed_later, shown)

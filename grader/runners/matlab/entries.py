@@ -13,6 +13,7 @@ from grader.runners.matlab import running
 from grader.runners.matlab.live import read_live_script
 from grader.runners.matlab.project import Program, Project
 from grader.runners.matlab.syntax import parse
+from grader.runners.one_class import for_class
 from grader.runners.recording import Recording
 from grader.runners.sources import source_text
 from grader.runners.supply import Supply, data_words
@@ -32,7 +33,7 @@ def find(case: Case) -> tuple[list[Entry], list[Finding]]:
         except Unreadable as error:
             findings.append(unreadable(file.name, error))
     project = Project(programs)
-    starts = project.entry_points(data_words(case.dataset)) if programs else []
+    starts = project.entry_points(data_words(case.dataset, by_file=False)) if programs else []
     obstacle = None if shutil.which(running.OCTAVE) else Finding("no-octave", "warning")
     entries = [
         Entry(
@@ -49,6 +50,9 @@ def find(case: Case) -> tuple[list[Entry], list[Finding]]:
 
 
 def _run(project: Project, entry: Program, supply: Supply) -> Recording:
+    if supply.swap:
+        text = for_class(entry.text, supply.swap)
+        entry = Program(entry.name, text, parse(text))
     scripts = [entry]
     while True:
         recording = running.run(project, scripts, supply)

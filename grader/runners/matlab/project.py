@@ -53,7 +53,7 @@ class Program:
 
     @cached_property
     def calls(self) -> set[str]:
-        names = {name for one in self.statements for name in one.names} - self.assigned
+        names = {name for one in self.statements for name in one.names}
         ran = {
             _script_called(one) for s in self.statements for one in s.walk() if one.word == "run"
         }
@@ -87,7 +87,11 @@ class Project:
             run = {_script_called(one) for s in program.statements for one in s.walk()}
             for name in sorted(program.calls & visible.keys()):
                 # A script called mean.m is not what mean(x) means.
-                is_meant = visible[name].is_function or visible[name].is_class or name in run
+                is_meant = (
+                    visible[name].is_function
+                    or visible[name].is_class
+                    or name in run - program.assigned
+                )
                 if is_meant and visible[name] not in used:
                     used.append(visible[name])
         return used
@@ -123,7 +127,7 @@ class Project:
 
     def preparation_for(self, entry: Program, variable: str) -> Program | None:
         """The script that a group runs first, by hand, to have a variable in the workspace."""
-        others = [p for p in self.visible_from(entry).values() if p is not entry]
+        others = [p for p in self.visible_from(entry).values() if p.name != entry.name]
         makers = [
             program
             for program in others

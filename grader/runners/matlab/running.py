@@ -72,7 +72,7 @@ def _planned(steps: list[Step]) -> list[dict[str, object]]:
         overwrites = bool(assigned & results) and not goes_on
         if overwrites:
             results = set()
-        if statement.has_loop or statement.names & (results | step.program.calls - GRAPHICS):
+        if statement.has_loop or "(" in statement.masked:
             results |= assigned
         planned.append(
             {

@@ -11,6 +11,7 @@ from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.isolation import isolated
 from grader.runners.entry import Entry
+from grader.runners.one_class import for_class
 from grader.runners.python.notebooks import read_notebook, without_shell_lines
 from grader.runners.recording import Recording, record
 from grader.runners.sandbox import copy_into, open_to_all
@@ -34,7 +35,7 @@ def find(case: Case, modules: set[str]) -> tuple[list[Entry], list[Finding]]:
         except Unreadable as error:
             # The search for modules has already told of the .py files that cannot be read.
             findings += [unreadable(file.name, error)] if file.suffix != ".py" else []
-    words, entries = data_words(case.dataset), []
+    words, entries = data_words(case.dataset, by_file=True), []
     for name, parts in cells.items():
         own = "\n".join(parts)
         imported = [text for other, text in sources.items() if _imports(own, other)]
@@ -58,7 +59,8 @@ def _run(name: str, cells: list[str], sources: dict[str, str], supply: Supply) -
         code = sandbox.work.with_name("code")
         for file in _HARNESS:
             copy_into(code, f"grader_run/{file}", Path(__file__).with_name(file))
-        plan |= {"entry": name, "cells": [without_shell_lines(cell) for cell in cells]}
+        cells = [without_shell_lines(for_class(cell, supply.swap)) for cell in cells]
+        plan |= {"entry": name, "cells": cells}
         (code / "plan.json").write_bytes(msgspec.json.encode(plan))
         (code / "__main__.py").write_text("from grader_run.harness import main\nmain()\n")
         open_to_all(code)

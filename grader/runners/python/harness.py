@@ -3,7 +3,10 @@
 import ast
 import builtins
 import json
+import math
+import numbers
 import os
+import re
 import signal
 import sys
 import time
@@ -50,6 +53,9 @@ class _Run:
     def turns(self, values: Any) -> Any:
         """Keep the predictions that a loop over d is about to overwrite."""
         is_short = hasattr(values, "__len__") and len(values) <= MOST_TURNS
+        if hasattr(values, "__len__") and len(values) == self.plan["samples"]:
+            yield from self._over_samples(values)
+            return
         seen = dict(self.globals)
         for value in values:
             yield value
@@ -60,13 +66,32 @@ class _Run:
                     self.keep(whole)
                 seen = dict(self.globals)
 
+    def _over_samples(self, values: Any) -> Any:
+        """Note each turn's whole numbers, and stop early where the loop cannot finish in time."""
+        started, rows = time.monotonic(), [self._whole_numbers()]
+        try:
+            for done, value in enumerate(values, 1):
+                yield value
+                rows.append(self._whole_numbers())
+                spent = time.monotonic() - started
+                has_told = done >= self.plan["enough"] and spent > self.plan["seconds"] / 12
+                if has_told and started + spent / done * len(values) > self.deadline:
+                    raise _OutOfTime
+        finally:
+            trace = {name: [row.get(name, math.nan) for row in rows] for name in rows[-1]}
+            self.tell("trace", trace)
+
+    def _whole_numbers(self) -> dict[str, int]:
+        return {k: int(v) for k, v in self.globals.items() if isinstance(v, numbers.Integral)}
+
     def _is_per_sample(self, value: Any) -> bool:
         shape = (len(value),) if isinstance(value, list) else getattr(value, "shape", None)
         return isinstance(shape, tuple) and shape == (self.plan["samples"],)
 
     def ask(self, prompt: object = "") -> str:
         self.tell("input", message=str(prompt))
-        return str(self.plan["dim"])
+        asks_for_dim = re.search(r"\b[dk]\b|dim|bas", str(prompt), re.IGNORECASE)
+        return str(self.plan["dim" if asks_for_dim else "label"])
 
     def step(self, statement: ast.stmt, share: float) -> bool:
         """Returns whether the script goes on."""

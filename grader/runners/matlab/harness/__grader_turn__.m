@@ -34,10 +34,9 @@ function __grader_turn__(number, is_over)
     now = time();
     spent = now - loop.start;
     must_stop = now > __grader__.deadline;
-    if spent > __grader__.plan.seconds / 12 && loop.count > 150 && done > 0
+    if spent > __grader__.plan.seconds / 12 && done > 0
       % A loop that cannot finish in time has soon told all that it will.
-      has_told = done >= 200 || spent > __grader__.plan.seconds / 3;
-      must_stop |= has_told && loop.start + spent / done * loop.count > __grader__.finish;
+      must_stop |= done >= __grader__.plan.enough && loop.start + spent / done * loop.count > __grader__.finish;
     end
     if ~must_stop
       return

@@ -1,8 +1,8 @@
 function answer = input(prompt, varargin)
-  % Nobody can type. The course's d suits a question about d, and 1 a digit, an index or a menu.
+  % Nobody can type. The course's d suits a question about d, and a class suits one about a digit, an index or a menu.
   global __grader__
   __grader_tell__('input', struct(), __grader__.place{:}, char(prompt));
-  answer = 1;
+  answer = __grader__.plan.label;
   if any(regexpi(char(prompt), '\<[dk]\>|dim|bas'))
     answer = __grader__.plan.dim;
   end
