@@ -14,7 +14,6 @@ from grader.course.platform_grades import fill_in
 from grader.course.saving import write_whole
 from grader.course.standing import pick, standings
 from grader.course.versions import refresh
-from grader.documents.rendering import template_errors
 
 
 @click.command()
@@ -63,7 +62,7 @@ def command(
         lines.append(say("course.filled", path=path, count=made.filled))
         lines += [say("course.no-group", names=made.unmatched)] if made.unmatched else []
         lines += [say("course.no-row", names=made.absent)] if made.absent else []
-    with progress_bar(say("course.exporting")) as progress, template_errors():
+    with progress_bar(say("course.exporting")) as progress:
         written = export(course, found, out, wording, parts or (() if fill else PARTS), progress)
     lines += [say("course.wrote", path=path) for path in written]
     if outdated(course, found):

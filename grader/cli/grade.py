@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+import msgspec
 
 from grader.cli import options
 from grader.cli.course_terminal import progress_bar, show_verdicts, tell_if_busy
@@ -21,6 +22,7 @@ from grader.summary import as_json as to_json
 @click.option(
     "--again", metavar="GROUP", multiple=True, help="Check this group even if nothing has changed."
 )
+@options.time_limit
 @options.trust
 @options.language
 @options.as_json
@@ -28,6 +30,7 @@ def command(
     folder: Path,
     jobs: int | None,
     again: tuple[str, ...],
+    time_limit: float | None,
     trust: bool,
     language: str | None,
     as_json: bool,
@@ -37,6 +40,8 @@ def command(
     Only what has changed is checked again. Exits with 0 once it is through the class.
     """
     course = open_course(folder)
+    limits = options.with_code_options(course.settings(), trust, time_limit).limits
+    course = Course(course.folder, msgspec.structs.replace(course.config, limits=limits))
     wording = course.wording(language)
     repeated = [standing.name for standing in pick(standings(course), again)] if again else []
     tell_if_busy(course, wording)

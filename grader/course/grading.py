@@ -20,7 +20,7 @@ from grader.course.versions import current_versions, take_stock
 from grader.course.workers import FAILED, Checker, Job, run_jobs
 from grader.results import Assessment
 from grader.runners.bubblewrap import sandbox_problem
-from grader.settings import Settings
+from grader.settings import Limits, Settings
 
 # Called with the number done and the number in all: first with none done, then after each.
 Progress = Callable[[int, int], None]
@@ -77,8 +77,8 @@ def outdated(course: Course, found: Iterable[Standing]) -> set[str]:
         version, settings = standing.report.version, course.settings(standing.group)
         if not version:
             return standing.report.status != "waiting"
-        either = (_inputs(shared, version, s) for s in (settings, replace(settings, code="trust")))
-        return version.id in graded and graded[version.id].inputs in either
+        asked = _inputs(shared, version, settings).partition(" ")[0]
+        return version.id in graded and graded[version.id].inputs.startswith(asked)
 
     return {standing.name for standing in found if not is_fresh(standing)}
 
@@ -88,7 +88,9 @@ def _shared_inputs(course: Course) -> str:
 
 
 def _inputs(shared: str, version: Version, settings: Settings) -> str:
-    return hashlib.sha256(f"{shared} {version.digest} {settings}".encode()).hexdigest()
+    """A digest of what was asked of the hand-in, and then how its code was run."""
+    asked = f"{shared} {version.digest} {replace(settings, code='sandbox', limits=Limits())}"
+    return f"{hashlib.sha256(asked.encode()).hexdigest()} {settings.code} {settings.limits}"
 
 
 def _jobs(

@@ -190,6 +190,13 @@ def test_an_ended_command_keeps_its_work_and_leaves_nothing(
     assert not list((tmp_path / "tmp").iterdir())
 
 
+def test_a_time_limit_for_one_run(tmp_path):
+    course = make_course(tmp_path)
+    write(tmp_path / "submissions", {"1.py": ENDLESS})
+    assert "limit of 0.5 s" in grader("grade", tmp_path, "--time-limit", 0.5, "--json").stdout
+    assert not grading.outdated(course, by_name(course).values())
+
+
 def test_two_commands_at_once_check_each_group_once(tmp_path, digits):
     course = make_course(tmp_path)
     write(tmp_path / "submissions", {f"{n}.csv": predictions(digits) for n in range(6)})
@@ -208,7 +215,9 @@ def test_a_full_disk_loses_no_finished_work(tmp_path, digits):
     done = grader(
         "grade",
         tmp_path,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY)
+        ),
     )
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     saved = list(verdicts(course).values()).count("correct")
