@@ -142,7 +142,7 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
         return None
     figures = figures_of(column.entries, unit)
     sizes = [size_of(figure.label, answers) for figure in figures]
-    has_these_sizes = 2 * sum(map(bool, map(count_range, figures, sizes))) > count and _sums_hold(
+    has_these_sizes = 2 * sum(map(bool, map(count_range, figures, sizes))) > count and sums_hold(
         column, answers
     )
     says_what = cues.WRONG if counts_errors(unit) else cues.RIGHT
@@ -211,7 +211,7 @@ def _is_predicted(column: Column, answers: Answers) -> bool:
     return total == size_of(None, answers)
 
 
-def _sums_hold(column: Column, answers: Answers) -> bool:
+def sums_hold(column: Column, answers: Answers) -> bool:
     """Whether cells such as 353/6 or 353/359 are mostly about classes of the data's sizes."""
     pairs = [
         (entry.cell[0].value, entry.cell[1].value, size_of(entry.label, answers))

@@ -12,7 +12,6 @@ from grader.reference import Method
 from grader.reports import cues, language
 from grader.reports.document import Document, Passage
 from grader.reports.placing import Run
-from grader.reports.printed import numbers_in
 from grader.reports.sections import with_sections
 
 _TEST_SIZE = re.compile(
@@ -25,7 +24,7 @@ _TRAINING_SIZE = re.compile(r"(?<![\d.,])(\d{1,3}(?:[ ,]?\d{3})*) (?:st )?(?:tra
 _GROUP = re.compile(r"\b(?:grupp|group):? ?[a-z]?-?(\d+)")
 _CHOICE = re.compile(r"\b(?:val[djt]|anvand|satt|cho[os]|use[sd]?\b|set\b|kep|keep|behall|behol)")
 # The number of pixels in the images of well-known data sets.
-_FEATURES = {"usps": 256, "mnist": 784}
+_FEATURES = {"usps": 256, "mnist": 784, "optdigits": 64}
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ def context_of(file: str, document: Document, judge: Judge) -> Context:
     if dims and not methods:
         methods["subspace"] = None
     own = [text for text in texts if not cues.FOREIGN.search(text)]
-    is_other = _has_other_test_set(document, own, judge.answers)
+    is_other = _has_other_test_set(document, texts, judge.answers)
     chosen = [text for text in own if language.dims_in(text, dataset) and _CHOICE.search(text)]
     is_settled = len(set(dims)) == 1 and chosen and not any(map(cues.SWEEP.search, texts))
     opening = (passage.text for passage in document.passages[:5] if len(passage.text) < 200)
@@ -120,7 +119,10 @@ def _has_other_test_set(document: Document, texts: list[str], answers: Answers) 
         for text in texts
         for found in _TEST_SIZE.finditer(text)
     } - {*problem.test_sizes.tolist(), problem.features}
-    if any(number.value == size for number in numbers_in(Passage(document.text))):
+    cells = (cell.text for table in document.tables for row in table.rows for cell in row)
+    # The course's size is also a year, as in "Eldén (2007)".
+    told = (text for text in texts if re.search("test|siffr|digit|bild|image", text))
+    if any(str(size) in re.sub(r"[ ,]|\(\d{4}\)", "", text) for text in (*told, *cells)):
         return False
     # Another count, such as that of the right answers, is a little below the size.
     if any(not 0.7 * size < count < 1.02 * size for count in stated):

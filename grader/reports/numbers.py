@@ -27,6 +27,8 @@ def check_numbers(file: str, document: Document, judge: Judge, code: Sequence[Re
         if isinstance(block, Table):
             read_table(block, before, context, found)
         before = block
+    if found.other_sizes and not any(one.run for one in found.placed):
+        context = replace(context, other_test_set=True)
     context = context.showing([one.run for one in found.placed if one.run])
     context = context.showing(
         [Run(r.method, r.dim) for r in code if r.method and r.verdict == "correct"]

@@ -127,8 +127,10 @@ def _sizes(sentences: list[Sentence], dataset: Dataset) -> Sentence | None:
     def giving(words: str, size: int) -> Sentence | None:
         for one in sentences:
             counts = [n.value for n in numbers_in(one.passage, one.start, one.end) if n.is_whole]
-            is_named = re.search(words, language.plain(one.text))
-            if size in counts or (dataset.assumed and is_named and max(counts, default=0) > 300):
+            text = language.plain(one.text)
+            # A report on other data has other sizes, and gives them all the same.
+            is_named = re.search(words if dataset.assumed else rf"\d{{3}} (?:{words})", text)
+            if size in counts or (is_named and max(counts, default=0) > 300):
                 return one
         return None
 

@@ -13,6 +13,7 @@ from grader.reports.columns import (
     columns_of,
     is_sizes,
     read_column,
+    sums_hold,
 )
 from grader.reports.context import Context
 from grader.reports.document import CAPTION, Block, Passage, Table
@@ -33,6 +34,8 @@ class Found:
     # How many numbers look like results.
     seen: int = 0
     cells: int = 0
+    # Its cells of right and wrong answers add up to other sizes than the classes have.
+    other_sizes: bool = False
 
 
 def read_table(table: Table, before: Block | None, context: Context, found: Found) -> None:
@@ -57,6 +60,7 @@ def read_table(table: Table, before: Block | None, context: Context, found: Foun
             found.sizes.append((column, title))
             continue
         found.seen += len(column.entries) + len(column.totals)
+        found.other_sizes |= len(column.entries) > 3 and not sums_hold(column, answers)
         if row := matrices.placed_row(column, title, context):
             found.placed.append(row)
         elif reading := read_column(column, context, has_recall):

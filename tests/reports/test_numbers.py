@@ -203,3 +203,12 @@ def test_the_shares_beside_a_confusion_matrix(checked, usps):
     shares[6] = "82.04"
     found = checked(by_class([*range(10), "Acc."], *score.confusion.T, shares), usps)
     assert flagged(found) == ["82.04"]
+
+
+def test_a_report_on_other_digits_is_told_by_its_words_or_its_sums(checked, usps, digits):
+    sentence = "Av åttorna klassificerade centroidmetoden 75,4 % rätt.\n"
+    assert flagged(checked(sentence, usps)) == ["75,4"]
+    for sign in ("Vi har 597 testbilder [1].", by_class(["Rätt/fel"], pairs(digits, "centroid"))):
+        found = checked(f"{sentence}\n{sign}", usps)
+        assert (found.verdict, flagged(found)) == ("unchecked", [])
+        assert "report-other-data" in codes(found)

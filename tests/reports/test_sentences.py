@@ -27,6 +27,7 @@ RESULTS = [
     ("With the centroid method, {} out of 264 ones were correct.", "259", "254"),
     ("The nearest mean classifier reaches {}% accuracy on digit 2.", "73.2", "74.2"),
     ("Accuracy was 91.9% for d = 5 and {}% for d = 8.", "93.3", "93.9"),
+    ("Nearest neighbour is wrong for {}% of the test digits.", "5.6", "7.2"),
     ("Nearest neighbour: {}% correct.", "94.37", "94.73"),
     ("Centroid: 1634/2007 correct ({}%).", "81.41", "81.14"),
     ("Centroid method:\n\n```\nDigit 0: Correct {} / 359 (82.73%)\n```", "297", "279"),
