@@ -118,7 +118,8 @@ SOME_CLASS = re.compile(
     r"|dessa|vissa|ovriga|andra|resten|enskild\w*"
     r"|this|that|these|those|some|other|remaining|rest|our|vår|per"
     r"|each|varje)(?: \w+)? (?:siffr|digit)"
-    r"|\b(?:av dem|av dessa|of them|of these|of those)\b|(?:ast[ae]|\w\west|best|worst) (?:siffr|digit)"
+    r"|\b(?:av dem|av dessa|of them|of these|of those)\b|(?:ast[ae]"
+    r"|\w\west|best|worst) (?:siffr|digit)"
 )
 SUPPOSED = re.compile(
     r"\b(?:skulle|borde|kunna|would|could|should|might|if|antag"
