@@ -3,7 +3,7 @@
 from grader.claims import Confidence, Figures
 from grader.extraction.scene import Scene
 from grader.extraction.vocabulary import Meaning
-from grader.judge.precision import count_range, is_count, is_sharp, share_of
+from grader.judge.precision import count_range, is_count, is_round, is_sharp, share_of
 
 
 def is_plausible(reading: Figures, scene: Scene) -> bool:
@@ -39,6 +39,5 @@ def _fits_the_test_set(reading: Figures, scene: Scene) -> bool:
     sized = [(figure, scene.size(figure.label)) for figure in reading.figures]
     first = reading.figures[0]
     counts_each_class = first.unit == "right" and len(sized) >= len(scene.problem.classes) > 2
-    # Round shares such as 0.75 fit many sizes.
-    has_exact_share = any(is_sharp(f, 20 * size) and f.value % 0.125 for f, size in sized)
+    has_exact_share = any(is_sharp(f, 20 * size) and not is_round(f) for f, size in sized)
     return (counts_each_class or has_exact_share) and all(count_range(*pair) for pair in sized)

@@ -79,13 +79,23 @@ def _two_dimensional(variables: list[Variable], scene: Scene) -> Iterator[Variab
             else np.atleast_2d(variable.values.squeeze())
         )
         if values.ndim == 2:
-            are_images = min(values.shape) == scene.problem.features >= FEWEST_SAMPLES
-            if min(values.shape) <= MOST_COLUMNS and not are_images:
+            if min(values.shape) <= MOST_COLUMNS and not _holds_pixels(values.shape, scene):
                 yield replace(variable, values=values)
         elif values.ndim == 3 and values.size <= count * count * MOST_SLICES:
             stack = np.moveaxis(values, 2, 0) if values.shape[:2] == (count, count) else values
             for at, matrix in enumerate(stack, 1):
                 yield Variable(f"{variable.name}{{{at}}}", matrix)
+
+
+def _holds_pixels(shape: tuple[int, ...], scene: Scene) -> bool:
+    """Samples, centroids and bases all have a row or a column for each pixel."""
+    features = scene.problem.features
+    return (
+        features in shape
+        and features >= FEWEST_SAMPLES
+        and min(shape) > 1
+        and features != len(scene.key)
+    )
 
 
 def _is_called_the_key(sheet: Sheet, scene: Scene) -> bool:

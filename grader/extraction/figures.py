@@ -28,7 +28,7 @@ def figure_claim(view: Keyed, rows: list[int], column: int, scene: Scene) -> Cla
     values = sheet.values[rows, column]
     present = [row for row, value in zip(rows, values, strict=True) if not np.isnan(value)]
     known = sheet.values[present, column].tolist()
-    if not any(known) or _is_no_figure(known, meaning, scene):
+    if all(abs(value) < 1e-9 for value in known) or _is_no_figure(known, meaning, scene):
         return None
     place = sheet.place(column, scene.source.first_index)
     if len(rows) == 1:

@@ -275,6 +275,7 @@ def _name(match: Match) -> str:
 def _unlikeliness(match: Match, claim: Claim) -> tuple[bool | int, ...]:
     dim_is_free = match.dim is not None and match.dim not in (claim.dim, *claim.dim_hints)
     return (
+        dim_is_free and bool(claim.dim_hints),
         claim.readings.index(match.reading),
         match.method != claim.method,
         match.method not in claim.method_hints,

@@ -47,6 +47,13 @@ class Company:
         if one.status == "open":
             return one.claim.confidence > Confidence.POSSIBLE
         if one.status == "right":
+            if (
+                self._tested_a_part
+                and isinstance(one.reading, Figures)
+                and one.is_weak
+                and all(map(is_round, one.reading.figures))
+            ):
+                return False
             return one.claim.confidence > Confidence.POSSIBLE or _is_no_accident(one)
         if one.claim.neighbours and not one.may_be_variation:
             # A vote can be drawn or weighted in more ways than the catalogue knows.

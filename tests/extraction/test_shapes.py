@@ -229,6 +229,13 @@ def test_a_script_may_print_other_things(printed, usps):
         assert "incorrect" not in verdicts
 
 
+def test_bases_and_a_subset_give_no_figures(usps):
+    basis = np.linalg.svd(usps.problem.train[:, :1])[0][:, :10]
+    assert from_a_run(usps, "", B=basis, e=np.full(10, 1e-17)) == ()
+    (result,) = from_a_run(usps, "accuracy = 0.9400", pred=usps.predictions("nearest")[:100])
+    assert (result.evidence, result.total) == ("predictions", 100)
+
+
 def test_a_wrong_printed_share_counts(usps):
     assert [result.verdict for result in from_a_run(usps, "77.678% Korrekta")] == ["incorrect"]
     right = usps.score("centroid")
