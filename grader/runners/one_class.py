@@ -8,14 +8,17 @@ from dataclasses import replace
 from grader.case import Case
 from grader.extraction.vocabulary import meaning_of
 from grader.findings import Finding, Source
+from grader.reference.problem import Floats
 from grader.results import Evidence, Result
 
+# The class that a script is written for, and the one to test instead.
+Swap = tuple[int, int]
 _SETTING = re.compile(
     r"(?:^|;)[ \t]*(\w+)[ \t]*=[ \t]*(\d{1,3})(?=[ \t]*(?:[;%#]|$))", re.MULTILINE
 )
 
 
-def for_class(code: str, swap: tuple[int, int] | None) -> str:
+def for_class(code: str, swap: Swap | None) -> str:
     """The code with the line that chooses the class, such as `siffra = 8`, set to another."""
     if not swap:
         return code
@@ -32,32 +35,59 @@ def for_class(code: str, swap: tuple[int, int] | None) -> str:
 
 
 def other_classes(
-    first: Evidence, case: Case, run: Callable[[tuple[int, int]], Evidence]
+    code: str, first: Evidence, case: Case, run: Callable[[Swap], tuple[Evidence, Floats]]
 ) -> Evidence:
-    """One result for all the classes, if every run agrees. A changed script accuses nobody."""
-    classes = case.dataset.problem.classes.tolist()
-    own = next((result for result in first.results if _only_class(result) is not None), None)
-    if not own or any(result.verdict != "partial" for result in first.results):
+    """One result for all the classes, if every run agrees. A changed script accuses nobody.
+
+    `run` gives the evidence of a run for another class, and all the single numbers that it left.
+    """
+    problem = case.dataset.problem
+    own = next((result for result in first.results if _is_for_one_class(result)), None)
+    if not own or not own.method or any(result.verdict != "partial" for result in first.results):
         return Evidence()
-    deadline = time.monotonic() + case.settings.limits.seconds
-    written_for, counts = classes[_only_class(own) or 0], []
-    for at, label in enumerate(classes):
-        found = first if label == written_for else run((written_for, label))
-        agreeing = [
-            result.per_class[at]
-            for result in found.results
-            if _only_class(result) == at and (result.method, result.dim) == (own.method, own.dim)
-        ]
-        if not agreeing or time.monotonic() > deadline:
+    classes, sizes = problem.classes.tolist(), problem.test_sizes.tolist()
+    expected = case.judge.answers.score(own.method, own.dim).per_class.tolist()
+    # Two classes may have the same size and score, and then the code tells which it is.
+    written_for = next(
+        (
+            label
+            for label, right, size in zip(classes, expected, sizes, strict=True)
+            if (right, size) == (own.correct, own.total)
+            and ("input" in code or for_class(code, (label, label + 1)) != code)
+        ),
+        None,
+    )
+    if written_for is None:
+        return Evidence()
+    deadline = time.monotonic() + 2 * case.settings.limits.seconds
+    for label, right, size in zip(classes, expected, sizes, strict=True):
+        if label != written_for and (
+            time.monotonic() > deadline or not _agrees(own, right, size, *run((written_for, label)))
+        ):
             return Evidence()
-        counts.append(agreeing[0] or 0)
-    size = len(case.dataset.problem.test_labels)
-    whole = Result(own.source, "per-class", own.method, own.dim, sum(counts), size, "correct")
+    whole = Result(
+        own.source, "per-class", own.method, own.dim, sum(expected), sum(sizes), "correct"
+    )
     note = Finding("script-each-class", "note", {"label": written_for}, Source(own.source.file))
-    return Evidence((replace(whole, per_class=tuple(counts)),), (note,))
+    return Evidence((replace(whole, per_class=tuple(expected)),), (note,))
 
 
-def _only_class(result: Result) -> int | None:
-    """The place of the one class for which a result is right."""
-    known = [at for at, count in enumerate(result.per_class) if count is not None]
-    return known[0] if len(known) == 1 and result.verdict == "partial" else None
+def _agrees(own: Result, right: int, size: int, evidence: Evidence, numbers: Floats) -> bool:
+    """On its own a figure such as 100 % tells too little, but here its class is known."""
+    if not own.figures:
+        wanted = (own.method, right, size, "partial")
+        return any((r.method, r.correct, r.total, r.verdict) == wanted for r in evidence.results)
+    figure, wrong = own.figures[0], size - right
+    value = {
+        "right": right,
+        "wrong": wrong,
+        "fraction": right / size,
+        "percent": 100 * right / size,
+        "error-fraction": wrong / size,
+        "error-percent": 100 * wrong / size,
+    }[figure.unit]
+    return bool((abs(numbers - value) <= figure.step / 2 + 1e-6).any())
+
+
+def _is_for_one_class(result: Result) -> bool:
+    return sum(count is not None for count in result.per_class) == 1

@@ -10,16 +10,17 @@ import numpy as np
 from grader.case import Case
 from grader.extraction.vocabulary import methods_in
 from grader.findings import Finding, Source
+from grader.reference.problem import Floats
 from grader.results import Evidence
 from grader.runners.drafts import standing_of, with_saved, without_drafts
 from grader.runners.entry import Entry
 from grader.runners.matlab import entries as matlab
-from grader.runners.one_class import for_class, other_classes
+from grader.runners.one_class import Swap, other_classes
 from grader.runners.ordering import telling_order
 from grader.runners.python import entries as python
 from grader.runners.sandbox import why_code_cannot_run
 from grader.runners.supply import Supply
-from grader.runners.weighing import is_diagnosed, weigh_run, weigh_saved
+from grader.runners.weighing import is_diagnosed, numbers_left, weigh_run, weigh_saved
 
 MOST_ENTRY_POINTS = 12
 
@@ -83,14 +84,15 @@ def _run_all(entries: list[Entry], case: Case) -> dict[str, Evidence]:
             if order is not None and _may_depend_on_order(evidence, case):
                 evidence = _run(entry, original)
             found[entry.name] = evidence + other_classes(
-                evidence, case, partial(_run_swapped, entry, reordered)
+                entry.code, evidence, case, partial(_run_swapped, entry, reordered)
             )
         return found
 
 
-def _run_swapped(entry: Entry, supply: Supply, swap: tuple[int, int]) -> Evidence:
-    is_same = for_class(entry.code, swap) == entry.code and "input" not in entry.code
-    return Evidence() if is_same else _run(entry, replace(supply, swap=swap))
+def _run_swapped(entry: Entry, supply: Supply, swap: Swap) -> tuple[Evidence, Floats]:
+    assert entry.run
+    recording = entry.run(replace(supply, swap=swap))
+    return weigh_run(entry, recording, supply.order, supply.case), numbers_left(recording)
 
 
 def _may_be_slow(entry: Entry) -> bool:
@@ -109,5 +111,7 @@ def _may_depend_on_order(evidence: Evidence, case: Case) -> bool:
     wrong = [result for result in evidence.results if result.verdict == "incorrect"]
     if wrong:
         return not any(map(is_diagnosed, wrong))
-    has_own_data = len(case.hand_in.with_suffix(".mat", ".npy", ".npz", ".csv")) > 1
-    return has_own_data and not evidence.results and not evidence.findings
+    data = {Path(part.file).name for part in case.dataset.parts}
+    files = case.hand_in.with_suffix(".mat", ".npy", ".npz", ".csv")
+    is_slow = any(finding.code == "script-stopped" for finding in evidence.findings)
+    return not evidence.results and not is_slow and any(f.path.name not in data for f in files)

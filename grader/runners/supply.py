@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from grader.cache import cached
 from grader.case import Case
 from grader.data.dataset import Dataset
 from grader.readers.formats import reader_for
@@ -55,17 +56,13 @@ class Supply:
         dataset, order = self.case.dataset, self.order
         if not dataset.parts:
             return {_USUAL_FILE: self._in_usual_layout()}
-        files = {
-            Path(file).name: {
-                v.name: v.values for v in reader_for(Path(file))(Path(file)).variables
-            }
-            for file in {part.file for part in dataset.parts}
-        }
+        files = {Path(part.file).name: part.file for part in dataset.parts}
+        read = {name: _read(file, dataset) for name, file in files.items()}
         for part in dataset.parts:
-            variables = files[Path(part.file).name]
+            variables = read[Path(part.file).name]
             if order is not None and part.role in ("test", "test_labels"):
                 variables[part.variable] = variables[part.variable].take(order, part.axis)
-        return files
+        return read
 
     def _in_usual_layout(self) -> dict[str, Samples]:
         problem = self.case.dataset.problem
@@ -144,6 +141,18 @@ class Supply:
             name: values[:, 0] if is_binary and values.shape[1:] == (1,) else values
             for name, values in variables.items()
         }
+
+
+def _read(file: str, dataset: Dataset) -> dict[str, Samples]:
+    """The data's own variables only: its file may be a group's saved workspace."""
+    path, names = Path(file), {part.variable for part in dataset.parts if part.file == file}
+
+    def read() -> dict[str, Samples]:
+        return {v.name: v.values for v in reader_for(path)(path).variables if v.name in names}
+
+    # Unpacking a MAT file takes longer than many a script.
+    is_packed = path.suffix.lower() == ".mat"
+    return dict(cached(f"supplied {path.name} {dataset.digest}", read)) if is_packed else read()
 
 
 def _write(path: Path, variables: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ from grader.case import Case
 from grader.claims import Claim, Confidence, Figures
 from grader.errors import Unreadable
 from grader.extraction.contents import Found, claims_in
+from grader.extraction.intermediates import intermediates_in
 from grader.extraction.scene import Scene
 from grader.extraction.vocabulary import methods_in
 from grader.findings import Finding, Origin, Source, unreadable
@@ -19,7 +20,7 @@ from grader.readers.nested import flatten
 from grader.readers.printed import read_printed
 from grader.readers.variables import Contents, Variable
 from grader.reference.catalogue import ANSWERS_COPIED, MISCOUNTS, OFF_BY_ONE
-from grader.reference.problem import Ints
+from grader.reference.problem import Floats, Ints
 from grader.results import Evidence, Result
 from grader.runners.entry import Entry
 from grader.runners.recording import Event, Recording
@@ -69,6 +70,20 @@ def weigh_run(entry: Entry, recording: Recording, order: Ints | None, case: Case
     if has_failed:
         weighed += _new(_beyond_doubt(_weigh_together(doubtful, case)), weighed)
     return evidence + weighed
+
+
+def numbers_left(recording: Recording) -> Floats:
+    """Every number that a run printed, or left in a variable of its own."""
+    try:
+        return isolated(_numbers, recording)
+    except Unreadable:
+        return np.zeros(0)
+
+
+def _numbers(recording: Recording) -> Floats:
+    printed = re.findall(r"\d+(?:\.\d+)?", recording.printed + recording.printed_later)
+    kept = [v.values for event in recording.events[-1:] for v in _variables(event).variables]
+    return np.array([*printed, *(values.item() for values in kept if values.size == 1)], float)
 
 
 def _is_cut_short(recording: Recording, at: int) -> bool:
@@ -131,12 +146,22 @@ def _found(recording: Recording, scene: Scene) -> tuple[list[Found], Found, Foun
             states.append(Found(_traced(contents, scene), [], []))
         else:
             is_cut = event.kind in ("error", "stopped")
-            # Zeros stand ready for a later step, and are no result.
-            filled = [variable for variable in contents.variables if variable.values.any()]
-            contents = replace(contents, variables=filled)
-            states.append(claims_in(contents, replace(scene, interrupted=is_cut)))
+            kept = [v for v in contents.variables if _may_be_a_result(v, scene)]
+            found = claims_in(replace(contents, variables=kept), replace(scene, interrupted=is_cut))
+            steps = [] if is_cut else intermediates_in(contents.variables, scene)
+            states.append(replace(found, intermediates=steps))
     shown = replace(scene, source=replace(scene.source, origin="printed"))
     return states, _printed(recording.printed, shown), _printed(recording.printed_later, shown)
+
+
+def _may_be_a_result(variable: Variable, scene: Scene) -> bool:
+    """Images are not, and zeros stand ready for a later step."""
+    shape, problem = variable.values.shape, scene.problem
+    features = problem.features
+    holds_vectors = features in shape and features > 2 * len(problem.classes)
+    holds_images = shape[:2] == problem.image_shape != (len(problem.classes),) * 2
+    is_pixels = (holds_vectors or holds_images) and len(scene.key) not in shape
+    return bool(variable.values.any()) and not is_pixels
 
 
 def _traced(contents: Contents, scene: Scene) -> list[Claim]:

@@ -11,7 +11,7 @@ from grader.runners.matlab.syntax import parse
 from grader.runners.matlab.translation import Translator
 from grader.runners.ordering import telling_order
 from grader.settings import Limits
-from tests.runners.hand_ins import CENTROID, CENTROIDS, DOUBLE_LOOP, assess_files, counted
+from tests.runners.hand_ins import CENTROID, CENTROIDS, assess_files, counted
 from tests.support import ROOT, assess, codes
 
 RIGHT = {("centroid", "correct", None)}
@@ -43,8 +43,14 @@ def test_examples_on_the_course_data(name, usps):
 
 
 def test_a_slow_loop_is_partial_evidence_and_the_next_method_still_runs(tmp_path, digits):
-    slow = DOUBLE_LOOP.replace("minsta = inf;", "minsta = inf; t = tic; while toc(t) < 0.02, end")
-    found = assess_files(tmp_path, {"a.m": slow + CENTROID}, digits, limits=Limits(seconds=8))
+    slow = f"""{CENTROIDS}X = reshape(trainDigits, [], length(trainAns));
+    for i = 1:length(testAns)
+        t = tic; while toc(t) < 0.03, end
+        [~, j] = min(sum((X - T(:,i)).^2));
+        svar = trainAns(j);
+    end
+    """
+    found = assess_files(tmp_path, {"a.m": slow + CENTROID}, digits, limits=Limits(seconds=17))
     assert counted(found) == {("nearest", "partial", None), *RIGHT}
     assert codes(found, "warning") == ["script-stopped"]
     expected = digits.predictions("nearest")

@@ -69,7 +69,8 @@ def _planned(steps: list[Step]) -> list[dict[str, object]]:
         assigned = statement.assigned
         # pred = pred - 1 goes on with a result, whereas pred = zeros(...) starts the next.
         goes_on = not statement.body and statement.masked.count(statement.word) > 1
-        overwrites = bool(assigned & results) and not goes_on
+        is_reset = bool(statement.names & {"zeros", "ones", "nan", "NaN"})
+        overwrites = bool(assigned & results) and (is_reset or not goes_on)
         if overwrites:
             results = set()
         if statement.has_loop or "(" in statement.masked:

@@ -64,6 +64,6 @@ function report(failure, name, step, folder)
       end
     end
   end
-  message = regexprep(failure.message, ' near line \d+ of file [^\n]*|>>>.*', '');
+  message = regexprep(failure.message, ' near line \d+[^\n]*|>>>.*|The .\w+. function .*', '');
   __grader_tell__('error', variables, name, line, message);
 end

@@ -36,7 +36,8 @@ function __grader_turn__(number, is_over)
     must_stop = now > __grader__.deadline;
     if spent > __grader__.plan.seconds / 12 && done > 0
       % A loop that cannot finish in time has soon told all that it will.
-      must_stop |= done >= __grader__.plan.enough && loop.start + spent / done * loop.count > __grader__.finish;
+      enough = __grader__.plan.enough / (1 + (spent > __grader__.plan.seconds / 3));
+      must_stop |= done >= enough && loop.start + spent / done * loop.count > __grader__.finish;
     end
     if ~must_stop
       return

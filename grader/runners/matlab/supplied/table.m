@@ -17,7 +17,7 @@ classdef table
         names = cellstr(varargin{find(given) + 1});
       end
       for at = 1:count
-        self.columns.(matlab.lang.makeValidName(names{at})) = varargin{at};
+        self.columns.(names{at}) = varargin{at};
       end
     end
     function part = subsref(self, index)
