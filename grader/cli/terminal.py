@@ -7,7 +7,6 @@ from typing import Any
 import click
 from rich import box
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -54,8 +53,14 @@ def show_assessment(assessment: Assessment, wording: Wording, console: Console) 
 
 def show_finding(finding: Finding, wording: Wording, console: Console) -> None:
     severity = plain(wording.say(f"severity.{finding.severity}"), STYLES[finding.severity])
-    console.print(Text.assemble(severity, " ", plain(finding.source or ""), style="bold"))
-    console.print(Padding(plain(wording.message(finding)), (0, 0, 1, 2), expand=False))
+    place = plain(f" {finding.source}:" if finding.source else "", "bold")
+    line = Text.assemble(severity, place, " ", plain(wording.message(finding)))
+    first, *rest = line.wrap(console, console.width - 2)
+    for part in (first, *(Text("  ") + one for one in rest)):
+        part.rstrip()
+        console.print(part)
+    if finding.severity != "note":
+        console.print()
 
 
 def _cells(result: Result, wording: Wording) -> list[Text]:

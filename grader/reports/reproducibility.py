@@ -32,7 +32,8 @@ _SMALLEST = (
     r"\b(?:minst|lagst|kortast|narm[ae]st|smallest|least(?! squares?)"
     r"|lowest|shortest|closest|nearest|minim|arg ?min)"
 )
-_MEASURED = r"residual|avstand|distance|\bfel|error|\bnorm"
+_MEASURED = r"residual|avstand|distance|minsta? fel|(?:smallest|least|lowest) error|\bnorm"
+_ABOUT_ENERGY = re.compile(r"(?:star for|account for|explain|forklarar).*(?:energ|varian)")
 _CHOSEN = (
     r"klass|class|valj|vald|valde|choos|chos|assign|tilldel|vinner|wins|label|tolk"
     r"|avgor|decid|giss|pick|arg ?min|tillhor|belong|svar"
@@ -146,11 +147,8 @@ def _dim(
         text = language.plain(one.text)
         dims = language.dims_in(text, dataset)
         is_range = len(dims) > 3 and re.search(r"mellan|between|\d ?- ?\d|\d (?:till|to) \d", text)
-        if (
-            dims
-            and not is_range
-            and not (cues.VEGETABLES.search(text) and not dataset.has_named_classes)
-        ):
+        is_lecture = cues.VEGETABLES.search(text) and not dataset.has_named_classes
+        if dims and not (is_range or is_lecture or _ABOUT_ENERGY.search(text)):
             return one
     for table in document.tables:
         for entry in entries_of(table, dataset):

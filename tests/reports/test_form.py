@@ -197,3 +197,13 @@ def test_the_examples_on_the_command_line():
     right, wrong = (grader("check", path, "--data", "optdigits") for path in (RIGHT, WRONG))
     assert (right.returncode, wrong.returncode) == (0, 1)
     assert "warning" not in right.stdout
+
+
+def test_a_result_gives_neither_the_rule_nor_d(checked, digits):
+    text = """# Metod
+
+Vi använde underrumsmetoden. De 10 första singulärvärdena står för 85 % av energin.
+Treorna klassificerades bra med närmaste granne, och felen togs för femmor.
+"""
+    items = outline.items(checked(text, digits).findings)
+    assert [item["item"] for item in items if item["found"]] == ["methods"]
