@@ -35,11 +35,11 @@ def for_class(code: str, swap: Swap | None) -> str:
 
 
 def other_classes(
-    code: str, first: Evidence, case: Case, run: Callable[[Swap], tuple[Evidence, Floats]]
+    code: str, first: Evidence, case: Case, run: Callable[[Swap, bool], tuple[Evidence, Floats]]
 ) -> Evidence:
     """One result for all the classes, if every run agrees. A changed script accuses nobody.
 
-    `run` gives the evidence of a run for another class, and all the single numbers that it left.
+    `run` runs another class. It gives the evidence if asked to, and otherwise the numbers left.
     """
     problem = case.dataset.problem
     own = next((result for result in first.results if _is_for_one_class(result)), None)
@@ -62,7 +62,8 @@ def other_classes(
     deadline = time.monotonic() + 2 * case.settings.limits.seconds
     for label, right, size in zip(classes, expected, sizes, strict=True):
         if label != written_for and (
-            time.monotonic() > deadline or not _agrees(own, right, size, *run((written_for, label)))
+            time.monotonic() > deadline
+            or not _agrees(own, right, size, *run((written_for, label), not own.figures))
         ):
             return Evidence()
     whole = Result(

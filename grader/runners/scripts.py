@@ -89,10 +89,12 @@ def _run_all(entries: list[Entry], case: Case) -> dict[str, Evidence]:
         return found
 
 
-def _run_swapped(entry: Entry, supply: Supply, swap: Swap) -> tuple[Evidence, Floats]:
+def _run_swapped(entry: Entry, supply: Supply, swap: Swap, weighs: bool) -> tuple[Evidence, Floats]:
     assert entry.run
     recording = entry.run(replace(supply, swap=swap))
-    return weigh_run(entry, recording, supply.order, supply.case), numbers_left(recording)
+    if weighs:
+        return weigh_run(entry, recording, supply.order, supply.case), np.zeros(0)
+    return Evidence(), numbers_left(recording)
 
 
 def _may_be_slow(entry: Entry) -> bool:

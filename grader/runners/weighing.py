@@ -94,7 +94,11 @@ def _is_cut_short(recording: Recording, at: int) -> bool:
 
 def _weigh_together(found: list[Found], case: Case) -> Evidence:
     claims = {_identity(claim): claim for one in found for claim in one.claims}
-    return case.judge.weigh(list(claims.values()), found[0].intermediates)
+    weighed = case.judge.weigh(list(claims.values()), found[0].intermediates)
+    # The index that min returns is often kept beside the label made from it.
+    plain = {result.cause for result in weighed.results if not result.also_off_by_one}
+    results = (r for r in weighed.results if not (r.also_off_by_one and r.cause in plain))
+    return replace(weighed, results=tuple(results))
 
 
 def _identity(claim: Claim) -> object:
