@@ -1,11 +1,13 @@
 """grader reference"""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
 
 import click
 from rich.console import Console
+from threadpoolctl import threadpool_limits
 
 from grader.cli import options
 from grader.cli.context import find_context
@@ -38,6 +40,8 @@ def command(
     """
     context = find_context(None, data, language)
     answers = Answers(context.dataset())
+    if answers.is_large:
+        threadpool_limits(os.cpu_count())
     features = answers.problem.features
     wanted = _parse_dims(dims, features) if dims else [answers.default_dim]
     methods = methods or (("subspace",) if dims else METHODS)

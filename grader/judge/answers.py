@@ -25,6 +25,9 @@ class Answers:
         self.problem = dataset.problem
         self.usual_dims = min(USUAL_DIMS, self.problem.features)
         self.most_dims = min(MOST_DIMS, self.problem.features)
+        self.is_large = (
+            self.problem.train.size * len(self.problem.test_labels) > MOST_NEIGHBOUR_WORK
+        )
         self._known: dict[str, Outcome] = {}
 
     @property
@@ -35,8 +38,7 @@ class Answers:
 
     def causes(self, method: Method) -> list[Cause]:
         """The causes that make sense for a method on this data."""
-        work = self.problem.train.size * len(self.problem.test_labels)
-        if method == "nearest" and work > MOST_NEIGHBOUR_WORK:
+        if method == "nearest" and self.is_large:
             return []
         return [c for c in CAUSES if method in c.methods and c.applies(self.problem)]
 

@@ -27,6 +27,8 @@ NEAR_OPEN_ANSWER = 0.1
 # Within this share of a run with a high d, the causes are also tried at high d.
 NEAR_RUN = 0.05
 USUAL_NEIGHBOURS = 5
+# Predictions this close to a right answer are a damaged result, never some other quantity.
+NEAR_MISS = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +88,17 @@ def is_weak(reading: Reading, classes: int) -> bool:
 def explain(claim: Claim, answers: Answers) -> Explanation:
     weak = is_weak(claim.readings[0], len(answers.problem.classes))
     methods = methods_to_try(claim, weak)
+    if answers.is_large and "nearest" in methods[1:]:
+        # The neighbour search takes minutes here, and most claims are plainly something else.
+        quick = _explain_by(claim, [one for one in methods if one != "nearest"], weak, answers)
+        is_near = quick.match.distance <= NEAR_MISS / 10 * len(answers.problem.test_labels)
+        by_sample = isinstance(quick.reading, Predictions) and is_complete(quick.reading, answers)
+        if by_sample and (quick.status in ("right", "explained") or is_near):
+            return quick
+    return _explain_by(claim, methods, weak, answers)
+
+
+def _explain_by(claim: Claim, methods: list[Method], weak: bool, answers: Answers) -> Explanation:
     if claim.dim and methods[0] == "subspace" and not answers.is_unique(claim.dim):
         anything = Match(reference(answers, "subspace"), claim.readings[0], 0)
         return Explanation(claim, "open", anything)
@@ -155,7 +168,7 @@ def _right_matches(
     claim: Claim, answers: Answers, methods: Sequence[Method], weak: bool
 ) -> list[Match]:
     sweeps = [(method, claim.dim) for method in methods]
-    if "subspace" in methods and not claim.dim:
+    if "subspace" in methods and not (weak and claim.dim):
         sweeps.append(("subspace", answers.most_dims))
     found: list[Match] = []
     for method, dim in sweeps:

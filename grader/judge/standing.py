@@ -7,15 +7,13 @@ import numpy as np
 
 from grader.claims import Confidence, Figures, Predictions
 from grader.judge.answers import Answers
-from grader.judge.explanation import Explanation, is_complete
+from grader.judge.explanation import NEAR_MISS, Explanation, is_complete
 from grader.judge.outcomes import Outcome
 from grader.judge.precision import count_range, is_count, is_round, is_sharp
 from grader.judge.search import Match, Procedure, matches
 from grader.reference import Decisions, Method
 from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE
 
-# Predictions this close to a right answer are a damaged result, never some other quantity.
-NEAR_MISS = 0.02
 FROM_A_RUN = ("workspace", "printed", "saved")
 
 

@@ -230,3 +230,10 @@ def test_every_cause_is_worded(language):
 def test_languages_have_the_same_keys():
     keys = [set(Wording(language).texts) for language in LANGUAGES]
     assert set.union(*keys) - set.intersection(*keys) == set()
+
+
+def test_on_large_data_every_method_is_still_told(digits, saved, monkeypatch):
+    monkeypatch.setattr(digits, "is_large", True)
+    for method in ("subspace", "centroid", "nearest"):
+        (result,) = saved(digits, x=digits.predictions(method, 9)).results
+        assert (result.method, result.verdict) == (method, "correct")
