@@ -1,25 +1,30 @@
 """What the desk's workers do: open hand-ins, and write documents."""
 
 import importlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.feedback import feedback_pdf, feedback_zip
 from grader.course.folder import Course
+from grader.course.marked_reports import marked_report, marked_reports
 from grader.course.names import file_name
 from grader.course.overview import overview_html
 from grader.course.platform_grades import Filled, fill_in
 from grader.course.review import Review
-from grader.course.standing import Standing
-from grader.errors import Unreadable, UsageError
-from grader.findings import unreadable
+from grader.course.saving import zip_of_pdfs
+from grader.course.standing import standings
+from grader.errors import UsageError
+from grader.findings import Finding
 from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
+from grader.opposition import listing
+from grader.opposition.packets import packets_zip
+from grader.opposition.planning import Plan, stored_plan
 from grader.results import Assessment
 from grader.web import previews
 from grader.web.pages import Download
 from grader.web.workers import Progress
+from grader.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -48,19 +53,16 @@ def contents(
         )
 
 
-def marked_report(
-    _: None, course: Course, language: str, path: str, assessment: Assessment | None
-) -> Download | None:
+def excerpts(_: None, path: Path, findings: list[Finding]) -> dict[str, list[previews.Line]]:
+    with open_hand_in(path) as hand_in:
+        return previews.excerpts(hand_in, findings)
+
+
+def marked(_: None, course: Course, language: str, review: Review) -> Download | None:
     wording = course.wording(language)
-    with open_hand_in(course.folder / path) as hand_in:
-        file = previews.report_in(hand_in, assessment)
-        if not file or file.suffix != ".pdf":
-            return None
-        try:
-            content = previews.marked_copy(file, assessment, wording)
-        except Unreadable as error:
-            raise UsageError(wording.located(unreadable(file.name, error))) from error
-    return Download(wording.say("web.group.marked-file", stem=file_name(file.stem)), content)
+    content = marked_report(course, review, wording)
+    name = wording.say("web.group.marked-file", stem=file_name(review.standing.name))
+    return Download(name, content) if content else None
 
 
 def feedback(_: None, course: Course, language: str, review: Review) -> Download:
@@ -68,20 +70,45 @@ def feedback(_: None, course: Course, language: str, review: Review) -> Download
     return Download(f"{file_name(review.standing.name)}.pdf", content)
 
 
-def all_feedback(
-    _: None, course: Course, language: str, found: Sequence[Standing], progress: Progress
-) -> Download:
-    return Download("feedback.zip", feedback_zip(course, found, course.wording(language), progress))
+def all_feedback(_: None, course: Course, language: str, progress: Progress) -> Download:
+    return Download(
+        "feedback.zip", feedback_zip(course, standings(course), course.wording(language), progress)
+    )
 
 
-def overview(
-    _: None, course: Course, language: str, found: Sequence[Standing], progress: Progress
-) -> Download:
-    page = overview_html(course, found, course.wording(language))
+def all_marked(_: None, course: Course, language: str, progress: Progress) -> Download:
+    wording = course.wording(language)
+    found = standings(course)
+    reports: list[tuple[str, bytes]] = []
+    for done, standing in enumerate(found, start=1):
+        reports += marked_reports(course, [standing], wording)
+        progress(done, len(found))
+    if not reports:
+        raise UsageError(wording.say("web.export.reports.none"))
+    return Download("reports.zip", zip_of_pdfs(reports))
+
+
+def overview(_: None, course: Course, language: str, progress: Progress) -> Download:
+    page = overview_html(course, standings(course), course.wording(language))
     return Download("overview.html", page.encode(errors="replace"))
 
 
-def filled(
-    _: None, course: Course, found: Sequence[Standing], path: Path, choices: dict[str, str]
-) -> Filled:
-    return fill_in(course, found, path, **choices)
+def pairs(_: None, course: Course, language: str, suffix: str) -> Download:
+    write = listing.list_pdf if suffix == "pdf" else listing.list_csv
+    wording = course.wording(language)
+    return Download(f"pairs.{suffix}", write(course, _plan(course, wording), wording))
+
+
+def packets(_: None, course: Course, language: str, progress: Progress) -> Download:
+    wording = course.wording(language)
+    return Download(listing.PACKETS, packets_zip(course, _plan(course, wording), wording, progress))
+
+
+def filled(_: None, course: Course, path: Path, choices: dict[str, str]) -> Filled:
+    return fill_in(course, standings(course), path, **choices)
+
+
+def _plan(course: Course, wording: Wording) -> Plan:
+    if not (plan := stored_plan(course)).pairs:
+        raise UsageError(wording.say("web.export.pairs.none"))
+    return plan

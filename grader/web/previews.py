@@ -1,8 +1,11 @@
-"""A hand-in as a page may show it: its report as pictures or text, and its code as lines."""
+"""A hand-in as a page may show it: its report as pictures or text, and its code as lines.
+
+Files are parsed in forks, so this is for the workers.
+"""
 
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,8 +13,11 @@ from grader.documents.pictures import data_uri
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.handin.files import File, HandIn
+from grader.isolation import isolated
 from grader.reports import outline
 from grader.results import Assessment
+from grader.runners.matlab.live import read_live_script
+from grader.runners.python.notebooks import read_notebook
 from grader.runners.sources import source_text
 from grader.wording import Wording
 
@@ -22,7 +28,7 @@ MOST_LISTINGS = 30
 MOST_LINES = 1000
 LONGEST_LINE = 300
 LINES_AROUND = 3
-CODE = (".m", ".py")
+CODE = (".m", ".mlx", ".py", ".ipynb")
 _PRINTED = (".txt", ".log", ".out", ".diary")
 
 
@@ -43,6 +49,7 @@ class Report:
     pictures: tuple[str, ...] = ()
     blocks: tuple[Block, ...] = ()
     is_cut: bool = False
+    is_marked: bool = False
     problem: Finding | None = None
 
 
@@ -74,15 +81,7 @@ def report_in(hand_in: HandIn, assessment: Assessment | None) -> File | None:
     return next((file for file in documents if file.name == taken), next(likely, None))
 
 
-def marked_copy(file: File, assessment: Assessment | None, wording: Wording) -> bytes:
-    """Of a PDF. This forks, and raises `Unreadable`."""
-    from grader.reports.highlight import highlighted
-
-    return highlighted(file.path, assessment or Assessment("unchecked", (), ()), wording)
-
-
 def preview(file: File, assessment: Assessment | None, wording: Wording) -> Report:
-    """This forks."""
     try:
         return _pictured(file, assessment, wording) if file.suffix == ".pdf" else _as_text(file)
     except Unreadable as error:
@@ -129,21 +128,40 @@ def _points_at_a_line(finding: Finding) -> bool:
 
 def _lines_of(file: File) -> list[str]:
     try:
-        lines = source_text(file).rstrip().split("\n")
+        lines = _text_of(file).rstrip().split("\n")
     except Unreadable:
         return []
     return [line[:LONGEST_LINE] + "…" * (len(line) > LONGEST_LINE) for line in lines]
 
 
-def _pictured(file: File, assessment: Assessment | None, wording: Wording) -> Report:
-    from grader.reports.highlight import page_pictures
+def _text_of(file: File) -> str:
+    """With the lines numbered as the runners number them."""
+    if file.suffix == ".mlx":
+        return isolated(read_live_script, file.path)[0]
+    if file.suffix == ".ipynb":
+        return "\n".join(isolated(read_notebook, file.path)[0])
+    return source_text(file)
 
+
+def _pictured(file: File, assessment: Assessment | None, wording: Wording) -> Report:
+    from grader.reports.highlight import highlighted, page_pictures
+
+    is_marked = bool(assessment and outline.report_file(assessment.findings) == file.name)
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, "copy.pdf")
-        copy.write_bytes(marked_copy(file, assessment, wording))
-        pages = page_pictures(copy, PAGE_WIDTH, MOST_PAGES + 1)
+        path = file.path
+        if assessment and is_marked:
+            path = Path(scratch, "copy.pdf")
+            drawn = tuple(filter(_is_drawn, assessment.findings))
+            path.write_bytes(highlighted(file.path, replace(assessment, findings=drawn), wording))
+        pages = page_pictures(path, PAGE_WIDTH, MOST_PAGES + 1)
     pictures = tuple(data_uri(page, "image/png") for page in pages[:MOST_PAGES])
-    return Report(file.name, pictures, is_cut=len(pages) > MOST_PAGES)
+    return Report(file.name, pictures, is_cut=len(pages) > MOST_PAGES, is_marked=is_marked)
+
+
+def _is_drawn(finding: Finding) -> bool:
+    """In a picture a highlight cannot be opened and read, so there it always means a fault."""
+    has_a_place = bool(finding.values.get("marks") or finding.values.get("boxes"))
+    return finding.code == "report-taken" or (finding.severity != "note" and has_a_place)
 
 
 def _as_text(file: File) -> Report:

@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response
 
 from grader.course import marking
 from grader.course.feedback import page_values
+from grader.course.grading import outdated
 from grader.course.names import file_name
 from grader.course.presenting import lateness, local_time, moment_name, moment_summary
 from grader.course.records import SLOT_OF_MOMENT, State, slot_of
@@ -41,7 +42,7 @@ def class_page() -> Response:
         waiting=_WAITING,
         queue=_WAITING.listed(found),
         passed=sum(standing.passed for standing in found),
-        ungraded=sum(standing.is_ungraded for standing in found),
+        outdated=len(outdated(desk.course, found)),
         filters=_filters(desk, found),
         **_helpers(desk),
     )
@@ -65,6 +66,7 @@ def group_page() -> Response:
         view=view,
         review=shown,
         page=page_values(course, shown, desk.answers(course), desk.wording, digits=8),
+        is_outdated=bool(outdated(course, [standing])),
         excerpts=_excerpts(desk, shown),
         position=(at + 1, len(listed)),
         previous=listed[at - 1] if at else None,
@@ -92,8 +94,8 @@ def hand_in_page() -> Response:
 def marked_report() -> Response:
     desk = current_desk()
     shown = _asked_review(desk, standings(desk.course))
-    arguments = (desk.course, desk.wording.language, _path(shown), shown.assessment)
-    return attachment(desk.work(desk_jobs.marked_report, *arguments) or flask.abort(404))
+    download = desk.work(desk_jobs.marked, desk.course, desk.wording.language, shown)
+    return attachment(download or flask.abort(404))
 
 
 @routes.get("/file")
@@ -199,10 +201,7 @@ def _number(field: str) -> int:
 
 def _excerpts(desk: Desk, shown: Review) -> dict[str, list[previews.Line]]:
     findings = [finding for _, finding, _ in shown.findings if previews.has_excerpt(finding)]
-    if not findings:
-        return {}
-    with open_hand_in(desk.folder / _path(shown)) as hand_in:
-        return previews.excerpts(hand_in, findings)
+    return desk.work(desk_jobs.excerpts, desk.folder / _path(shown), findings) if findings else {}
 
 
 @lru_cache(maxsize=REMEMBERED_HAND_INS)

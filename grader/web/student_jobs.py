@@ -6,7 +6,7 @@ import os
 import pkgutil
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +17,10 @@ from grader.course.presenting import comparisons, differing_digits
 from grader.data.dataset import Dataset
 from grader.documents import drafting
 from grader.documents.rendering import render
+from grader.findings import Finding
 from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
+from grader.opposition.opposing import oppose
 from grader.reference.problem import METHODS, Method
 from grader.results import Assessment
 from grader.settings import Settings
@@ -110,7 +112,29 @@ def draft_report(prepared: Prepared, upload: Upload) -> Download:
 
 
 def oppose_report(prepared: Prepared, upload: Upload, theirs: Path) -> Download:
-    raise NotImplementedError
+    rules, wording = prepared.rules, prepared.wordings[upload.language]
+    with (
+        _own_cache(),
+        open_hand_in(upload.path) as own,
+        open_hand_in(theirs) as other,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        folder, pages = Path(scratch), rules.opposition_pages
+        opposed = oppose(
+            own,
+            other,
+            prepared.answers,
+            folder,
+            wording,
+            upload.settings,
+            upload.authors,
+            "",
+            pages,
+        )
+        render(opposed.markdown, "docx", rules.overrides, upload.language)
+        return Download(
+            wording.say("web.students.oppose-file"), _zipped(folder, opposed.findings, wording)
+        )
 
 
 def _draft(prepared: Prepared, upload: Upload) -> Download:
@@ -124,10 +148,15 @@ def _draft(prepared: Prepared, upload: Upload) -> Download:
             assessment, dataset, folder, wording, upload.settings, upload.authors, dataset.name
         )
         render(drafted.markdown, "docx", prepared.rules.overrides, upload.language)
-        return Download(wording.say("web.students.draft-file"), _zipped(folder))
+        faults = [finding for finding in assessment.findings if finding.severity != "note"]
+        return Download(wording.say("web.students.draft-file"), _zipped(folder, faults, wording))
 
 
-def _zipped(folder: Path) -> bytes:
+def _zipped(folder: Path, findings: Sequence[Finding], wording: Wording) -> bytes:
+    """What the command line would have said comes along in a text file."""
+    if findings:
+        text = "\n\n".join(map(wording.located, findings))
+        (folder / wording.say("web.students.notes-file")).write_text(text, "utf-8", "replace")
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for path in sorted(folder.rglob("[!.]*")):

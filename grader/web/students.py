@@ -64,7 +64,8 @@ class SelfCheck(Front):
         return attachment(self._work(student_jobs.oppose_report, "theirs"))
 
     def _show(self, checked: student_jobs.Checked | None) -> flask.Response:
-        return self.page("students", rules=self.rules, checked=checked)
+        page = checked and {**checked.page, "class_name": self.wording.class_name}
+        return self.page("students", rules=self.rules, checked=checked, page=page)
 
     def _work(self, job: Callable[..., T], *more_fields: str) -> T:
         if not self._places.acquire(blocking=False):

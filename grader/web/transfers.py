@@ -17,6 +17,9 @@ from grader.course.presenting import collected_lines, moment_name
 from grader.course.results import results_csv, results_xlsx
 from grader.course.standing import standings
 from grader.errors import UsageError
+from grader.opposition.checking import check_opposition
+from grader.opposition.listing import remarks
+from grader.opposition.planning import pair
 from grader.web import desk_jobs
 from grader.web.desk import Desk, current_desk
 from grader.web.pages import Download, Refusal, attachment
@@ -27,7 +30,9 @@ from grader.wording import Wording
 _RESULTS = {"csv": results_csv, "xlsx": results_xlsx}
 _DOCUMENTS: dict[str, Callable[..., Download]] = {
     "feedback": desk_jobs.all_feedback,
+    "reports": desk_jobs.all_marked,
     "overview": desk_jobs.overview,
+    "packets": desk_jobs.packets,
 }
 
 routes = flask.Blueprint("transfers", __name__)
@@ -69,7 +74,7 @@ def start_grading() -> Response:
 def export_page() -> Response:
     desk = current_desk()
     moments = {name: moment_name(desk.wording, name) for name in desk.course.config.moments}
-    return desk.desk_page("export", moments=moments, documents=list(_DOCUMENTS))
+    return desk.desk_page("export", moments=moments)
 
 
 @routes.get("/results.<any(csv, xlsx):suffix>")
@@ -77,6 +82,25 @@ def results(suffix: str) -> Response:
     desk = current_desk()
     content = _RESULTS[suffix](desk.course, standings(desk.course), desk.wording)
     return attachment(Download(f"results.{suffix}", content))
+
+
+@routes.get("/pairs.<any(csv, pdf):suffix>")
+def pairs(suffix: str) -> Response:
+    desk = current_desk()
+    return attachment(desk.work(desk_jobs.pairs, desk.course, desk.wording.language, suffix))
+
+
+@routes.post("/pair")
+def start_pairing() -> Response:
+    desk = current_desk()
+    course, wording = desk.course, desk.wording
+
+    def work(task: Task) -> None:
+        plan = pair(course)
+        task.lines.append(wording.say("web.export.pairs.made", count=len(plan.pairs)))
+        task.lines += remarks(plan, wording)
+
+    return _start(desk, "export", work)
 
 
 @routes.post("/export")
@@ -87,7 +111,7 @@ def start_exporting() -> Response:
 
     def work(task: Task) -> None:
         progress = task.begin(part)
-        task.download = desk.work(job, course, language, standings(course), progress=progress)
+        task.download = desk.work(job, course, language, progress=progress)
 
     return _start(desk, "export", work)
 
@@ -102,7 +126,7 @@ def start_filling() -> Response:
         flask.abort(400)
 
     def work(task: Task, path: Path) -> None:
-        made = desk.work(desk_jobs.filled, course, standings(course), path, choices)
+        made = desk.work(desk_jobs.filled, course, path, choices)
         task.lines.append(say("web.export.filled", count=made.filled))
         task.lines += [say("course.no-group", names=made.unmatched)] if made.unmatched else []
         task.lines += [say("course.no-row", names=made.absent)] if made.absent else []
@@ -129,7 +153,7 @@ def made() -> Response:
 def _grade(
     desk: Desk, course: Course, wording: Wording, task: Task, again: Collection[str] = ()
 ) -> None:
-    grading = grade(course, None, desk.trust, task.begin("grading"), again)
+    grading = grade(course, None, desk.trust, task.begin("grading"), again, check_opposition)
     task.lines.append(wording.say("course.graded", grading=grading))
 
 

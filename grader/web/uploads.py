@@ -1,5 +1,6 @@
 """Files from a form, saved under their own names as far as those are safe."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from grader.settings import MEGABYTE
 from grader.web.pages import Refusal
 
 MOST_FOLDERS = 8
+LONGEST_NAME = 100
 LONGEST_SUFFIX = 12
 _MOST_FIELDS = 20
 
@@ -57,6 +59,8 @@ def _save(uploads: Sequence[FileStorage], folder: Path) -> list[Path]:
 
 def _safe(name: str) -> str:
     """A long name is cut before its suffix, which says how to read it."""
+    if sys.platform != "win32" and name.isprintable() and len(name.encode()) <= LONGEST_NAME:
+        return name
     stem, dot, suffix = name.rpartition(".")
     if not dot or not suffix.strip() or len(suffix) > LONGEST_SUFFIX:
         return file_name(name)

@@ -60,8 +60,8 @@ class Server:
         """`files` are (field, name, content)."""
         form = MultiDict(fields or {})
         for field, name, content in files:
-            content = content.encode() if isinstance(content, str) else content
-            form.add(field, FileStorage(io.BytesIO(content), name))
+            data = content.encode() if isinstance(content, str) else content
+            form.add(field, FileStorage(io.BytesIO(data), name))
         boundary, body = encode_multipart(form)
         kind = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
         return ask(self.link(page, **query), body, kind | (headers or {}))
@@ -114,7 +114,7 @@ class Browser(webdriver.Chrome):
         self.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
 
     def until(self, condition):
-        wait = WebDriverWait(self, PATIENCE / 2, 0.05, [StaleElementReferenceException])
+        wait = WebDriverWait(self, PATIENCE / 6, 0.05, [StaleElementReferenceException])
         return wait.until(lambda _: condition())
 
     def all(self, selector):

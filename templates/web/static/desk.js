@@ -1,4 +1,4 @@
-// The desk's pages. All of them also work without this, only more slowly.
+// The desk's pages. Marks can be made without this too, only more slowly.
 import { enableDrops, formData } from "./drop.js";
 import { enableKeys } from "./keys.js";
 import { enableMarks } from "./marks.js";
@@ -26,10 +26,11 @@ function enableFilters(form) {
     history.replaceState(null, "", address);
     refresh(page);
   }
-  form.addEventListener("input", () => {
+  form.elements.search.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(filter, TYPING_MS);
   });
+  form.addEventListener("change", (event) => event.target.matches("select") && filter());
   form.elements.search.addEventListener("keydown", async (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
@@ -59,6 +60,8 @@ function enableTasks() {
       event.preventDefault();
       const bar = form.querySelector("progress");
       tell(form);
+      // The last task's outcome must not pass for this one's.
+      if (!document.getElementById("stop")) document.getElementById("task").replaceChildren();
       event.submitter.disabled = true;
       if (bar) bar.hidden = false;
       try {

@@ -1,5 +1,5 @@
 // Single keys. Most of them press the control that carries them in data-key.
-import { choose } from "./marks.js";
+import { choose, rest } from "./marks.js";
 
 const OFF = "grader-keys-off";
 
@@ -25,12 +25,15 @@ export function enableKeys() {
 function leave(event) {
   event.preventDefault();
   event.target.blur();
-  event.target.closest("form[data-step]")?.focus();
+  const finding = event.target.closest("form[data-step]");
+  if (finding) finding.focus();
+  else rest();
 }
 
 function press({ key, repeat }) {
   key = key.toLowerCase();
   if (key === "j" || key === "k") return step(key === "j" ? 1 : -1);
+  if (key === "escape") rest();
   // A key that is held down must not mark one group after another.
   if (repeat) return false;
   if (/^[1-9]$/.test(key)) return choose(document.querySelectorAll(".moment")[key - 1]);

@@ -1,14 +1,17 @@
 // Saving marks at once and in order, and not leaving a page before they are safe.
 import { getPage, refresh, tell } from "./talk.js";
 
-let queue;
+let queue, renewal;
 let waiting = 0;
 
 export function enableMarks() {
+  rest();
   for (const form of document.querySelectorAll("[data-saves]")) {
     const comment = form.elements.comment;
     form.addEventListener("submit", (event) => {
       event.preventDefault();
+      // At once, so that the next key already finds the field for the reason.
+      if (form.matches(".finding")) showSetAside(form, event.submitter.value === "yes");
       save(form, event.submitter);
     });
     comment.addEventListener("input", () => showSaved(form, false));
@@ -30,9 +33,14 @@ export function choose(moment) {
   if (!moment) return false;
   document.querySelector(".is-chosen")?.classList.remove("is-chosen");
   moment.classList.add("is-chosen");
-  if (!moment.contains(document.activeElement)) document.activeElement.blur();
+  if (!moment.contains(document.activeElement)) rest();
   moment.scrollIntoView({ block: "nearest" });
   return true;
+}
+
+// Between marks the focus is on the hand-in, so that the arrow keys scroll it.
+export function rest() {
+  document.querySelector(".handed-in")?.focus({ preventScroll: true });
 }
 
 function isEdited(comment) {
@@ -64,7 +72,8 @@ async function post(form, button) {
     if (!response.ok) return refused(form);
     form.elements["seen-mark"].value = answer.mark;
     comment.defaultValue = sent;
-    (form.matches(".moment") ? showMark : showSetAside)(form, answer);
+    if (form.matches(".moment")) showMark(form, answer);
+    else renew();
     return true;
   } catch {
     tell(form, document.body.dataset.offline);
@@ -73,6 +82,7 @@ async function post(form, button) {
 }
 
 function refused(form) {
+  if (form.matches(".finding")) showSetAside(form, form.elements["seen-mark"].value !== "0");
   form.querySelector("[role=alert]").scrollIntoView({ block: "nearest" });
   return false;
 }
@@ -87,11 +97,9 @@ function showMark(form, { status, summary }) {
   if (document.getElementById("history").open) renew();
 }
 
-function showSetAside(form, { mark }) {
-  const hadFocus = document.activeElement.matches("button") && form.contains(document.activeElement);
-  form.classList.toggle("is-aside", mark !== 0);
-  if (hadFocus) form.focus();
-  renew();
+function showSetAside(form, isAside) {
+  form.classList.toggle("is-aside", isAside);
+  form.focus();
 }
 
 function showSaved(form, isSaved) {
@@ -101,7 +109,8 @@ function showSaved(form, isSaved) {
 
 // The verdict and the evidence follow from what is set aside. The forms are left as they are.
 function renew() {
-  getPage(document.querySelector(".panes").dataset.here).then(refresh, () => {});
+  const mine = (renewal = getPage(document.querySelector(".panes").dataset.here));
+  mine.then((page) => mine === renewal && refresh(page), () => {});
 }
 
 async function leaveOnceSaved(event) {

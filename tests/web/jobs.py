@@ -1,0 +1,43 @@
+"""Jobs for the workers, good and bad."""
+
+import os
+import signal
+import tempfile
+import time
+from pathlib import Path
+
+from grader.errors import UsageError
+
+
+def prepare(word):
+    if not word:
+        raise UsageError("no word")
+    return word
+
+
+def echo(word):
+    return word, os.getpid()
+
+
+def misbehave(word, how, note):
+    """Leaves a file and a child behind, and says where in `note`."""
+    if not (child := os.fork()):
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        time.sleep(60)
+        os._exit(0)
+    Path(note).write_text(f"{child} {tempfile.mkstemp()[1]}")
+    if how == "die":
+        os.kill(os.getpid(), signal.SIGKILL)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    time.sleep(60)
+
+
+def fail(word, error):
+    raise error
+
+
+def count(word, seconds, progress):
+    for done in range(5):
+        time.sleep(seconds)
+        progress(done, 5)
+    return word
