@@ -1,5 +1,6 @@
 """grader oppose"""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from grader.cli import options
 from grader.cli.context import Context, find_context
 from grader.cli.render import show_rendered
 from grader.cli.terminal import plain
-from grader.course.names import group_label, shown
+from grader.course.names import GROUP_WORD, group_label, shown
 from grader.documents.drafting import Authors
 from grader.findings import Finding
 from grader.handin.files import open_hand_in
@@ -87,6 +88,7 @@ def command(
 
 
 def _name(path: Path, context: Context) -> str:
-    """The course's name for the group, or the "grupp7" in the name of its file."""
+    """The course's name for the group, or the 7 of a file called rapport_grupp7."""
     listed = context.course.group_at(path) if context.course else None
-    return listed.name if listed else group_label(shown(path.resolve().name)) or ""
+    label = group_label(shown(path.resolve().name)) or ""
+    return listed.name if listed else re.sub(rf"(?i)^{GROUP_WORD}[ ._#-]*", "", label)

@@ -1,5 +1,6 @@
 """grader pair"""
 
+import os
 from pathlib import Path
 
 import click
@@ -81,7 +82,7 @@ def command(
         from grader.opposition.packets import without_report, write_packets
 
         with progress_bar(wording.say("pair.packing")) as progress:
-            written.append(write_packets(course, plan, out, wording, progress))
+            written.append(write_packets(course, plan, out, wording, progress, os.cpu_count() or 1))
         if names := without_report(course, plan):
             lacking = [wording.say("pair.no-report", items=names)]
     if as_json:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from grader.extraction.vocabulary import fold
@@ -85,6 +85,11 @@ def _passages(document: Document) -> Iterator[Passage]:
     for block in document.blocks:
         if isinstance(block, Table):
             yield from (cell for row in block.rows for cell in row)
+            continue
+        # In a PDF, headings with nothing between them are read as one paragraph.
+        parts = re.split(r"(?<=\?) ", block.text)
+        if block.kind == "text" and all(part.endswith("?") and _topics(part) for part in parts):
+            yield from (replace(block, text=part) for part in parts)
         else:
             yield block
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from grader.opposition.comparison import Comparison, Series
 
 # In the chart's own units, which are points on the sheet.
-WIDTH, HEIGHT = 510, 190
-LEFT, RIGHT, TOP, BOTTOM = 40, 506, 34, 162
+WIDTH, HEIGHT = 510, 176
+LEFT, RIGHT, TOP, BOTTOM = 40, 506, 34, 148
 KEYS_IN_A_ROW = 3
 MOST_TICKS = 6
 
@@ -37,7 +37,7 @@ def chart_of(comparison: Comparison) -> Chart:
     """Dots and not bars, since the axis need not start at zero."""
     shares = {
         series: [
-            cell and min(max(100 * cell.share, 0), 100)
+            min(max(100 * cell.share, 0), 100) if cell else None
             for cell in (*(series.cells[at] for at in comparison.shown), series.total)
         ]
         for series in comparison.series

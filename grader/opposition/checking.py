@@ -10,7 +10,7 @@ from grader.handin.files import File, HandIn
 from grader.judge.answers import Answers
 from grader.opposition.answers import read_answers, word_count
 from grader.reports.choosing import MOST_DOCUMENTS, kind_of
-from grader.reports.document import Document
+from grader.reports.document import Document, Passage
 from grader.reports.reading import SUFFIXES, read_document
 from grader.results import Assessment, Verdict
 from grader.settings import Settings
@@ -88,8 +88,8 @@ def _length(file: File, document: Document, limit: int) -> Iterator[Finding]:
 def _answers(file: File, document: Document) -> Iterator[Finding]:
     unplaced = []
     for answer in read_answers(document):
-        heading = answer.heading
-        source = Source(file.name, line=heading and heading.line, page=heading and heading.page)
+        heading = answer.heading or Passage("")
+        source = Source(file.name, line=heading.line, page=heading.page)
         values = {"topic": answer.topic, "has_prompt": answer.has_prompt}
         if answer.is_given:
             if answer.has_prompt:

@@ -1,13 +1,16 @@
 """A packet for each group. It is made from two groups' hand-ins, and from nothing else."""
 
 import io
+import multiprocessing
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
-from grader.course.folder import Course
+from grader.course.folder import Course, open_course
 from grader.course.grading import Progress
 from grader.course.names import file_name
 from grader.course.review import Review, review
@@ -26,6 +29,8 @@ from grader.reports.outline import report_file
 from grader.results import Assessment
 from grader.wording import Wording
 
+# Starting a process costs about as much as this many packets.
+PACKETS_PER_WORKER = 6
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".pages")
 _PICTURES = (".png", ".jpg", ".jpeg")
 _NOTHING = Assessment("unchecked", (), ())
@@ -37,31 +42,41 @@ class Packet:
     files: dict[str, bytes]
 
 
-def packets(course: Course, plan: Plan, wording: Wording, progress: Progress) -> Iterator[Packet]:
-    """For each group whose opposed group has a hand-in that has been graded."""
-    pairs = [(plan.standings[one], plan.standings[other]) for one, other in plan.pairs.items()]
-    wanted = [(ours, theirs) for ours, theirs in pairs if theirs.verdict]
-    dataset = course.dataset() if wanted else None
-    progress(0, len(wanted))
-    for done, (ours, theirs) in enumerate(wanted, start=1):
-        assert dataset
-        yield _packet(course, ours, theirs, dataset, wording)
-        progress(done, len(wanted))
+def packets(course: Course, plan: Plan, wording: Wording, jobs: int = 1) -> Iterator[Packet]:
+    """For each group whose opposed group has been graded, in up to `jobs` processes."""
+    pairs = _wanted(plan)
+    workers = min(jobs, len(pairs) // PACKETS_PER_WORKER)
+    if workers < 2:
+        dataset = course.dataset()
+        yield from (_packet(course, ours, theirs, dataset, wording) for ours, theirs in pairs)
+        return
+    # Not forks: Pango may already have threads here.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+    try:
+        yield from pool.map(partial(_in_worker, course.folder, wording.language), pairs)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def packets_zip(
-    course: Course, plan: Plan, wording: Wording, progress: Progress = lambda done, total: None
+    course: Course,
+    plan: Plan,
+    wording: Wording,
+    progress: Progress = lambda done, total: None,
+    jobs: int = 1,
 ) -> bytes:
     """A folder for each group. None shares another's, even where letter case is ignored."""
-    stream, taken = io.BytesIO(), set()
+    stream, taken, total = io.BytesIO(), set(), len(_wanted(plan))
+    progress(0, total)
     with zipfile.ZipFile(stream, "w") as archive:
-        for packet in packets(course, plan, wording, progress):
+        for done, packet in enumerate(packets(course, plan, wording, jobs), start=1):
             folder = file_name(packet.group)
             while folder.casefold() in taken:
                 folder += "_"
             taken.add(folder.casefold())
             for name, content in packet.files.items():
                 archive.writestr(f"{folder}/{name}", content)
+            progress(done, total)
     return stream.getvalue()
 
 
@@ -71,8 +86,9 @@ def write_packets(
     folder: Path,
     wording: Wording,
     progress: Progress = lambda done, total: None,
+    jobs: int = 1,
 ) -> Path:
-    return write_whole(folder / PACKETS, packets_zip(course, plan, wording, progress))
+    return write_whole(folder / PACKETS, packets_zip(course, plan, wording, progress, jobs))
 
 
 def without_report(course: Course, plan: Plan) -> list[str]:
@@ -85,6 +101,22 @@ def without_report(course: Course, plan: Plan) -> list[str]:
         and not report_file(found.automatic.findings)
         and not _copy(course, found)
     ]
+
+
+def _wanted(plan: Plan) -> list[tuple[Standing, Standing]]:
+    pairs = ((plan.standings[one], plan.standings[other]) for one, other in plan.pairs.items())
+    return [(ours, theirs) for ours, theirs in pairs if theirs.verdict]
+
+
+def _in_worker(folder: Path, language: str, both: tuple[Standing, Standing]) -> Packet:
+    course, dataset, wording = _opened(folder, language)
+    return _packet(course, *both, dataset, wording)
+
+
+@cache
+def _opened(folder: Path, language: str) -> tuple[Course, Dataset, Wording]:
+    course = open_course(folder)
+    return course, course.dataset(), course.wording(language)
 
 
 def _packet(

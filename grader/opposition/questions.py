@@ -1,5 +1,6 @@
 """Questions to raise about the other group's work. Each comes from something that was found."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
 from grader.wording import Wording
 
 MARKS_PER_TABLE = 2
-LONGEST_PLACE = 40
+_TABLE = re.compile(r"tab(?:le|ell|\.) ?[\dIVX]+\b(?:\.\d+)?", re.IGNORECASE)
 # Findings that are asked about as they are. All others stay between the group and its teacher.
 _ASKED: dict[str, Topic] = {
     "report-differs-from-code": "reproducing",
@@ -40,7 +41,8 @@ class Question:
 def questions(comparison: Comparison, wording: Wording) -> list[Question]:
     """The weightiest first. Those from the comparison come before remarks on form."""
     findings = comparison.theirs.assessment.findings
-    seen, asked = set(), []
+    seen: set[str] = set()
+    asked: list[Question] = []
     for finding in findings:
         # One prompt or caption stands for all.
         if _ASKED.get(finding.code) != "mending" or finding.code not in seen:
@@ -61,7 +63,8 @@ def _about(finding: Finding, wording: Wording) -> Iterator[Question]:
     code, values, source = finding.code, finding.values, finding.source
     # Only the report is pointed at: the opponents may have nothing else.
     is_in_report = source is not None and source.origin == "report"
-    place = source.place[:LONGEST_PLACE] if source and is_in_report else ""
+    table = _TABLE.match(source.place) if source and is_in_report else None
+    place = table[0] if table else ""
     page = source.page if source and is_in_report else None
     where = wording.say("question.where", place=place, page=page)
     if code == "report-numbers":

@@ -22,6 +22,7 @@ DIGITS_IN_A_ROW = 15
 LONGEST_NAME = 36
 # Rows of digits, questions, and letters of a quotation, until the sheet fits on its page.
 _ATTEMPTS = ((2, 6, 95), (1, 6, 95), (1, 4, 80), (1, 2, 50), (0, 1, 30))
+_FREE_LINES, _LINES_OF_DIGITS, _LETTERS_IN_A_LINE = 35, 6.5, 120
 _POINTS_PER_PIXEL = 0.75
 # PDFium is not safe for threads.
 _ONE_AT_A_TIME = threading.Lock()
@@ -41,6 +42,11 @@ def make_sheet(comparison: Comparison, asked: Sequence[Question], wording: Wordi
         if duel.disagreements and comparison.dataset.problem.image_shape
     ]
     for digit_rows, told, letters in _ATTEMPTS:
+        lines = len(comparison.series) + len(comparison.duels) + len(values["items"])
+        lines += sum(1 + len(question.text) // _LETTERS_IN_A_LINE for question in asked[:told])
+        # Setting the page is most of the work, so what cannot fit is not tried.
+        if digit_rows and lines + _LINES_OF_DIGITS * len(rows[:digit_rows]) > _FREE_LINES:
+            continue
         with template_errors():
             html = wording.render(
                 "opposition/sheet.html",

@@ -1,0 +1,48 @@
+"""Pairing a class, its sheets, and one group's opposition."""
+
+import shutil
+
+import scipy.io
+
+from grader.course.folder import create_course
+from grader.data.loading import load_dataset
+from grader.documents.drafting import Authors, draft
+from grader.judge.answers import Answers
+from grader.settings import Settings
+from grader.wording import Wording
+from tests.benchmarks.measuring import Ratio
+from tests.support import assess
+
+
+def measure(bench):
+    yield from _pairing(bench)
+    answers = Answers(load_dataset(bench.data))
+    a_group = _hand_in(bench.scratch / "a-group", answers, ("centroid", "nearest"))
+    b_group = _hand_in(bench.scratch / "b-group", answers, ("subspace",))
+    course = create_course(bench.scratch / "sheets", str(bench.data), "sv").folder
+    for number in range(60):
+        shutil.copytree((a_group, b_group)[number % 2], course / "submissions" / f"grupp{number}")
+    bench.grader("grade", course, runs=1)
+    yield Ratio("pair, with packets for 60 groups", bench.grader("pair", cwd=course), at_most=30)
+    out = ("--out", bench.scratch / "opposition", "--data", bench.data)
+    yield Ratio("oppose, a PDF", bench.grader("oppose", a_group, b_group / "report.pdf", *out))
+    yield Ratio("oppose, two whole hand-ins", bench.grader("oppose", a_group, b_group, *out))
+
+
+def _pairing(bench):
+    for name, tracks in (("even", "AB"), ("uneven", "AAAB")):
+        course = create_course(bench.scratch / f"pairs-{name}", str(bench.data)).folder
+        rows = (f"{n},Student {n},{tracks[n % len(tracks)]}\n" for n in range(1000))
+        (course / "roster.csv").write_text("group,members,track\n" + "".join(rows))
+        taken = bench.grader("pair", "--afresh", cwd=course)
+        yield Ratio(f"pair 1000 groups, {name} tracks, with the list", taken, at_most=4)
+
+
+def _hand_in(folder, answers, methods):
+    """Predictions, and the report that is drafted from them."""
+    folder.mkdir()
+    scipy.io.savemat(folder / "results.mat", {m: answers.predictions(m, 10) for m in methods})
+    found, out = assess(folder, answers), folder.with_suffix(".draft")
+    made = draft(found, answers.dataset, out, Wording("sv"), Settings(), Authors("3"))
+    shutil.copy(made.rendered.path, folder)
+    return folder
