@@ -39,6 +39,7 @@ TRACKS = {
     "example-13-matlab-two-methods": "A",
     "example-14-matlab-slash": "A",
     "example-15-python-script": "B",
+    "example-17-notebook": "A",
     "example-21-report": "B",
     "example-22-report-with-slips": "A",
 }

@@ -164,9 +164,10 @@ def _filled_length(values: Floats, scene: Scene) -> int:
     if last == 0 and np.nanmax(values) == 1 and np.nanmean(values) < AGREEMENT / 2:
         # Flags for mistakes end in zeros as a matter of course.
         could_be_true = len(run) < len(values) / 10
-    if scene.interrupted and (len(run) >= UNFILLED_RUN or len(values) < len(scene.key)):
+    was_grown = len(values) < len(scene.key)
+    if scene.interrupted and (was_grown or len(run) >= UNFILLED_RUN):
         # The last value may be the best so far in a search that never ended.
-        return max(before_run - 1, 0)
+        return max((len(values) if was_grown and last == 1 else before_run) - 1, 0)
     return before_run if len(run) >= UNFILLED_RUN and not could_be_true else len(values)
 
 

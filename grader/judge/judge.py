@@ -138,7 +138,7 @@ def _is_the_only_total(claim: Claim, weak: list[Claim]) -> bool:
 
 
 def _may_be_for_other_data(one: Explanation) -> bool:
-    is_tied_to_data = one.status == "right" or (one.status == "explained" and not one.is_weak)
+    is_tied_to_data = one.status == "right" or bool(one.cause)
     return isinstance(one.reading, Figures) and not is_tied_to_data
 
 

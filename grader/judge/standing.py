@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.claims import Confidence, Figures, Predictions
+from grader.claims import Confidence, Figures, Hits, Predictions
 from grader.judge.answers import Answers
 from grader.judge.explanation import NEAR_MISS, Explanation, is_complete
 from grader.judge.outcomes import Outcome
@@ -146,19 +146,24 @@ class Company:
 
 
 def echo(figure: Explanation, whole: Explanation) -> Match | None:
-    """How a claim of figures follows from another claim's predictions, if it does."""
+    """How a claim of figures follows from another claim's predictions or hits, if it does."""
     reading, outcome = whole.reading, whole.match.procedure.outcome
     claim = figure.claim
-    if not (isinstance(figure.reading, Figures) and isinstance(reading, Predictions)):
+    if not (isinstance(figure.reading, Figures) and isinstance(reading, Predictions | Hits)):
         return None
     if len(reading.samples) != len(outcome.truth) or whole.status == "open":
         return None
     if claim.method not in (None, whole.match.method) or claim.dim not in (None, whole.match.dim):
         return None
-    labels = reading.labels[np.argsort(reading.samples)]
+    order = np.argsort(reading.samples)
+    if isinstance(reading, Hits):
+        labels = np.where(reading.hits[order], outcome.truth, outcome.classes[-1] + 1)
+    else:
+        labels = reading.labels[order]
     own = Decisions.without_ties(labels[None], np.zeros(1, dtype=np.int64))
     counted = Procedure(whole.match.method, Outcome(own, outcome.truth, outcome.classes))
-    ways = [counted, *(replace(counted, miscount=miscount) for miscount in MISCOUNTS)]
+    miscounts = MISCOUNTS if isinstance(reading, Predictions) else ()
+    ways = [counted, *(replace(counted, miscount=miscount) for miscount in miscounts)]
     plain = tuple(r for r in claim.readings if isinstance(r, Figures) and not r.figures[0].dim)
     return next(iter(matches(replace(claim, readings=plain or claim.readings), ways)), None)
 

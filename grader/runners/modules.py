@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import re
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -222,6 +222,6 @@ def _failure(
         "detail": detail,
         "on_second": on_second,
         "size": len(case.dataset.problem.test_labels),
-        **msgspec.to_builtins(limits),
+        **asdict(limits),
     }
     return Finding(f"code-{kind}", severity, values, source)

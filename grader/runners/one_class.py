@@ -8,6 +8,7 @@ from dataclasses import replace
 from grader.case import Case
 from grader.extraction.vocabulary import meaning_of
 from grader.findings import Finding, Source
+from grader.judge.precision import in_unit
 from grader.reference.problem import Floats
 from grader.results import Evidence, Result
 
@@ -78,15 +79,8 @@ def _agrees(own: Result, right: int, size: int, evidence: Evidence, numbers: Flo
     if not own.figures:
         wanted = (own.method, right, size, "partial")
         return any((r.method, r.correct, r.total, r.verdict) == wanted for r in evidence.results)
-    figure, wrong = own.figures[0], size - right
-    value = {
-        "right": right,
-        "wrong": wrong,
-        "fraction": right / size,
-        "percent": 100 * right / size,
-        "error-fraction": wrong / size,
-        "error-percent": 100 * wrong / size,
-    }[figure.unit]
+    figure = own.figures[0]
+    value = in_unit(right, size, figure.unit)
     return bool((abs(numbers - value) <= figure.step / 2 + 1e-6).any())
 
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import msgspec
 import numpy as np
@@ -105,7 +105,7 @@ def _identity(claim: Claim) -> object:
     """A variable that stays as it is turns up in one state after the other."""
     reading = claim.readings[0]
     if isinstance(reading, Figures):
-        return claim.source, reading
+        return claim.source, reading.figures
     return claim.source, *(np.asarray(value).tobytes() for value in vars(reading).values())
 
 
@@ -201,7 +201,7 @@ def _variables(event: Event) -> Contents:
 
 def _troubles(entry: Entry, recording: Recording, case: Case) -> tuple[Finding, ...]:
     """Of several errors only the first is told, since the others tend to follow from it."""
-    limits = msgspec.to_builtins(case.settings.limits)
+    limits = asdict(case.settings.limits)
     findings: dict[str, Finding] = {}
     for event in recording.events:
         follows = event.kind == "error" and "stopped" in findings

@@ -14,6 +14,7 @@ from grader.judge.judge import Judge
 from grader.readers.nested import flatten
 from grader.readers.printed import read_printed
 from grader.reference import score
+from grader.reference.catalogue import CAUSES
 from grader.settings import Settings
 from tests.support import assess, codes
 
@@ -234,6 +235,14 @@ def test_bases_and_a_subset_give_no_figures(usps):
     assert from_a_run(usps, "", B=basis, e=np.full(10, 1e-17)) == ()
     (result,) = from_a_run(usps, "accuracy = 0.9400", pred=usps.predictions("nearest")[:100])
     assert (result.evidence, result.total) == ("predictions", 100)
+
+
+def test_a_total_shares_the_cause_of_the_hits_that_it_counts(usps):
+    hits = (
+        usps.outcome("centroid", cause=CAUSES[0]).decisions.predicted[0] == usps.problem.test_labels
+    )
+    results = from_a_run(usps, f"{100 * hits.mean():.3f}% Korrekta", ratt=hits)
+    assert [result.cause for result in results] == ["matrix-norm"] * 2
 
 
 def test_a_wrong_printed_share_counts(usps):

@@ -2,6 +2,7 @@ import socket
 import time
 from pathlib import Path
 
+import msgspec
 import psutil
 import pytest
 
@@ -131,6 +132,7 @@ def test_stored_answers_are_found_out(run, digits):
         ("while True: pass", "code-time-limit", 5, "unchecked"),
         ("while True: print('x' * 999)", "code-output-limit", 5, "unchecked"),
         ("return [0] * 10**10", "code-memory-limit", 5, "unchecked"),
+        ("open('/some/file')", "code-outside", 5, "unchecked"),
         ("import torch", "code-import", 5, "unchecked"),
         ("import os; os._exit(0)", "code-ended", None, "unchecked"),
         (
@@ -226,3 +228,9 @@ def test_without_a_sandbox_code_runs_only_when_trusted(tmp_path, monkeypatch):
 def test_trusted_code_still_has_a_time_limit(run):
     assessment = run(failing("while True: pass"), code="trust", limits=Limits(seconds=1))
     assert codes(assessment)[0] == "code-time-limit"
+
+
+def test_limits_that_a_course_leaves_out_are_still_worded(run):
+    partly_set = msgspec.convert({"seconds": 30}, Limits)
+    (finding, _) = run(failing("open('/some/file')"), limits=partly_set).findings
+    assert finding.values["disk_mb"] == Limits.disk_mb
