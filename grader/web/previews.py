@@ -123,7 +123,10 @@ def has_excerpt(finding: Finding) -> bool:
 
 
 def _points_at_a_line(finding: Finding) -> bool:
-    return finding.severity != "note" and bool(finding.source and finding.source.line)
+    source = finding.source
+    # In a notebook a line is counted within its cell, and the finding does not say which.
+    is_placed = bool(source and source.line and not source.file.lower().endswith(".ipynb"))
+    return finding.severity != "note" and is_placed
 
 
 def _lines_of(file: File) -> list[str]:
@@ -135,7 +138,6 @@ def _lines_of(file: File) -> list[str]:
 
 
 def _text_of(file: File) -> str:
-    """With the lines numbered as the runners number them."""
     if file.suffix == ".mlx":
         return isolated(read_live_script, file.path)[0]
     if file.suffix == ".ipynb":

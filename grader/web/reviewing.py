@@ -1,6 +1,7 @@
 """The desk's pages for the class and for one group, and the marks that they save."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, cast, get_args
 
@@ -16,13 +17,14 @@ from grader.course.names import file_name
 from grader.course.presenting import lateness, local_time, moment_name, moment_summary
 from grader.course.records import SLOT_OF_MOMENT, State, slot_of
 from grader.course.review import Review, review
-from grader.course.standing import Standing, feedback_due, standings
+from grader.course.standing import Moment, Standing, feedback_due, standings
 from grader.handin.files import open_hand_in
 from grader.results import Assessment
 from grader.web import desk_jobs, previews
 from grader.web.class_list import STATUSES, VERDICTS, View
 from grader.web.desk import Desk, current_desk
 from grader.web.pages import Download, Refusal, attachment, wants_json
+from grader.wording import Wording
 
 REMEMBERED_HAND_INS = 16
 _WAITING = View(status="waiting")
@@ -60,7 +62,12 @@ def group_page() -> Response:
     slot = slot_of(version.kind) if version else "report"
     # A mark is about the version that is on the screen, even when that is an earlier one.
     seen = current | {n: version for n in current if version and SLOT_OF_MOMENT.get(n) == slot}
-    of_slot = (name for name in current if SLOT_OF_MOMENT.get(name) == slot)
+    asked = [] if "version" in request.args else [view.moment]
+    shown_first = (
+        *asked,
+        *(name for name in current if SLOT_OF_MOMENT.get(name) == slot),
+        *current,
+    )
     return desk.desk_page(
         "group",
         view=view,
@@ -72,7 +79,7 @@ def group_page() -> Response:
         previous=listed[at - 1] if at else None,
         following=listed[at + 1] if at + 1 < len(listed) else None,
         seen={name: one.id if one else 0 for name, one in seen.items()},
-        chosen=view.moment if view.moment in current else next(of_slot, next(iter(current), "")),
+        chosen=next((name for name in shown_first if name in current), ""),
         current=[one.id for one in (standing.report.version, *current.values()) if one],
         due=partial(feedback_due, course),
         local_time=partial(local_time, course),
@@ -135,9 +142,7 @@ def mark() -> Response:
     if not wants_json():
         return _back_to(standing)
     moment = _asked_group(standings(course)).moments[name]
-    return flask.jsonify(
-        mark=made.id, status=moment.status, summary=moment_summary(moment, desk.wording)
-    )
+    return flask.jsonify(mark=made.id, status=moment.status, summary=_summary(moment, desk.wording))
 
 
 @routes.post("/set-aside")
@@ -157,9 +162,14 @@ def _helpers(desk: Desk) -> dict[str, Any]:
     return {
         "moments": {name: moment_name(wording, name) for name in desk.course.config.moments},
         "moment_name": partial(moment_name, wording),
-        "summary": partial(moment_summary, wording=wording),
+        "summary": partial(_summary, wording=wording),
         "lateness": partial(lateness, wording=wording),
     }
+
+
+def _summary(moment: Moment, wording: Wording) -> str:
+    """The verdict has a place of its own on the page."""
+    return moment_summary(replace(moment, verdict=None), wording)
 
 
 def _filters(desk: Desk, found: Sequence[Standing]) -> dict[str, list[tuple[str, str]]]:
@@ -182,12 +192,13 @@ def _asked_group(found: Sequence[Standing]) -> Standing:
 
 
 def _asked_review(desk: Desk, found: Sequence[Standing], moment: str = "") -> Review:
-    """Of the version that is asked for, or else the moment's, or else the current report."""
+    """Of the version that is asked for, or else the moment's, or else the one that is waiting."""
     standing = _asked_group(found)
     if asked := request.args.get("version"):
         versions = {str(version.id): version for version in standing.versions}
         return review(desk.course, standing, versions.get(asked) or flask.abort(404))
-    return review(desk.course, standing, standing.moments.get(moment, standing.report).version)
+    waiting = next((one for one in standing.moments.values() if one.is_waiting), standing.report)
+    return review(desk.course, standing, standing.moments.get(moment, waiting).version)
 
 
 def _path(shown: Review) -> str:

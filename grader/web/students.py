@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import flask
 from flask import request
@@ -16,7 +16,7 @@ from grader.web import student_jobs
 from grader.web.pages import Front, Refusal, attachment
 from grader.web.student_jobs import Rules, Upload
 from grader.web.uploads import limit_uploads, save_uploads
-from grader.web.workers import Busy, Workers
+from grader.web.workers import Busy, Workers, log_fault
 
 LONGEST_FIELD = 300
 # A hand-in may hold several scripts, each of which may use up its time.
@@ -62,6 +62,9 @@ class SelfCheck(Front):
 
     def oppose(self) -> flask.Response:
         return attachment(self._work(student_jobs.oppose_report, "theirs"))
+
+    def log_exception(self, exc_info: Any) -> None:
+        log_fault(exc_info[1])
 
     def _show(self, checked: student_jobs.Checked | None) -> flask.Response:
         page = checked and {**checked.page, "class_name": self.wording.class_name}

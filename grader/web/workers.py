@@ -13,6 +13,8 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
+import psutil
+
 from grader.errors import UsageError
 
 POLL_SECONDS = 0.2
@@ -145,11 +147,19 @@ class _Worker:
         process = self._process
         process.terminate()
         process.join(PARTING_SECONDS)
-        if sys.platform != "win32" and process.pid:
+        # The number of a worker that is gone may have passed to another process.
+        is_ours = process.is_alive() or not psutil.pid_exists(process.pid or 0)
+        if sys.platform != "win32" and process.pid and is_ours:
             with contextlib.suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
         process.kill()
         process.join()
+
+
+def log_fault(error: BaseException) -> None:
+    """Where it happened, but not its message, which may quote an upload."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    print(f"{frames}{type(error).__name__}", file=sys.stderr)
 
 
 def _unwrapped(kind: str, value: Any) -> Any:
@@ -192,7 +202,5 @@ def _outcome(function: Callable[..., Any], *arguments: Any) -> tuple[str, Any]:
     except UsageError as error:
         return "error", error
     except Exception as error:
-        # Where it happened, but not its message, which may quote an upload.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        print(f"{frames}{type(error).__name__}", file=sys.stderr)
+        log_fault(error)
         return "error", Failed()

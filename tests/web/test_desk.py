@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from grader.course.versions import refresh
+from grader.wording import Wording
 from tests.course.support import by_name, configure, pdf_pages, predictions, write, zipped
 from tests.support import grader
 from tests.web.support import MARKUP, ask, serving
@@ -155,6 +157,11 @@ def test_an_opposition_is_collected_checked_and_shown(desk, course):
     moment = by_name(course)["1"].moments["written-opposition"]
     assert moment.findings
     assert moment.findings[0].key in desk.get("group", name="1", moment=moment.name).text
+    mark(desk, course)
+    assert (
+        re.search(r'is-chosen".*?value="(.*?)"', desk.get("group", name="1").text, re.S)[1]
+        == moment.name
+    )
     assert "mathematics is right" in desk.get("hand-in", name="1", moment=moment.name).text
 
 
@@ -223,3 +230,25 @@ def test_a_port_that_is_taken(graded):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = grader("serve", "--port", taken.getsockname()[1], cwd=graded, timeout=60)
     assert (done.returncode, "Cannot listen" in done.stderr) == (2, True)
+
+
+def test_both_languages_have_every_text():
+    english, swedish = ({k for k in Wording(c).texts if k.startswith("web.")} for c in ("en", "sv"))
+    assert english == swedish != set()
+
+
+def test_the_code_of_live_scripts_and_notebooks_is_shown(desk, course):
+    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    paragraph = '<w:p><w:pPr><w:pStyle w:val="code"/></w:pPr><w:r><w:t>d = 7;</w:t></w:r></w:p>'
+    document = f'<w:document xmlns:w="{space}"><w:body>{paragraph}</w:body></w:document>'
+    files = {
+        "main.mlx": zipped({"matlab/document.xml": document}),
+        "main.ipynb": '{"cells": [{"cell_type": "code", "source": ["d = 8"], "outputs": []}]}',
+        "damaged.mlx": "not a zip",
+        "damaged.pdf": "not a PDF",
+    }
+    write(course.folder / "submissions" / "10", files)
+    refresh(course)
+    page = desk.get("hand-in", name="10").text
+    assert re.findall(r"<td>(d = .*?)</td>", page) == ["d = 8", "d = 7;"]
+    assert re.search(r'class="notice">damaged\.pdf', page)

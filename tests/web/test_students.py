@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tests.course.support import MODULE, configure, make_course, predictions, write, zipped
+from tests.data.test_loading import course as data_file
 from tests.support import grader
 from tests.web.support import EXAMPLES, serving
 
@@ -86,7 +87,7 @@ def test_code_runs_in_the_sandbox_when_asked_and_a_full_queue_refuses(tmp_path, 
     with serving("--students", *arguments) as server, ThreadPoolExecutor(1) as pool:
         assert verdict(check(server, {"classifier.py": MODULE})) == "correct"
         reading = MODULE.replace("    classes = np", f"    open({str(secret)!r})\n    classes = np")
-        assert "FileNotFoundError" in check(server, {"classifier.py": reading}).text
+        assert "FileNotFoundError" in messages(check(server, {"classifier.py": reading}))[0]
 
         sleeping = MODULE.replace(
             "    classes = np", "    __import__('time').sleep(60)\n    c = np"
@@ -102,11 +103,12 @@ def test_code_runs_in_the_sandbox_when_asked_and_a_full_queue_refuses(tmp_path, 
         assert verdict(check(server, {"results.csv": predictions(digits)})) == "correct"
 
 
-def test_the_teachers_data_wins_over_an_uploaded_copy(students, usps, usps_file):
-    reply = check(students, {"results.csv": predictions(usps)})
-    assert verdict(reply) != "correct"
+def test_the_teachers_data_wins_over_an_uploaded_copy(digits, usps, usps_file, tmp_path):
+    own_data = data_file(digits.problem, tmp_path).read_bytes()
     with serving("--students", "--data", usps_file, "--jobs", 1) as server:
         assert verdict(check(server, {"results.csv": predictions(usps)})) == "correct"
+        files = {"results.csv": predictions(digits), usps_file.name: own_data}
+        assert verdict(check(server, files)) != "correct"
         report = server.post("draft", files=[("files", "results.csv", predictions(usps))])
     text = report.unzipped()["report.md"].decode()
     assert "1634" in text
