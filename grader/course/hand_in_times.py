@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.course.config import Kind
 from grader.course.folder import Course
-from grader.course.names import words
+from grader.course.names import run_together
 from grader.course.people import People, identity_role
 from grader.course.records import Version
 from grader.course.standing import standings
@@ -25,7 +25,7 @@ def read_times(course: Course, path: Path) -> list[tuple[list[str], datetime]]:
     """What each row calls its sender (group first), and when they handed in."""
 
     def role_of(heading: str) -> str | None:
-        return "time" if re.fullmatch(_TIME, "".join(words(heading))) else identity_role(heading)
+        return "time" if re.fullmatch(_TIME, run_together(heading)) else identity_role(heading)
 
     tables = find_tables(path, role_of, lambda roles: "time" in roles and len(roles) > 1)
     if not tables:

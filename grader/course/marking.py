@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from grader.course.folder import Course
-from grader.course.names import words
+from grader.course.names import run_together
 from grader.course.records import Mark, SetAside, State, Version
 from grader.course.standing import Standing
 from grader.course.times import now
@@ -20,10 +20,10 @@ class StaleMark(UsageError):
 
 def moment_named(course: Course, typed: str) -> str:
     """The moment that a teacher means: its key, its name in any language, or the start of one."""
-    wanted, moments = "".join(words(typed)), course.config.moments
+    wanted, moments = run_together(typed), course.config.moments
     texts = course.wording().texts
     names = {
-        moment: ["".join(words(name)) for name in (moment, texts.get(f"moment.{moment}", moment))]
+        moment: [run_together(name) for name in (moment, texts.get(f"moment.{moment}", moment))]
         for moment in moments
     }
     found = [moment for moment in moments if wanted in names[moment]] or [

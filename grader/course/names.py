@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-GROUP_WORD = r"(?:(?:projekt|project|lab|labb)[ _-]?)?(?:grupp|group|grp|gr|team)"
-_GROUP_LABEL = re.compile(rf"(?<![^\W\d_]){GROUP_WORD}[ ._#-]*([a-z]{{0,3}}\d+)(?![^\W_])", re.I)
+from grader.documents import group_numbers
+
+GROUP_WORD = group_numbers.GROUP_WORD
 _LONGEST_FILE_NAME = 100
 
 
@@ -29,8 +30,7 @@ class Group:
 
     @property
     def number(self) -> int | None:
-        numbers = re.findall(r"\d{1,9}", group_label(self.name) or self.name)
-        return int(numbers[-1]) if numbers else None
+        return group_numbers.number_in(self.name)
 
 
 def shown(name: str) -> str:
@@ -42,6 +42,11 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFC", text).casefold())
 
 
+def run_together(text: str) -> str:
+    """The same for "E-mail address" and "emailaddress"."""
+    return "".join(words(text))
+
+
 def group_key(name: str) -> str:
     """The same for "Grupp 07", "group_7" and "7"."""
     parts = [f"{word.lstrip('0')}." if word.isdecimal() else word for word in words(name)]
@@ -50,7 +55,7 @@ def group_key(name: str) -> str:
 
 def group_label(text: str) -> str | None:
     """The "grupp7" in "TNA005_grupp7_rapport", if there is exactly one."""
-    found = [match[0] for match in _GROUP_LABEL.finditer(text)]
+    found = [match[0] for match in group_numbers.GROUP_LABEL.finditer(text)]
     return found[0] if len({group_key(label) for label in found}) == 1 else None
 
 
@@ -98,7 +103,7 @@ class Directory:
     def member(self, *names: str) -> tuple[Group, Member] | None:
         """By the first of these names, addresses or ids that singles one out."""
         for name in names:
-            for key in _with_and_without_accents("".join(words(name))):
+            for key in _with_and_without_accents(run_together(name)):
                 if len(found := self._members.get(key, ())) == 1:
                     return next(iter(found))
         return None
@@ -117,7 +122,7 @@ def _member_keys(member: Member) -> set[str]:
     # Canvas writes the family name first, and runs the names together.
     parts = words(member.name)
     keys = {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
-    keys |= {"".join(words(t)) for t in (member.email, member.email.partition("@")[0], member.id)}
+    keys |= {run_together(t) for t in (member.email, member.email.partition("@")[0], member.id)}
     return {form for key in keys - {""} for form in _with_and_without_accents(key)}
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from grader.course.names import Group, Member, file_name, group_key, words
+from grader.course.names import Group, Member, file_name, group_key, run_together, words
 from grader.course.tables import Table, find_tables, tidy
 from grader.errors import UsageError
 
@@ -26,6 +26,8 @@ _PEOPLE = {"members", "name", "first", "last", "email", "id"}
 # In "Berg, Anna" a comma inverts one name, and in "Anna Berg, Bo Ek" it parts two.
 Comma = Literal["inverts", "parts"]
 _ADDRESS = re.compile(r"[<(]?([^\s<>(),;]+@[^\s<>(),;]+)[>)]?")
+_NOTE_OR_SUM = re.compile(r"(?i)#\s*[^\W\d].*|(totalt?|summa):?")
+_BETWEEN_MEMBERS = re.compile(r"[;\r\n|]| / | och | and | & ")
 
 
 def read_roster(path: Path, tracks: Collection[str]) -> tuple[Group, ...]:
@@ -49,7 +51,7 @@ def read_roster(path: Path, tracks: Collection[str]) -> tuple[Group, ...]:
 
 
 def role_of(heading: str) -> str | None:
-    plain = "".join(words(re.sub(r"\(.*\)", "", heading)))
+    plain = run_together(re.sub(r"\(.*\)", "", heading))
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain)), None)
 
 
@@ -71,7 +73,7 @@ def _read_rows(table: Table, tracks: Collection[str], file: str) -> dict[str, Gr
                 f"{place} has more cells than the header. Put quotes around a list of members."
             )
         members = _members(table, row, commas)
-        is_note = re.fullmatch(r"(?i)#\s*[^\W\d].*|(totalt?|summa):?", tidy(row[0]))
+        is_note = _NOTE_OR_SUM.fullmatch(tidy(row[0]))
         if is_note or not (typed or members):
             continue
         if not typed and not (is_merged and number == last_number + 1):
@@ -144,7 +146,7 @@ def _members(table: Table, row: list[str], commas: Comma) -> list[Member]:
 
 
 def _split(cell: str, commas: Comma) -> list[str]:
-    parts = [part for part in map(tidy, re.split(r"[;\r\n|]| / | och | and | & ", cell)) if part]
+    parts = [part for part in map(tidy, _BETWEEN_MEMBERS.split(cell)) if part]
     is_listed = len(parts) > 1 and all(map(_is_inverted, parts))
     if is_listed or (commas == "inverts" and all(part.count(",") == 1 for part in parts)):
         return parts

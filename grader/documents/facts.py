@@ -1,6 +1,5 @@
 """What a draft can state: facts about the data, and the group's own results."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from grader.data.dataset import Dataset
+from grader.documents.group_numbers import number_in
 from grader.documents.scores import Cell, Column, column_of
 from grader.documents.space_plots import can_be_drawn
 from grader.reference.problem import METHODS, Method
@@ -15,6 +15,7 @@ from grader.results import Result, best_result
 from grader.settings import Settings
 
 EXAMPLES = 3
+VEGETABLES = {"potato", "carrot"}
 # The size of each class in the USPS test set, by which that data is recognised.
 USPS_TEST_SIZES = (359, 264, 198, 166, 200, 160, 170, 147, 166, 177)
 
@@ -143,8 +144,7 @@ class Facts:
 
     @property
     def group_number(self) -> int | None:
-        digits = re.search(r"\d{1,9}", self.group)
-        return int(digits[0]) if digits else None
+        return number_in(self.group)
 
     @cached_property
     def own_class(self) -> int | None:
@@ -225,7 +225,7 @@ class Facts:
 
     @property
     def are_vegetables(self) -> bool:
-        return self.is_in_space and set(self.dataset.class_names) == {"potato", "carrot"}
+        return self.is_in_space and set(self.dataset.class_names) == VEGETABLES
 
     @cached_property
     def value_range(self) -> tuple[float, float]:

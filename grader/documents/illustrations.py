@@ -9,7 +9,7 @@ import numpy as np
 from grader.data.dataset import Dataset
 from grader.documents import plots, space_plots
 from grader.documents.canvas import Plot, draw
-from grader.documents.facts import EXAMPLES, Facts
+from grader.documents.facts import EXAMPLES, VEGETABLES, Facts
 from grader.documents.pictures import greys
 from grader.documents.plots import Strip, Tile
 from grader.documents.saving import save
@@ -177,7 +177,7 @@ def _residuals(dataset: Dataset, dim: int, wording: Wording) -> Plot:
 
 
 def _words(dataset: Dataset, wording: Wording) -> space_plots.Words:
-    axes = "vegetable-axes" if set(dataset.class_names) == {"potato", "carrot"} else "axes"
+    axes = "vegetable-axes" if set(dataset.class_names) == VEGETABLES else "axes"
     return space_plots.Words(
         _names(dataset, wording),
         tuple(wording.say(f"plot.{axes}").split(", ")),

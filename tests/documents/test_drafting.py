@@ -113,7 +113,10 @@ def test_a_rounded_share_is_not_turned_into_the_references_count(tmp_path, usps)
     assert "1634" not in text
 
 
-@pytest.mark.parametrize(("group", "digit"), [("3", 3), ("20", 0), ("Grupp 18", 8)])
+@pytest.mark.parametrize(
+    ("group", "digit"),
+    [("3", 3), ("20", 0), ("Grupp 18", 8), ("TNA005 grupp 7, 2026", 7), ("ED1-04", 4)],
+)
 def test_the_examples_are_of_the_own_class(tmp_path, usps, group, digit):
     results = assess(hand_in(tmp_path / "in", usps), usps).results
     (examples,) = Facts(usps.dataset, results, Settings(), group).examples
