@@ -11,9 +11,9 @@ from grader.course.folder import open_course
 from grader.course.grading import outdated
 from grader.course.marking import moment_named
 from grader.course.platform_grades import fill_in
-from grader.course.saving import write_whole
 from grader.course.standing import pick, standings
 from grader.course.versions import refresh
+from grader.documents.saving import write_whole
 
 
 @click.command()

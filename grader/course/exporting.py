@@ -9,8 +9,9 @@ from grader.course.grading import Progress
 from grader.course.marked_reports import marked_reports
 from grader.course.overview import overview_html
 from grader.course.results import results_csv, results_xlsx
-from grader.course.saving import write_whole, zip_of_pdfs
+from grader.course.saving import zip_of_pdfs
 from grader.course.standing import Standing
+from grader.documents.saving import write_whole
 from grader.wording import Wording
 
 PARTS = ("results", "overview", "feedback", "reports")

@@ -1,20 +1,13 @@
-"""Files that are whole or not there at all."""
+"""Saving a course's exports."""
 
 import io
-import tempfile
 import zipfile
 from collections.abc import Iterable
-from pathlib import Path
 
 from grader.course.names import file_name
+from grader.documents.saving import write_whole
 
-
-def write_whole(path: Path, content: bytes) -> Path:
-    """A kill or a full disk leaves the earlier file, and never half of the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
-        Path(scratch, path.name).write_bytes(content)
-        return Path(scratch, path.name).replace(path)
+__all__ = ["write_whole", "zip_of_pdfs"]
 
 
 def zip_of_pdfs(by_group: Iterable[tuple[str, bytes]]) -> bytes:

@@ -15,7 +15,7 @@ from pathlib import Path
 from grader.documents import front_matter
 from grader.documents.front_matter import FrontMatter
 from grader.documents.markdown import LABEL, read_source
-from grader.documents.saving import replace_file
+from grader.documents.saving import write_whole
 
 FRESH_SUFFIX = ".new"
 _RECORD = re.compile(r"^<!-- drafted\b[^>]*?\n([a-z=\s]*)-->\n?", re.MULTILINE)
@@ -56,9 +56,9 @@ def write_refreshed(path: Path, new_text: str) -> list[str]:
     elif old.strip():
         text, left = old, list(dict.fromkeys(one.block for one in paragraphs))
     if left:
-        replace_file(path.with_name(path.name + FRESH_SUFFIX), fresh.encode())
+        write_whole(path.with_name(path.name + FRESH_SUFFIX), fresh.encode())
     if text != old:
-        replace_file(path.resolve(), text.encode())
+        write_whole(path.resolve(), text.encode())
     return left
 
 

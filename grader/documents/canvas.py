@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # Lengths are in millimetres.
 WIDTH = 84
 DPI = 360
+MILLIMETRES_PER_INCH = 25.4
 # Classes differ in marker and line as well, since reports are printed in grey.
 COLOURS = ("#1f4e79", "#d9822b", "#3c8d5a", "#8e3b8e", "#555555")
 MARKERS = "os^Dv"
@@ -57,20 +58,20 @@ def draw(plots: Mapping[str, Plot]) -> dict[str, bytes]:
 def sheet(height: float, width: float = WIDTH) -> "Figure":
     from matplotlib.figure import Figure
 
-    return Figure((width / 25.4, height / 25.4), dpi=DPI)
+    return Figure((width / MILLIMETRES_PER_INCH, height / MILLIMETRES_PER_INCH), dpi=DPI)
 
 
 def place(
     figure: "Figure", left: float, bottom: float, width: float, height: float, **options: Any
 ) -> Any:
     """Axes at a fixed place, which is several times quicker than a layout engine."""
-    across, up = figure.get_size_inches() * 25.4
+    across, up = figure.get_size_inches() * MILLIMETRES_PER_INCH
     return figure.add_axes((left / across, bottom / up, width / across, height / up), **options)
 
 
 def ruled(figure: "Figure") -> "Axes":
     """The whole sheet to draw on, in millimetres from its top left corner."""
-    across, up = figure.get_size_inches() * 25.4
+    across, up = figure.get_size_inches() * MILLIMETRES_PER_INCH
     axes: Axes = place(figure, 0, 0, across, up, xlim=(0, across), ylim=(up, 0))
     axes.set_axis_off()
     return axes

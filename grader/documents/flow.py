@@ -10,8 +10,10 @@ from math import ceil
 
 from grader.documents import math_html
 from grader.documents.page import (
+    CELL_PADDING,
     FONT_SIZE,
     LINE,
+    SMALL_FONT_SIZE,
     TEXT_HEIGHT,
     TEXT_WIDTH,
     Page,
@@ -24,6 +26,8 @@ from grader.documents.tree import Document, Node
 # All in points, after templates/documents/document.css.
 TITLE_HEIGHT = 58
 SMALL_LINE = 10.5
+# The size of the type in captions, tables and prompts, as a share of the text's.
+SMALL = SMALL_FONT_SIZE / FONT_SIZE
 ROW_HEIGHT = 11.7
 # What an estimate may be short by, over one column.
 SLACK = 1.7 * LINE
@@ -69,10 +73,8 @@ class _Columns:
         waiting: list[tuple[Node, float]] = []
         for at, (block, height) in enumerate(blocks):
             # A heading keeps to what follows it, and a formula to the sentence around it.
-            is_joined = block.kind == "equation" or blocks[at - 1][0].kind in (
-                "heading",
-                "equation",
-            )
+            previous = blocks[at - 1][0]
+            is_joined = block.kind == "equation" or previous.kind in ("heading", "equation")
             ends_section = block.kind == "heading" and block.level == 1
             while waiting and (ends_section or (not is_joined and self._fits(waiting[0][1]))):
                 self._place(*waiting.pop(0))
@@ -96,7 +98,8 @@ class _Columns:
             self._next()
         elif first > self.left:
             self._next()
-        self.left -= height + LINE * self.flow.room.get(block.line, 0) * (block.kind == "prompt")
+        room = self.flow.room.get(block.line, 0) if block.kind == "prompt" else 0
+        self.left -= height + LINE * room
         while self.left < 0:
             over = self.left
             self._next()
@@ -131,7 +134,7 @@ def _kept_together(blocks: Sequence[tuple[Node, float]]) -> float:
 
 def _height(node: Node, page: Page) -> float:
     width = page.column_width
-    captions = sum(3 + SMALL_LINE * _lines(c, width / 0.9) for c in node.of_kind("caption"))
+    captions = sum(3 + SMALL_LINE * _lines(c, width / SMALL) for c in node.of_kind("caption"))
     match node.kind:
         case "figure":
             heights = [page.size_of(image)[1] for image in node.of_kind("image")]
@@ -140,7 +143,8 @@ def _height(node: Node, page: Page) -> float:
             head = node.children[0].children
             spare = max(width - sum(widest(node)), 0) / len(head)
             wraps = max(
-                _lines(c, (w + spare - 6) / 0.9) for c, w in zip(head, widest(node), strict=True)
+                _lines(c, (w + spare - CELL_PADDING) / SMALL)
+                for c, w in zip(head, widest(node), strict=True)
             )
             return ROW_HEIGHT * (len(node.of_kind("row")) + wraps - 1) + captions + 17
         case "heading":
@@ -153,7 +157,7 @@ def _height(node: Node, page: Page) -> float:
         case "paragraph":
             return LINE * _lines(node, width) + 4.5
         case "prompt":
-            return 11 * _lines(node, (width - 24) / 0.9) + 12
+            return 11 * _lines(node, (width - 24) / SMALL) + 12
         case _:
             return sum(_height(child, page) for child in node.children)
 

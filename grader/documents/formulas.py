@@ -42,6 +42,12 @@ _NO_ARGUMENT = re.compile(
 _OPERATOR = re.compile(
     r"\\(?:sum|prod|[io]?int|big(?:cup|cap|oplus)|min|max|lim|sup|inf|operatorname|mathop)\b"
 )
+_COMMAND = re.compile(r"\\\\|\\([a-zA-Z]+)")
+_DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d+),(\d+)(?![,\d])")
+_NOT_FOR_TEXT = re.compile(r"\\[a-zA-Z]+|(?<!\\)[_^&]")
+# An array says itself how many it has.
+_MOST_COLUMNS = {"cases": 2, "aligned": 99}
+_MOST_MATRIX_COLUMNS = 10
 
 
 @cache
@@ -54,21 +60,22 @@ def checked(source: str, decimal_comma: bool = False) -> str:
     """The formula as LaTeX, or `Unreadable` with a reason under [document.formula]."""
     if len(source) > MOST_CHARACTERS:
         raise Unreadable("too-long", str(MOST_CHARACTERS))
-    tex = re.sub(r"\\\\|\\([a-zA-Z]+)", lambda m: _SHORTHANDS.get(m[1], m[0]), source)
+    tex = _COMMAND.sub(lambda m: _SHORTHANDS.get(m[1], m[0]), source)
     tex = " ".join(re.sub(r"(?<!\\)([%#])", r"\\\1", tex).replace("||", r"\|").split())
     tex = re.sub(r"(\\(?:begin|end)) ?\{align\*?\}", r"\1{aligned}", tex)
     tex = re.sub("' (?=['^])", "'", tex)
     if decimal_comma:
-        tex = re.sub(r"(?<![\d,])(\d+),(\d+)(?![,\d])", r"\1{,}\2", tex)
+        tex = _DECIMAL_COMMA.sub(r"\1{,}\2", tex)
     _check_tokens(tex)
     if misplaced := _MISPLACED.search(tex):
         raise Unreadable("misplaced", misplaced[0])
     for name, columns, rows in _GRID.findall(tex):
-        most = {"cases": 2, "array": len(re.findall("[lcr]", columns)), "aligned": 99}.get(name, 10)
+        stated = len(re.findall("[lcr]", columns))
+        most = stated if name == "array" else _MOST_COLUMNS.get(name, _MOST_MATRIX_COLUMNS)
         if any(len(re.findall(r"(?<!\\)&", row)) >= most for row in rows.split("\\\\")):
             raise Unreadable("columns", name)
     for words in _TEXT.findall(tex):
-        if sign := re.search(r"\\[a-zA-Z]+|(?<!\\)[_^&]", words):
+        if sign := _NOT_FOR_TEXT.search(words):
             raise Unreadable("in-text", sign[0])
     tex = _with_braces(_TOKEN.findall(tex)[::-1])
     mathml(tex)
@@ -84,13 +91,16 @@ def _with_braces(tokens: list[str], closing: str = "") -> str:
     scripts = ""
     while tokens and tokens[-1] != closing:
         token = tokens[-1]
-        if token == r"\limits" and not _OPERATOR.match(
-            "".join([part for part in parts if part != " "][-1:])
-        ):
-            raise Unreadable("misplaced", token)
+        if token == r"\limits":
+            previous = next((part for part in reversed(parts) if part != " "), "")
+            if not _OPERATOR.match(previous):
+                raise Unreadable("misplaced", token)
         if token in scripts or (token == "'" and "^" in scripts):
             raise Unreadable("double")
-        scripts = scripts + token if token in ("^", "_") else scripts if token in (" ", "'") else ""
+        if token in ("^", "_"):
+            scripts += token
+        elif token not in (" ", "'"):
+            scripts = ""
         parts.append(_with_arguments(tokens))
     del tokens[-1:]
     return "".join(parts)

@@ -68,12 +68,11 @@ def render(
             data = laid_out.pdf.data
         else:
             found = tuple(one for one in found if one.code != "markdown-no-font")
-            data, more = (
-                to_tex(document, wording, path.parent)
-                if to == "tex"
-                else (to_docx(document, wording), ())
-            )
-            found += more
+            if to == "tex":
+                data, more = to_tex(document, wording, path.parent)
+                found += more
+            else:
+                data = to_docx(document, wording)
     target = path.with_suffix(f".{to}")
     return Rendered(
         target,

@@ -4,13 +4,15 @@ import hashlib
 import io
 import itertools
 import os
+import uuid
 import zipfile
 from pathlib import Path
 
 _MARK = b"grader:"
 # How a last line is made harmless. A PDF and a PNG are read up to their own end mark.
 _COMMENT = {".tex": b"%", ".pdf": b"%", ".png": b"", ".docx": b""}
-_SEAL_LENGTH = len(_MARK) + 16
+_DIGEST_LENGTH = 16
+_SEAL_LENGTH = len(_MARK) + _DIGEST_LENGTH
 
 
 def save(path: Path, data: bytes) -> Path | None:
@@ -19,17 +21,17 @@ def save(path: Path, data: bytes) -> Path | None:
     if path.is_file() and not _is_sealed(path.read_bytes()):
         names = (path.with_name(f"{path.name}.bak{n or ''}") for n in itertools.count())
         kept = path.rename(next(name for name in names if not os.path.lexists(name)))
-    replace_file(path, _sealed(data, path.suffix))
+    write_whole(path, _sealed(data, path.suffix))
     return kept
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """A viewer or an editor never sees half a file."""
+def write_whole(path: Path, data: bytes) -> Path:
+    """A kill or a full disk leaves the earlier file, and a viewer never sees half of one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{os.getpid()}")
+    scratch = path.with_name(f".{uuid.uuid4().hex}")
     try:
         scratch.write_bytes(data)
-        scratch.replace(path)
+        return scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
 
@@ -46,7 +48,7 @@ def _sealed(data: bytes, suffix: str) -> bytes:
 
 
 def _seal(data: bytes) -> bytes:
-    return _MARK + hashlib.sha256(data).hexdigest()[:16].encode()
+    return _MARK + hashlib.sha256(data).hexdigest()[:_DIGEST_LENGTH].encode()
 
 
 def _is_sealed(data: bytes) -> bool:

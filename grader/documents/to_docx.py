@@ -16,6 +16,9 @@ from grader.wording import Wording
 PANDOC_API = [1, 23, 1]
 PANDOC_SECONDS = 60
 TWIPS_PER_POINT = 20
+# For each level of a list, in twips.
+PANDOC_INDENT = 720
+LIST_INDENT = 300
 _NO_ATTRIBUTES = ["", [], []]
 _WRAPPERS = {"emphasis": "Emph", "strong": "Strong", "struck": "Strikeout"}
 _TAB = {"t": "RawInline", "c": ["openxml", "<w:r><w:tab/></w:r>"]}
@@ -84,12 +87,17 @@ def _restyled(docx: bytes, document: Document, wording: Wording) -> bytes:
         # Pandoc indents lists for a page of one wide column.
         parts["word/numbering.xml"] = re.sub(
             rb'w:left="(\d+)" w:hanging="\d+"',
-            lambda found: b'w:left="%d" w:hanging="300"' % (int(found[1]) * 300 // 720),
+            _narrower_indent,
             parts["word/numbering.xml"],
         )
         for name, data in parts.items():
             target.writestr(name, data)
     return stream.getvalue()
+
+
+def _narrower_indent(found: re.Match[bytes]) -> bytes:
+    left = int(found[1]) * LIST_INDENT // PANDOC_INDENT
+    return b'w:left="%d" w:hanging="%d"' % (left, LIST_INDENT)
 
 
 def _element(kind: str, content: Any = None) -> Element:
@@ -189,7 +197,7 @@ class _Writer:
         return _element("Image", [["", [], size], [], [node.picture.uri, ""]])
 
     def figure_(self, node: Node) -> list[Element]:
-        shown = self.all([child for child in node.children if child.kind != "caption"])
+        shown = self.all(node.without_caption)
         return [_styled("Figure", shown), *self.caption(node, "Image Caption")]
 
     def caption(self, node: Node, style: str) -> list[Element]:

@@ -33,13 +33,13 @@ _TAGS = {
 
 
 @dataclass(frozen=True)
-class Set:
+class LaidOut:
     pdf: Pdf
     lines_over: int
     problems: tuple[Finding, ...]
 
 
-def to_pdf(document: Document, wording: Wording, page_limit: int) -> Set:
+def to_pdf(document: Document, wording: Wording, page_limit: int) -> LaidOut:
     writer = _Writer(document, wording)
     teach_compounds((word.text for word in document.every("text")), wording)
     flow = arranged(document, writer.page, page_limit)
@@ -58,7 +58,7 @@ def to_pdf(document: Document, wording: Wording, page_limit: int) -> Set:
         texts = (word for word in document.every("text", "code") if pdf.missing[0] in word.text)
         line = next((word.line for word in texts), 1)
         writer.problems.append(problem("no-font", document.name, line, signs=pdf.missing[:20]))
-    return Set(pdf, _lines_over(pdf, page_limit, writer.page), tuple(writer.problems))
+    return LaidOut(pdf, _lines_over(pdf, page_limit, writer.page), tuple(writer.problems))
 
 
 def prepare(document: Document, wording: Wording) -> None:
@@ -161,7 +161,7 @@ class _Writer:
         return f'<img style="width: {self.page.size_of(node)[0]:.1f}pt" src="{node.picture.uri}">'
 
     def figure_(self, node: Node) -> str:
-        shown = self.all([child for child in node.children if child.kind != "caption"])
+        shown = self.all(node.without_caption)
         return f"<figure{_anchor(node)}>{shown}{self.caption(node)}</figure>"
 
     def caption(self, node: Node) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from grader.documents import page
 from grader.documents.formulas import commands
 from grader.documents.parsing import problem
-from grader.documents.saving import replace_file
+from grader.documents.saving import write_whole
 from grader.documents.tree import PROMPT, Document, Node
 from grader.findings import Finding
 from grader.wording import Wording
@@ -49,7 +49,7 @@ _SECTIONS = ("section", "subsection", "subsubsection")
 
 def to_tex(document: Document, wording: Wording, folder: Path) -> tuple[bytes, tuple[Finding, ...]]:
     """Images that LaTeX cannot take as they are get a copy in `folder`."""
-    writer = _Writer(document, wording, folder.resolve())
+    writer = _Writer(document, folder.resolve())
     front = document.front
     text = wording.render(
         "documents/document.tex",
@@ -77,7 +77,7 @@ def _symbols() -> dict[str, str]:
 
 
 class _Writer:
-    def __init__(self, document: Document, wording: Wording, folder: Path) -> None:
+    def __init__(self, document: Document, folder: Path) -> None:
         self.name = document.name
         self.page = page.page_of(document)
         self.folder = folder
@@ -102,7 +102,8 @@ class _Writer:
             return f"{scripts.get(unicodedata.decomposition(sign).partition(' ')[0], '')}{{{base}}}"
         nearest = base if base.isascii() and base.isalpha() else "?"
         found = problem("tex-character", self.name, line, sign=sign, nearest=nearest)
-        self.problems += [found] * (found not in self.problems)
+        if found not in self.problems:
+            self.problems.append(found)
         return nearest
 
     def formula(self, node: Node) -> str:
@@ -194,12 +195,12 @@ class _Writer:
         if not (picture.is_original and is_true and re.fullmatch(r"[\w/-]+\.\w+", name, re.ASCII)):
             digest = hashlib.sha256(picture.data).hexdigest()[:10]
             name = f"{CONVERTED_IMAGES}/image-{digest}.{picture.format}"
-            replace_file(self.folder / name, picture.data)
+            write_whole(self.folder / name, picture.data)
         share = self.page.size_of(node)[0] / self.page.column_width
         return rf"\includegraphics[width={share:.3f}\linewidth]{{{name}}}"
 
     def figure_(self, node: Node) -> str:
-        shown = self.all([child for child in node.children if child.kind != "caption"])
+        shown = self.all(node.without_caption)
         return _environment("figure", f"\\centering\n{shown}\n{self.caption(node)}", "[H]")
 
     def caption(self, node: Node) -> str:

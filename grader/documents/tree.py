@@ -42,6 +42,10 @@ class Node:
         return [child for child in self.children if child.kind == kind]
 
     @property
+    def without_caption(self) -> list["Node"]:
+        return [child for child in self.children if child.kind != "caption"]
+
+    @property
     def is_total(self) -> bool:
         """A row that begins in bold gets a rule above it."""
         return [word.kind for word in self.children[0].children] == ["strong"]
