@@ -4,18 +4,20 @@ import codecs
 import csv
 import html
 import io
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.folder import Course
-from grader.course.names import words
+from grader.course.names import run_together
 from grader.course.people import People, identity_role
 from grader.course.results import comments
 from grader.course.standing import Standing
 from grader.course.tables import Table, find_tables, tidy
 from grader.errors import UsageError
+from grader.readers.numbers import parse_number
 
 _MOODLE = {
     "grade": r"grade|betyg|betygomdöme|omdöme",
@@ -68,7 +70,8 @@ def fill_in(
         if not cells[target]:
             raise UsageError(f"{path} does not say what a pass is. Give --passed and --returned.")
         said = marks[0].mark.comment if moment and marks[0].mark else comments(standing, wording)
-        cells |= dict.fromkeys(table.columns.get("comment", ())[:1] if said else (), _as_html(said))
+        if said and "comment" in table.columns:
+            cells[table.columns["comment"][0]] = _as_html(said)
         for at, cell in cells.items():
             rows[number - 1] += [""] * (at + 1 - len(rows[number - 1]))
             rows[number - 1][at] = cell
@@ -79,9 +82,9 @@ def fill_in(
 
 def _table(path: Path, column: str | None) -> Table:
     def role_of(heading: str) -> str | None:
-        plain = "".join(words(heading))
-        title = "".join(words(re.sub(r" \(\d+\)$", "", heading)))
-        if column and "".join(words(column)) in (plain, title):
+        plain = run_together(heading)
+        title = run_together(re.sub(r" \(\d+\)$", "", heading))
+        if column and run_together(column) in (plain, title):
             return "chosen"
         if _CANVAS_ASSIGNMENT.fullmatch(heading):
             return "assignment"
@@ -122,7 +125,7 @@ def _usual_grades(table: Table, target: int) -> tuple[str, str]:
         return "", ""
     notes = [row for _, row in table.body() if _is_canvas_note(table, row) and target < len(row)]
     points = [tidy(row[target]) for row in notes if re.search(r"[1-9]", row[target])]
-    return (points[0], "0") if points else ("complete", "incomplete")
+    return _full_and_no_points(points[0]) if points else ("complete", "incomplete")
 
 
 def _moodle_grades(table: Table, row: Sequence[str]) -> tuple[str, str] | None:
@@ -131,7 +134,13 @@ def _moodle_grades(table: Table, row: Sequence[str]) -> tuple[str, str] | None:
     if len(steps) == 2:
         return steps[1], steps[0]
     maximum = table.cell(row, "maximum")
-    return (maximum, "0") if maximum else None
+    return _full_and_no_points(maximum) if maximum else None
+
+
+def _full_and_no_points(maximum: str) -> tuple[str, str]:
+    """A cell such as #DIV/0! does not say what a pass is, and must not become a grade."""
+    number = parse_number(maximum)
+    return maximum if number and math.isfinite(number.value) else "", "0"
 
 
 def _as_html(comment: str) -> str:

@@ -167,6 +167,15 @@ def test_moodle_worksheet(course, tmp_path, header, cell, grades):
     ]
 
 
+@pytest.mark.parametrize("maximum", ["#DIV/0!", "n/a", "about 2"])
+def test_a_maximum_that_is_no_number_never_becomes_a_grade(course, tmp_path, maximum):
+    worksheet = f"Full name,Grade,Maximum Grade\nÅsa Berg,,{maximum}\n"
+    with pytest.raises(UsageError, match="--passed"):
+        fill(course, tmp_path, worksheet)
+    made = fill(course, tmp_path, worksheet, passed="2")
+    assert made.content.decode().splitlines()[1] == f"Åsa Berg,2,{maximum}"
+
+
 def program(name):
     return "\n".join(
         f"{name}{n} = norm({name}(:, {n}) - mean({name}, 2)) * {n};" for n in range(15)
