@@ -22,6 +22,12 @@ Kind = Literal["report", "opposition", "corrected"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Count = Annotated[int, msgspec.Meta(ge=1)]
 Times = dict[Kind, datetime]
+# Signs that TOML refuses, and that are hard to see for what they are.
+_HINTS = {
+    "\\": "write a path with backslashes in 'single quotes'",
+    "“”‘’": 'use "straight quotes"',
+    "\u00a0": "the line has a no-break space: type its spaces again",
+}
 
 
 class Opposition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -69,21 +75,21 @@ class _Mistake(Exception):
 
 def read_config(path: Path) -> Config:
     try:
-        return _config(tomllib.loads(decode(path.read_bytes())))
+        text = re.sub(r"\r\n?", "\n", decode(path.read_bytes()))
+        return _config(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: {error}{_line_of(error, path)}") from error
+        raise UsageError(f"{path}: {error}{_line_of(error, text)}") from error
     except Unreadable as error:
         raise UsageError(f"{path} is not a text file.") from error
     except _Mistake as error:
         raise UsageError(f"{path}: {error.args[0]}: {error.args[1]}") from error
 
 
-def _line_of(error: tomllib.TOMLDecodeError, path: Path) -> str:
-    lines = decode(path.read_bytes()).split("\n")
+def _line_of(error: tomllib.TOMLDecodeError, text: str) -> str:
     found = re.search(r"at line (\d+)", str(error))
-    line = lines[int(found[1]) - 1].strip() if found else ""
-    hint = " (write a path with backslashes in 'single quotes')" if "\\" in line else ""
-    return f": {line}{hint}" if line else ""
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    hints = "".join(f" ({hint})" for signs, hint in _HINTS.items() if set(signs) & set(line))
+    return f": {line.strip()}{hints}" if line.strip() or hints else ""
 
 
 def _config(table: dict[str, Any]) -> Config:

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from grader.course.config import read_config
 from grader.course.folder import create_course, open_course
 from grader.course.names import Group
 from grader.errors import UsageError
@@ -112,3 +113,21 @@ def test_a_course_toml_in_a_hand_in_is_never_obeyed(tmp_path, digits):
     inside = write(course.folder / "submissions" / "1", planted)
     assert grader("check", "p.csv", cwd=inside).returncode == 0
     assert open_course(inside).folder == course.folder
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_any_line_ending_is_read(tmp_path, ending):
+    path = tmp_path / "course.toml"
+    path.write_bytes(f'data = "optdigits"{ending}page_limit = 3{ending}'.encode())
+    assert read_config(path).page_limit == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("name = “Algebra”", "straight quotes"), ('name =\u00a0"Algebra"', "no-break space")],
+)
+def test_a_word_processors_signs_are_named(tmp_path, line, cause):
+    path = tmp_path / "course.toml"
+    path.write_text(f'data = "optdigits"\n{line}\n', encoding="utf-8")
+    with pytest.raises(UsageError, match=f"line 2.*{cause}"):
+        read_config(path)
