@@ -13,6 +13,7 @@ from grader.cli.course_terminal import course_option, show_lines
 from grader.cli.terminal import STYLES, plain, print_json, show_finding, table
 from grader.course.folder import Course, open_course
 from grader.course.grading import outdated
+from grader.course.layout import FOLDERS
 from grader.course.presenting import local_time, moment_name, moment_summary
 from grader.course.review import review
 from grader.course.standing import Standing, feedback_due, pick, standings, unused_settings
@@ -40,7 +41,7 @@ def command(
     With the name of a group: its findings, versions and marks.
     """
     # As for `grader grade`, the course's folder may be given.
-    if len(groups) == 1 and Path(groups[0], "submissions").is_dir():
+    if len(groups) == 1 and Path(groups[0], FOLDERS["report"]).is_dir():
         folder, groups = Path(groups[0]), ()
     course = open_course(folder)
     wording = course.wording(language)

@@ -47,10 +47,11 @@ def assemble(parcels: Sequence[Parcel], stack: ExitStack) -> Assembled:
         refused += [_as_sent(finding, parcel) for finding in hand_in.findings]
         files = {file.name: file.path for file in hand_in.files}
         if is_file and parcel.path.suffix.lower() != ".zip":
-            files = {file_name_of(parcel.file): parcel.path}
+            files = {_plain_name(parcel.file): parcel.path}
         sender = f"{parcel.sender} {parcel.sender_id}" if parcel.platform else parcel.place
         earlier = senders.setdefault(sender, {})
-        prefix = f"{len(earlier)}/" if _clash([earlier, files := _unwrapped(files)]) else ""
+        files = _unwrapped(files)
+        prefix = f"{len(earlier)}/" if _clash([earlier, files]) else ""
         earlier.update({prefix + name: path for name, path in files.items()})
     has_conflict = _clash(list(senders.values()))
     merged = {
@@ -58,9 +59,17 @@ def assemble(parcels: Sequence[Parcel], stack: ExitStack) -> Assembled:
         for sender, files in senders.items()
         for name, path in files.items()
     }
-    allowance, kept = Allowance(), {}
+    kept, past_limits = _within_limits(merged)
+    refused += past_limits
+    distinct = [finding for at, finding in enumerate(refused) if finding not in refused[:at]]
+    return Assembled(kept, tuple(distinct), has_conflict)
+
+
+def _within_limits(files: Files) -> tuple[Files, list[Finding]]:
+    """The files that are kept, and a finding for each of the others."""
+    allowance, kept, refused = Allowance(), {}, []
     # The smallest first, so that one huge file does not cost a group its report.
-    for name, path in sorted(merged.items(), key=lambda item: item[1].stat().st_size):
+    for name, path in sorted(files.items(), key=lambda item: item[1].stat().st_size):
         try:
             if len(name.encode()) > LONGEST_PATH:
                 raise Unreadable("damaged", os.strerror(errno.ENAMETOOLONG))
@@ -68,11 +77,10 @@ def assemble(parcels: Sequence[Parcel], stack: ExitStack) -> Assembled:
             kept[name] = path
         except Unreadable as error:
             refused.append(unreadable(name, error))
-    distinct = [finding for at, finding in enumerate(refused) if finding not in refused[:at]]
-    return Assembled(kept, tuple(distinct), has_conflict)
+    return kept, refused
 
 
-def file_name_of(name: str) -> str:
+def _plain_name(name: str) -> str:
     path = PurePosixPath(name.replace("/", "_"))
     return file_name(path.stem) + re.sub(r"[^\w.]", "_", path.suffix)[:20]
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
-from typing import Literal, TypeVar
+from typing import Literal
 
 from grader.course.folder import Course
-from grader.course.gradebook import Gradebook
+from grader.course.gradebook import Gradebook, Record
 from grader.course.layout import FOLDERS, Slot
 from grader.course.names import Directory, Group, group_key, natural_order
 from grader.course.records import (
@@ -32,8 +32,6 @@ Status = Literal["passed", "returned", "waiting", "missing", "open"]
 Attention = Literal[
     "newer", "incorrect", "unchecked", "ungraded", "ready", "missing", "open", "done"
 ]
-
-Record = TypeVar("Record", Version, Mark, SetAside)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ from grader.settings import MEGABYTE
 LARGEST_TABLE_MB = 20
 ROWS_ABOVE_HEADER = 30
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\ufeff]")
+_ZIP_MARK = b"PK\x03\x04"
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Table:
 
 
 def tidy(text: str) -> str:
-    visible = re.sub("[\x00-\x08\x0e-\x1b\xad\u200b\ufeff]", "", text)
+    visible = _INVISIBLE.sub("", text)
     # Whole numbers gain a decimal on their way through some programs.
     return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(unicodedata.normalize("NFKC", visible).split()))
 
@@ -76,7 +78,7 @@ def _grids(path: Path, verbatim: bool) -> Iterator[tuple[str, str, list[list[str
         raise UsageError(f"{path} is larger than the limit of {LARGEST_TABLE_MB} MB.")
     content = path.read_bytes()
     try:
-        if path.suffix.lower() in WORKBOOKS or content.startswith(b"PK\x03\x04"):
+        if path.suffix.lower() in WORKBOOKS or content.startswith(_ZIP_MARK):
             yield from _sheets(content)
             return
         text = decode(content)

@@ -8,26 +8,10 @@ from zoneinfo import ZoneInfo
 from grader.errors import UsageError
 
 _MONTHS = {
-    name: number
-    for number, names in enumerate(
-        (
-            "jan",
-            "feb",
-            "mar",
-            "apr",
-            "may maj",
-            "jun",
-            "jul",
-            "aug",
-            "sep",
-            "oct okt",
-            "nov",
-            "dec",
-        ),
-        start=1,
-    )
-    for name in names.split()
-}
+    "jan": 1, "feb": 2, "mar": 3, "apr": 4, "may": 5, "maj": 5, "jun": 6, "jul": 7, "aug": 8,
+    "sep": 9, "oct": 10, "okt": 10, "nov": 11, "dec": 12,
+}  # fmt: skip
+_WEEKDAY = r"(?:[^\W\d]+,? )?"
 _DATES = (
     r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
     r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
@@ -51,7 +35,7 @@ def parse_time(text: str, zone: ZoneInfo) -> datetime:
         low, high = sorted(map(int, slashed.groups()))
         if high > 12 or low == high:
             typed = f"{high}.{low}.{typed[slashed.end() :]}"
-    patterns = (rf"(?:[^\W\d]+,? )?{day}{_CLOCK}" for day in _DATES)
+    patterns = (f"{_WEEKDAY}{day}{_CLOCK}" for day in _DATES)
     found = next(filter(None, (re.fullmatch(pattern, typed) for pattern in patterns)), None)
     # 01/02/2027 is another day in Sweden than in the United States, so it is never guessed.
     problem = ValueError(f'"{text}" is not a time that can be told. Write it as 2027-02-12 17:00.')
