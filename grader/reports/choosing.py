@@ -91,7 +91,7 @@ def choose(hand_in: HandIn) -> Choice:
         if is_ruled_out or any(_is_same(file, taken) for taken, _ in reports):
             continue
         try:
-            document = read_document(file.path)
+            document = read_document(file.path, file.suffix)
         except Unreadable as error:
             if is_alone or named or not (reports or re.search(_PLOT, file.name.lower())):
                 findings.append(unreadable(file.name, error))

@@ -20,9 +20,9 @@ _READERS = {".pdf": "pdf_file", ".docx": "word_file", ".md": "markdown_file"}
 SUFFIXES = tuple(_READERS)
 
 
-def read_document(path: Path) -> Document:
-    """Parsed in a limited child process. Raises `Unreadable`."""
-    suffix, size = path.suffix.lower(), path.stat().st_size
+def read_document(path: Path, suffix: str = "") -> Document:
+    """Parsed in a limited child process, as `suffix` if given. Raises `Unreadable`."""
+    suffix, size = suffix or path.suffix.lower(), path.stat().st_size
     if suffix not in _READERS:
         raise Unreadable("unknown-format", suffix)
     if size > LARGEST_FILE_MB * MEGABYTE:
