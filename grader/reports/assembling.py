@@ -12,6 +12,8 @@ from grader.reports.printed import is_numeric
 MOST_BLOCKS_BETWEEN = 4
 
 Cells = tuple[Passage, ...]
+# Such as "7" or "Siffra 7:".
+_NUMBERED_KEY = re.compile(r"\D{0,10}(\d{1,3})\W?")
 
 
 def assembled(blocks: Sequence[Block]) -> tuple[Block, ...]:
@@ -50,7 +52,7 @@ def _continuation(first: Table, second: Table, is_adjacent: bool) -> tuple[Cells
     if not rows or len(rows[0]) != len(first.rows[0]) or not _has_numbers(rows[0]):
         return ()
     before, after = first.rows[-1][0].text, rows[0][0].text
-    keys = [re.fullmatch(r"\D{0,10}(\d{1,3})\W?", text) for text in (before, after)]
+    keys = [_NUMBERED_KEY.fullmatch(text) for text in (before, after)]
     if keys[0] and keys[1]:
         step = int(keys[1][1]) - int(keys[0][1])
         return rows if step == 1 or (step > 1 and is_adjacent) else ()
@@ -72,7 +74,7 @@ def _captioned(blocks: list[Block]) -> list[Block]:
         block = blocks[at] if 0 <= at < len(blocks) else None
         if not isinstance(block, Passage) or block.kind != "caption":
             return None
-        return block if bool(re.match("tab|:", block.text, re.IGNORECASE)) == of_table else None
+        return block if block.names_a_table == of_table else None
 
     places = [at for at, block in enumerate(blocks) if isinstance(block, Table)]
     # Between two tables, a caption goes with the one that the writer's habit points to.

@@ -67,7 +67,7 @@ def _placed(group: list[Reading], title: str, context: Context) -> Iterator[Plac
     readings = [Figures(tuple(figures))]
     if not main.is_placed and len(figures) > classes:
         readings.append(Figures(tuple(figures[:classes])))
-    place = ", ".join(filter(None, [title, main.column.words[:60]]))
+    place = main.column.place(title)
     claim = Claim(
         context.source(numbers[0].passage, place),
         tuple(readings),

@@ -22,6 +22,9 @@ MOST = 0.5
 NEARLY_ALL = 0.8
 # A column that no run gives is a wrong result only if it is, on the whole, this close to one.
 NEAR = 0.35
+_SEVERAL_NEIGHBOURS = re.compile(r"\bk ?= ?(?!1\b)\d")
+_CREDITS_OTHERS = re.compile(r"grupp|group|deras|their|fran|from|enligt|according|litt?erat")
+_NEUTRAL_WORDS = re.compile(r"andel|procent|percent\w*|resultat|results?|antal|dim\w*|share|rate")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class Column:
     totals: list[Entry]
     words: str
     caption: str
+
+    def place(self, title: str) -> str:
+        """Where it stands, for a finding. `title` is its table's."""
+        return ", ".join(filter(None, [title, self.words[:60]]))
 
 
 @dataclass(frozen=True)
@@ -64,22 +71,19 @@ def columns_of(entries: Sequence[Entry], caption: str) -> list[Column]:
         under = [
             entry
             for entry in totals
-            if (entry.series, entry.words, entry.part) == (first.series, first.words, first.part)
+            if _heading(entry) == _heading(first)
             and cues.is_total_row(entry.key)
             and len(entry.cell) == len(first.cell)
         ]
-        is_alone = (
-            sum(
-                other[0].series == first.series
-                and other[0].part == first.part
-                and other[0].words == first.words
-                for other in groups.values()
-            )
-            == 1
-        )
+        is_alone = sum(_heading(other[0]) == _heading(first) for other in groups.values()) == 1
         words = " ".join(f"{first.words} {first.key}".split())
         columns.append(Column(group, under if is_alone else [], words, caption))
     return columns
+
+
+def _heading(entry: Entry) -> object:
+    """What the entries of a column share with the totals under them."""
+    return entry.series, entry.words, entry.part
 
 
 def is_sizes(column: Column, answers: Answers) -> bool:
@@ -128,7 +132,7 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
         return reading if count > 2 or _says_result(words, caption) else None
     if is_foreign or context.is_variant(f"{words} {caption}") or _is_predicted(column, answers):
         return None
-    if re.search(r"\bk ?= ?(?!1\b)\d", words) and "subspace" not in (own or context.methods):
+    if _SEVERAL_NEIGHBOURS.search(words) and "subspace" not in (own or context.methods):
         return None
     is_doubtful = (
         not _says_result(words, caption)
@@ -142,9 +146,8 @@ def read_column(column: Column, context: Context, has_recall: bool) -> Reading |
         return None
     figures = figures_of(column.entries, unit)
     sizes = [size_of(figure.label, answers) for figure in figures]
-    has_these_sizes = 2 * sum(map(bool, map(count_range, figures, sizes))) > count and sums_hold(
-        column, answers
-    )
+    possible = sum(map(bool, map(count_range, figures, sizes)))
+    has_these_sizes = 2 * possible > count and sums_hold(column, answers)
     says_what = cues.WRONG if counts_errors(unit) else cues.RIGHT
     is_worded = says_what.search(f"{words} {caption}") or (method and not is_count(figures[0]))
     is_stated = is_worded and not is_doubtful and has_these_sizes and fit.gap < NEAR * sum(sizes)
@@ -175,7 +178,7 @@ def _is_other_measure(words: str, has_recall: bool) -> bool:
 
 def _is_mixed(caption: str) -> bool:
     """A caption that cites the data's source does not give the table away."""
-    return not re.search(r"grupp|group|deras|their|fran|from|enligt|according|litt?erat", caption)
+    return not _CREDITS_OTHERS.search(caption)
 
 
 def _says_result(words: str, caption: str) -> bool:
@@ -183,10 +186,7 @@ def _says_result(words: str, caption: str) -> bool:
     known = (cues.RIGHT, cues.WRONG)
     if methods_in(words) or any(pattern.search(words) for pattern in known):
         return True
-    is_neutral = not re.search(
-        r"[a-z]{2}",
-        re.sub(r"andel|procent|percent\w*|resultat|results?|antal|dim\w*|share|rate", "", words),
-    )
+    is_neutral = not re.search(r"[a-z]{2}", _NEUTRAL_WORDS.sub("", words))
     return is_neutral and bool(
         methods_in(caption) or any(p.search(caption) for p in (*known, cues.OUTCOME))
     )

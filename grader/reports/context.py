@@ -119,7 +119,7 @@ def _has_other_test_set(document: Document, texts: list[str], answers: Answers) 
         for text in texts
         for found in _TEST_SIZE.finditer(text)
     } - {*problem.test_sizes.tolist(), problem.features}
-    cells = (cell.text for table in document.tables for row in table.rows for cell in row)
+    cells = (cell.text for table in document.tables for cell in table.cells)
     # The course's size is also a year, as in "Eldén (2007)".
     told = (text for text in texts if re.search("test|siffr|digit|bild|image", text))
     if any(str(size) in re.sub(r"[ ,]|\(\d{4}\)", "", text) for text in (*told, *cells)):

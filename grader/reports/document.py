@@ -42,6 +42,11 @@ class Passage:
     def page(self) -> int | None:
         return self.page_at(0)
 
+    @property
+    def names_a_table(self) -> bool:
+        """Of a caption. In Markdown, a table's may begin with a colon alone."""
+        return self.text.lower().startswith(("tab", ":"))
+
     def page_at(self, offset: int) -> int | None:
         return next((box.page for _, end, box in self.words if end > offset), None)
 
@@ -68,6 +73,10 @@ class Table:
 
     rows: tuple[tuple[Passage, ...], ...]
     caption: Passage | None = None
+
+    @property
+    def cells(self) -> list[Passage]:
+        return [cell for row in self.rows for cell in row]
 
 
 Block = Passage | Table

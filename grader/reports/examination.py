@@ -1,12 +1,8 @@
 """Checking the report in a hand-in."""
 
-from pathlib import Path
-
 from grader.case import Case
-from grader.errors import Unreadable
-from grader.findings import Finding, Source, unreadable
-from grader.judge.judge import Judge
-from grader.reports.reading import SUFFIXES, read_document
+from grader.findings import Finding, Source
+from grader.reports.reading import SUFFIXES
 from grader.results import Evidence
 
 
@@ -31,13 +27,3 @@ def examine(case: Case, from_code: Evidence) -> Evidence:
         *reproducibility.check_reproducibility(file.name, document, case.dataset, checked.results),
     )
     return Evidence(checked.results, findings)
-
-
-def examine_numbers(path: Path, judge: Judge) -> Evidence:
-    """Only the numbers of one document, whatever it is called."""
-    from grader.reports import numbers
-
-    try:
-        return numbers.check_numbers(path.name, read_document(path), judge, ())
-    except Unreadable as error:
-        return Evidence(findings=(unreadable(path.name, error),))

@@ -23,6 +23,13 @@ def check_form(file: str, document: Document, settings: Settings) -> Iterator[Fi
         source = Source(file, "", "report", at.line if at else None, at.page if at else None)
         return Finding(f"report-{code}", severity, values, source)
 
+    def dangling(code: str, pattern: re.Pattern[str], known: set[str]) -> Iterator[Finding]:
+        """With nothing numbered, the report refers to things in some other way."""
+        for passage, found in _first_uses(document, pattern) if known else ():
+            if found[1] not in known:
+                boxes = passage.boxes(*found.span())
+                yield finding(code, "note", passage, name=found[0], boxes=boxes)
+
     if document.pages and document.pages > settings.page_limit:
         values = {"pages": document.pages, "limit": settings.page_limit}
         source = Source(file, origin="report", page=settings.page_limit + 1)
@@ -35,14 +42,11 @@ def check_form(file: str, document: Document, settings: Settings) -> Iterator[Fi
         yield finding("prompt", "warning", prompt, text=text, boxes=prompt.boxes())
 
     captions = [p for p in document.passages if p.kind == "caption"]
-    of_figures = [p for p in captions if not re.match("tab|:", p.text, re.IGNORECASE)]
+    of_figures = [p for p in captions if not p.names_a_table]
     if not of_figures:
         yield finding("no-captions" if document.pictures else "no-figures", "note")
     numbered = {found["number"] for p in of_figures if (found := CAPTION.match(p.text))}
-    for passage, found in _first_uses(document, _FIGURE) if numbered else ():
-        if found[1] not in numbered:
-            boxes = passage.boxes(*found.span())
-            yield finding("caption-missing", "note", passage, name=found[0], boxes=boxes)
+    yield from dangling("caption-missing", _FIGURE, numbered)
 
     listed = " ".join(
         block.text.removeprefix(title_of(block) or "")
@@ -51,11 +55,7 @@ def check_form(file: str, document: Document, settings: Settings) -> Iterator[Fi
     )
     if "references" in present and not re.search(r"\w{3}", listed) and not document.prompts:
         yield finding("no-references", "warning")
-    entries = set(re.findall(r"\[(\d+)\]", listed))
-    for passage, found in _first_uses(document, _CITATION) if entries else ():
-        if found[1] not in entries:
-            boxes = passage.boxes(*found.span())
-            yield finding("citation-missing", "note", passage, name=found[0], boxes=boxes)
+    yield from dangling("citation-missing", _CITATION, set(re.findall(r"\[(\d+)\]", listed)))
 
 
 def _has(name: str, present: set[str], document: Document) -> bool:

@@ -27,6 +27,18 @@ _COUNTS = re.compile(
     r"|\b(?:antal(?:et)? |number of )(?:ratt|fel|korrekt|correct|errors)\w*(?: \w+){0,2}:?"
     r"|\b(?:ratt|fel|correct|wrong) ?[:=]) $"
 )
+_UNIT = re.compile(r" ?(?:m?s\b|sek|sec|min|gang|times|x\b|e-|[·×*])")
+# After the first number in "81.4 and 93.5 %".
+_SHARED_PERCENT_SIGN = re.compile(r"(?:, [\d.,]+)* (?:och|and|respektive) [\d.,]+ ?%")
+# Before the number in "digit 3" or "Table 2".
+_NAMES_A_THING = re.compile(r"(?:siffr\w+|digits?|klass|class|=|tabell|table|figure?) ?$")
+# Between the number and the method in "93.5 % correct with the subspace method".
+_ATTACHES = re.compile(r"\)?(?: \w+){0,2} (?:for|med|with|vid|at|of|av|hos) (?:the |an? )?")
+# Between the two forms in "1876, that is 93.5 %".
+_RESTATES = re.compile(
+    r"(?:[a-z ]{0,45})(?:\(|=|, (?:dvs|d\.v\.s|alltsa|vilket|motsvar"
+    r"|det vill|i\.e|or|that is|which)[\w. ]{0,35})? ?"
+)
 
 
 @dataclass(frozen=True)
@@ -51,12 +63,11 @@ def givens_in(passage: Passage, start: int, text: str) -> list[Given]:
             givens.append(Given(number, at, end))
         elif not number.is_whole:
             before = text[max(at - 45, 0) : at]
-            has_unit = re.match(r" ?(?:m?s\b|sek|sec|min|gang|times|x\b|e-|[·×*])", text[end:])
-            shares_sign = re.match(r"(?:, [\d.,]+)* (?:och|and|respektive) [\d.,]+ ?%", text[end:])
+            has_unit = _UNIT.match(text[end:])
+            shares_sign = _SHARED_PERCENT_SIGN.match(text[end:])
             is_named = cues.RIGHT.search(before) or cues.WRONG.search(before)
-            if (
-                (is_named and not has_unit and number.step < 0.1) or shares_sign
-            ) and number.value < 100:
+            is_accuracy = is_named and not has_unit and number.step < 0.1
+            if (is_accuracy or shares_sign) and number.value < 100:
                 givens.append(Given(number, at, end))
         elif (
             following
@@ -66,23 +77,18 @@ def givens_in(passage: Passage, start: int, text: str) -> list[Given]:
             givens.append(Given(number, at, following.end - start, following.value))
             skipped = following
         elif _COUNTED.match(text, end) or _COUNTS.search(text, 0, at):
-            is_a_name = re.search(
-                r"(?:siffr\w+|digits?|klass|class|=|tabell|table|figure?) ?$", text[:at]
-            )
-            givens += [] if is_a_name else [Given(number, at, end)]
+            is_a_name = _NAMES_A_THING.search(text[:at])
+            if not is_a_name:
+                givens.append(Given(number, at, end))
     return givens
 
 
 def repeats(given: Given, before: Given, text: str) -> bool:
     between = text[before.end : given.at]
-    joint = (
-        r"(?:[a-z ]{0,45})(?:\(|=|, (?:dvs|d\.v\.s|alltsa|vilket|motsvar"
-        r"|det vill|i\.e|or|that is|which)[\w. ]{0,35})? ?"
-    )
     is_other_form = given.number.percent != before.number.percent
     return (
         is_other_form
-        and bool(re.fullmatch(joint, between))
+        and bool(_RESTATES.fullmatch(between))
         and not re.search(r"\b(?:och|and|medan|while|mot)\b", between)
     )
 
@@ -99,8 +105,7 @@ def belonging(
     after = [found for found in mentions if found.at > given.at]
     following = next((head.at for head in heads if head.at > given.at), len(text))
     if after and after[0].at < following:
-        is_attached = re.fullmatch(
-            r"\)?(?: \w+){0,2} (?:for|med|with|vid|at|of|av|hos) (?:the |an? )?",
+        is_attached = _ATTACHES.fullmatch(
             text[given.end : after[0].at],
         )
         is_taken = before and any(before[-1].at < head.at < given.at for head in heads)

@@ -12,6 +12,10 @@ from grader.reports.document import Passage, Table
 from grader.reports.printed import Printed, is_blank, is_numeric, numbers_of_cell
 
 Cells = Sequence[Passage]
+_HEADS_DIMS = re.compile(
+    r"\b(?:[dk]|dim\w*|bas(?:er|vektorer|es|is)|rang|rank"
+    r"|singular\w* ?ve\w+)\b\W*$|^dim|^antal bas|^number of bas"
+)
 
 
 @dataclass(frozen=True)
@@ -69,9 +73,7 @@ def _is_dim_key(line: Cells) -> bool:
     words = " ".join(dict.fromkeys(text for text in texts if not is_numeric(text)))
     head = next((text for text in reversed(texts[:3]) if not is_numeric(text)), "")
     numbers = [text for text in texts if is_numeric(text)]
-    is_named = meaning_of(head).subject == "dim" or re.search(
-        r"\b(?:[dk]|dim\w*|bas(?:er|vektorer|es|is)|rang|rank"
-        r"|singular\w* ?ve\w+)\b\W*$|^dim|^antal bas|^number of bas",
+    is_named = meaning_of(head).subject == "dim" or _HEADS_DIMS.search(
         language.plain(head),
     )
     is_result = cues.RIGHT.search(language.plain(words))
@@ -96,10 +98,9 @@ def _entries(rows: Sequence[Cells], dataset: Dataset) -> Iterator[Entry]:
             heads = [f"{head} {dim}".strip() for head, dim in zip(heads, dims, strict=True)]
             was_header = True
             continue
-        if not any(is_numeric(c.text) for c, key in zip(row, is_key, strict=True) if not key):
-            if not all(
-                is_blank(c.text) for c, key in zip(row, is_key, strict=True) if not key
-            ) or not any(heads):
+        texts = [cell.text for cell, key in zip(row, is_key, strict=True) if not key]
+        if not any(map(is_numeric, texts)):
+            if not all(map(is_blank, texts)) or not any(heads):
                 block += not was_header
                 heads = _with_header(heads if was_header else [""] * len(row), row, is_key)
                 was_header = True

@@ -51,6 +51,7 @@ _SENTENCE_END = re.compile(
     r"(?<!\bca)(?<!t\.ex)(?<!\bal)(?<!e\.g)(?<!i\.e)[.!?]\s+(?=[A-ZÅÄÖ\d(\[])"
 )
 _PLAIN = str.maketrans("åäöéü–—−‐’", "aaoeu----'")
+_ABBREVIATION = re.compile(r"(?i)\b(?:fig|tab|nr|resp|vs|approx|dvs)$")
 
 
 class Mention(NamedTuple, Generic[T]):
@@ -70,9 +71,7 @@ def plain(text: str) -> str:
 def sentences_of(passage: Passage) -> Iterator[tuple[int, int]]:
     start = 0
     for found in _SENTENCE_END.finditer(passage.text):
-        if not re.search(
-            r"(?i)\b(?:fig|tab|nr|resp|vs|approx|dvs)$", passage.text[start : found.start()][-8:]
-        ):
+        if not _ABBREVIATION.search(passage.text[start : found.start()][-8:]):
             yield start, found.start() + 1
             start = found.end()
     yield start, len(passage.text)

@@ -87,4 +87,4 @@ def _text(node: SyntaxTreeNode) -> str:
         return _REFERENCE.sub("…", _LABEL.sub("", node.content))
     if node.type in ("softbreak", "hardbreak", "image"):
         return " "
-    return ("", " ")[node.type == "blockquote"].join(map(_text, node.children))
+    return (" " if node.type == "blockquote" else "").join(map(_text, node.children))

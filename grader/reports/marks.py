@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.claims import Figure
-from grader.findings import Finding
+from grader.findings import Finding, Source
 from grader.judge.precision import count_range, in_unit, is_count
+from grader.reference.problem import Ints
 from grader.reports.columns import Column
 from grader.reports.context import Context
 from grader.reports.placing import Placed, size_of
@@ -37,17 +38,22 @@ def wrong_numbers(
         marks = [
             _mark(one.numbers[0], figure, None, context) | _arithmetic(figure, result, context)
         ]
+    boxes = [] if marks else [box for n in one.numbers for box in n.passage.boxes(n.start, n.end)]
+    return _numbers_finding(result.source, marks, boxes, result)
+
+
+def _numbers_finding(
+    source: Source, marks: list[Mark], boxes: list[list[float]], result: Result | None
+) -> Finding:
     values = {
-        "method": result.method,
-        "dim": result.stated_dim or result.dim,
-        "dim_is_stated": result.stated_dim is not None,
-        "cause": result.cause,
+        "method": result and result.method,
+        "dim": result and (result.stated_dim or result.dim),
+        "dim_is_stated": bool(result and result.stated_dim is not None),
+        "cause": result and result.cause,
         "marks": marks,
-        "boxes": []
-        if marks
-        else [box for n in one.numbers for box in n.passage.boxes(n.start, n.end)],
+        "boxes": boxes,
     }
-    return Finding("report-numbers", "error", values, result.source)
+    return Finding("report-numbers", "error", values, source)
 
 
 def _reading_order(mismatch: Mismatch) -> tuple[bool, int, bool]:
@@ -58,45 +64,24 @@ def _reading_order(mismatch: Mismatch) -> tuple[bool, int, bool]:
 def wrong_sizes(column: Column, title: str, context: Context) -> Finding | None:
     """A column of the classes' sizes, with a slip in it."""
     problem = context.answers.problem
-    labels = [entry.label for entry in column.entries]
+    totals = column.totals if len(column.entries) == len(problem.classes) else []
 
-    def misprints(sizes: dict[int | None, int]) -> list[Mark]:
-        totals = column.totals if len(labels) == len(problem.classes) else []
-        return [
-            _mark(
-                number, Figure(number.value, 1, "right", entry.label), sizes[entry.label], context
-            )
-            | {"is_size": True}
-            for entry in (*column.entries, *totals)
-            if (number := entry.number).is_whole and number.value != sizes[entry.label]
-        ]
+    def misprints(counts: Ints) -> list[Mark]:
+        sizes: dict[int | None, int] = {None: int(counts.sum())}
+        sizes.update(zip(problem.classes.tolist(), counts.tolist(), strict=True))
+        marks = []
+        for entry in (*column.entries, *totals):
+            number, size = entry.number, sizes[entry.label]
+            if number.is_whole and number.value != size:
+                figure = Figure(number.value, 1, "right", entry.label)
+                marks.append(_mark(number, figure, size, context) | {"is_size": True})
+        return marks
 
-    marks = min(
-        (
-            misprints(
-                {
-                    None: int(sizes.sum()),
-                    **dict(zip(problem.classes.tolist(), sizes.tolist(), strict=True)),
-                }
-            )
-            for sizes in (problem.test_sizes, problem.train_sizes)
-        ),
-        key=len,
-    )
+    marks = min(misprints(problem.test_sizes), misprints(problem.train_sizes), key=len)
     if not marks:
         return None
-    place = ", ".join(filter(None, [title, column.words[:60]]))
-    values = {
-        "method": None,
-        "dim": None,
-        "dim_is_stated": False,
-        "cause": None,
-        "marks": marks,
-        "boxes": [],
-    }
-    return Finding(
-        "report-numbers", "error", values, context.source(column.entries[0].number.passage, place)
-    )
+    source = context.source(column.entries[0].number.passage, column.place(title))
+    return _numbers_finding(source, marks, [], None)
 
 
 def differs_from_code(

@@ -18,6 +18,9 @@ from grader.reports.printed import is_blank, is_numeric
 CELL_GAP = 0.65
 SAME_LINE = 0.45
 NEXT_LINE = 1.75
+THOUSANDS_GAP = 0.36
+# "1 876" is one number, if its space is narrow.
+_THOUSANDS = re.compile(r"[1-9]\d? \d{3}(?:/.*)?")
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,10 @@ class Row(Cell):
     @property
     def page(self) -> int:
         return self.words[0].box.page
+
+    @property
+    def gaps(self) -> list[float]:
+        return [after.left - cell.right for cell, after in pairwise(self.cells)]
 
     @cached_property
     def is_data(self) -> bool:
@@ -147,8 +154,8 @@ def _parted(run: list[Word]) -> list[list[Word]]:
         if word.text[0].isdigit()
         and re.search(r"[\d%)]$", last.text)
         and not (
-            re.fullmatch(r"[1-9]\d? \d{3}(?:/.*)?", f"{last.text.split('/')[-1]} {word.text}")
-            and word.box.left - last.box.right < 0.36 * word.size
+            _THOUSANDS.fullmatch(f"{last.text.split('/')[-1]} {word.text}")
+            and word.box.left - last.box.right < THOUSANDS_GAP * word.size
         )
     ]
     if not cuts or any(word.text.isalpha() for word in run[cuts[0] :]):

@@ -57,7 +57,7 @@ def _goes_on(rows: Sequence[Row], at: int) -> bool:
 
 def _stands_apart(row: Row) -> bool:
     """The spaces of a justified line can be wide too, but they are all alike."""
-    gaps = [after.left - cell.right for cell, after in pairwise(row.cells)]
+    gaps = row.gaps
     if all(is_numeric(cell.text) for cell in row.cells[1:]) and not row.text.endswith((".", ",")):
         return len(row.cells) > 2 or gaps[0] > row.size
     return max(gaps) > 2 * row.size and max(gaps) - min(gaps) > 1
@@ -83,7 +83,7 @@ def _is_header(rows: Sequence[Row], at: int, columns: list[Span]) -> bool:
     if not under.is_under(row, ROW_GAP) or CAPTION.match(row.text) or row.text.endswith("."):
         return False
     if len(row.cells) > 1:
-        gaps = [after.left - cell.right for cell, after in pairwise(row.cells)]
+        gaps = row.gaps
         is_aligned = len({_nearest(cell, columns) for cell in row.cells}) == len(row.cells)
         is_justified = len(gaps) > 2 and max(gaps) - min(gaps) < 0.3 and not is_aligned
         is_heading = len(gaps) == 1 and is_numeric(row.cells[0].text) and row.left < columns[0][1]

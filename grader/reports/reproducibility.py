@@ -9,13 +9,14 @@ from grader.data.dataset import Dataset
 from grader.extraction.vocabulary import methods_in
 from grader.findings import Finding, Source
 from grader.reports import cues, language
-from grader.reports.document import Document, Passage
+from grader.reports.document import Document, Passage, Table
 from grader.reports.grids import entries_of
 from grader.reports.printed import numbers_in
 from grader.reports.sections import with_sections
 from grader.results import Result
 
 LONGEST_QUOTE = 220
+MOST_CLASSES = 0.7
 _DATA = re.compile(
     r"usps|postal service|u\.?s\.? post|amerikanska post|mnist"
     r"|optdigits|optical recognition|\buci\b"
@@ -37,6 +38,19 @@ _ABOUT_ENERGY = re.compile(r"(?:star for|account for|explain|forklarar).*(?:ener
 _CHOSEN = (
     r"klass|class|valj|vald|valde|choos|chos|assign|tilldel|vinner|wins|label|tolk"
     r"|avgor|decid|giss|pick|arg ?min|tillhor|belong|svar"
+)
+_METHOD_NAME = re.compile(
+    r"(?:narm[ae]sta?e?|nearest)[ -]?(?:grann|neighbo|medel|mean"
+    r"|centroid)\w*[ -]?(?:metod|method)\w*"
+)
+_IS_NEAREST = re.compile(
+    r"ligger narmast|(?:is|lies) (?:closest|nearest)|(?:den|det|the"
+    r"|its|sin) (?:narm[ae]st|closest|nearest)"
+)
+_RANGE = re.compile(r"mellan|between|\d ?- ?\d|\d (?:till|to) \d")
+_FOR_EACH_CLASS = re.compile(
+    r"(?:per|varje|respektive|each|every|by) (?:siffra|klass"
+    r"|digit|class)|confusion|forvaxlingsm"
 )
 
 
@@ -68,10 +82,7 @@ def check_reproducibility(
         return next((one for one in sentences if test(language.plain(one.text))), None)
 
     cells = [
-        Sentence(cell, 0, len(cell.text), "")
-        for table in document.tables
-        for row in table.rows
-        for cell in row
+        Sentence(cell, 0, len(cell.text), "") for table in document.tables for cell in table.cells
     ]
     found = {
         "data": first(_DATA.search),
@@ -107,15 +118,11 @@ def check_reproducibility(
 
 def _gives_the_rule(text: str) -> bool:
     # The names of two of the methods have the rule in them, without giving it.
-    rest = re.sub(
-        r"(?:narm[ae]sta?e?|nearest)[ -]?(?:grann|neighbo|medel|mean"
-        r"|centroid)\w*[ -]?(?:metod|method)\w*",
+    rest = _METHOD_NAME.sub(
         "",
         text,
     )
-    is_measured = re.search(_MEASURED, rest) or re.search(
-        r"ligger narmast|(?:is|lies) (?:closest|nearest)|(?:den|det|the"
-        r"|its|sin) (?:narm[ae]st|closest|nearest)",
+    is_measured = re.search(_MEASURED, rest) or _IS_NEAREST.search(
         rest,
     )
     rest = re.sub(r"minsta[- ]?kvadrat|klassificering\w*|classification|classifier", "", rest)
@@ -146,7 +153,7 @@ def _dim(
     for one in (*sentences, *cells):
         text = language.plain(one.text)
         dims = language.dims_in(text, dataset)
-        is_range = len(dims) > 3 and re.search(r"mellan|between|\d ?- ?\d|\d (?:till|to) \d", text)
+        is_range = len(dims) > 3 and _RANGE.search(text)
         is_lecture = cues.VEGETABLES.search(text) and not dataset.has_named_classes
         if dims and not (is_range or is_lecture or _ABOUT_ENERGY.search(text)):
             return one
@@ -160,51 +167,44 @@ def _dim(
 def _per_class(
     document: Document, dataset: Dataset, results: Sequence[Result], sentences: list[Sentence]
 ) -> Sentence | None:
+    for table in document.tables:
+        if _lists_the_classes(table, dataset, results):
+            return _row_of(table.rows[0], table.caption)
+    for one in sentences:
+        if one.passage.kind == "caption" and _promises_each_class(language.plain(one.text)):
+            return one
+    listed = [result for result in results if result.evidence == "per-class"]
+    labels = {figure.label for result in listed for figure in result.figures}
+    if labels.issuperset(dataset.problem.classes.tolist()):
+        for one in sentences:
+            if "%" in one.text and language.classes_in(language.plain(one.text), dataset):
+                return one
+    return None
+
+
+def _lists_the_classes(table: Table, dataset: Dataset, results: Sequence[Result]) -> bool:
+    """Whether it has results for most of them, or is a confusion matrix."""
     classes = set(dataset.problem.classes.tolist())
     covered = [result for result in results if result.per_class and None not in result.per_class]
     sizes = {*dataset.problem.test_sizes.tolist(), *dataset.problem.train_sizes.tolist()}
-    for table in document.tables:
-        entries = [e for e in entries_of(table, dataset) if e.number.value not in sizes]
-        words = language.plain(
-            " ".join({e.words for e in entries}) + (table.caption.text if table.caption else "")
-        )
-        is_result = cues.RIGHT.search(words) or cues.WRONG.search(words) or methods_in(words)
-        pages = {cell.page for row in table.rows for cell in row}
-        is_weighed = any(result.source.page in pages for result in covered) and len(entries) >= len(
-            classes
-        )
-        if (
-            len({e.label for e in entries} & classes) > 0.7 * len(classes)
-            and (is_result or is_weighed)
-        ) or (is_weighed and len(entries) >= len(classes) ** 2 / 2):
-            return _row_of(table.rows[0], table.caption)
-    for one in sentences:
-        text = language.plain(one.text)
-        is_each = re.search(
-            r"(?:per|varje|respektive|each|every|by) (?:siffra|klass"
-            r"|digit|class)|confusion|forvaxlingsm",
-            text,
-        )
-        names_result = (
-            cues.RIGHT.search(text)
-            or cues.WRONG.search(text)
-            or re.search("result|confusion|forvaxl", text)
-        )
-        if one.passage.kind == "caption" and is_each and names_result:
-            return one
-    listed = [result for result in results if result.evidence == "per-class"]
-    if len({figure.label for result in listed for figure in result.figures} & classes) == len(
-        classes
-    ):
-        return next(
-            (
-                s
-                for s in sentences
-                if "%" in s.text and language.classes_in(language.plain(s.text), dataset)
-            ),
-            None,
-        )
-    return None
+    entries = [e for e in entries_of(table, dataset) if e.number.value not in sizes]
+    caption = table.caption.text if table.caption else ""
+    words = language.plain(" ".join(dict.fromkeys([*(e.words for e in entries), caption])))
+    is_result = cues.RIGHT.search(words) or cues.WRONG.search(words) or methods_in(words)
+    pages = {cell.page for cell in table.cells}
+    is_weighed = any(one.source.page in pages for one in covered) and len(entries) >= len(classes)
+    has_most = len({e.label for e in entries} & classes) > MOST_CLASSES * len(classes)
+    is_matrix = len(entries) >= len(classes) ** 2 / 2
+    return bool((has_most and (is_result or is_weighed)) or (is_weighed and is_matrix))
+
+
+def _promises_each_class(caption: str) -> bool:
+    names_result = (
+        cues.RIGHT.search(caption)
+        or cues.WRONG.search(caption)
+        or re.search("result|confusion|forvaxl", caption)
+    )
+    return bool(names_result and _FOR_EACH_CLASS.search(caption))
 
 
 def _row_of(cells: Sequence[Passage], caption: Passage | None) -> Sentence:

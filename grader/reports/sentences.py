@@ -22,7 +22,14 @@ from grader.reports.sections import with_sections
 from grader.reports.statements import Statement
 
 LONGEST_SENTENCE = 1200
+LONGEST_LIST_ITEM = 90
 _AXIS = re.compile(r"(?:[\d.,]+ ?%? ){3}[\d.,]+")
+_COMPARES = re.compile(
+    r"\b(?:än|than|jamfort|compared|mot|versus|vs|against|skillnad|unlike|andra|other)\b"
+)
+_SPEAKS_OF_DIM = re.compile(r"\b(?:d|k|dim\w*|bas\w+)\b")
+# Before the share in "3: 88.6 %".
+_LISTED_CLASS = re.compile(r"(?<![\w.,=] )(?<![\w.,])(\d) ?[:(] ?$")
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,8 @@ def statements_in(document: Document, context: Context) -> Iterator[Statement]:
             continue
         above = _topic_after(language.plain(heading), Topic(headed=methods_in(heading)), context)
         # A list, or a pasted printout, goes on from the line that opened it.
-        if block.kind == "heading" or len(block.text) > 90 or not topic.is_about_results:
+        goes_on = len(block.text) <= LONGEST_LIST_ITEM and topic.is_about_results
+        if not goes_on:
             topic = replace(above, labels=(*above.labels, *topic.labels[:1]))
         if block.kind == "heading":
             topic = above
@@ -126,9 +134,7 @@ def _other_runs(
     text: str, method: Method | None, has_dim: bool, topic: Topic, context: Context
 ) -> list[Run]:
     """Any pairing of the sentence's methods and values of d is given the benefit of the doubt."""
-    is_compared = re.search(
-        r"\b(?:än|than|jamfort|compared|mot|versus|vs|against|skillnad|unlike|andra|other)\b", text
-    )
+    is_compared = _COMPARES.search(text)
     settled = methods_in(text) if method else topic.headed if topic.methods == topic.headed else ()
     methods = METHODS if is_compared or not settled else settled
     dims = [found.what for found in language.dims_in(text, context.answers.dataset)]
@@ -136,7 +142,7 @@ def _other_runs(
     if "subspace" in (*methods, "subspace" if has_dim else None):
         loose = [*language.small_numbers(text), *(() if has_dim else topic.dims)]
         runs += [Run("subspace", dim) for dim in loose if dim]
-        varies = re.search(r"\b(?:d|k|dim\w*|bas\w+)\b", text) and not has_dim
+        varies = _SPEAKS_OF_DIM.search(text) and not has_dim
         moves = cues.OTHER_DIM.search(text)
         runs += [Run("subspace")] if varies or moves else []
     return runs
@@ -187,8 +193,7 @@ def _with_labels(
     for found in language.dims_in(text, answers.dataset):
         without_dims = without_dims.replace(text[found.at : found.end], " ")
     loose = [one for one in language.small_numbers(without_dims) if one in classes]
-    if listed := re.search(
-        r"(?<![\w.,=] )(?<![\w.,])(\d) ?[:(] ?$",
+    if listed := _LISTED_CLASS.search(
         without_dims[: head.at] if without_dims == text else "",
     ):
         label = int(listed[1]) if int(listed[1]) in classes else label

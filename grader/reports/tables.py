@@ -41,7 +41,7 @@ class Found:
 def read_table(table: Table, before: Block | None, context: Context, found: Found) -> None:
     cells = len(table.rows) * len(table.rows[0])
     if found.cells + cells > MOST_CELLS:
-        found.seen += sum(is_numeric(cell.text) for row in table.rows for cell in row)
+        found.seen += sum(is_numeric(cell.text) for cell in table.cells)
         return
     found.cells += cells
     caption, title = _caption(table, before)

@@ -29,6 +29,7 @@ _OLE = b"\xd0\xcf\x11\xe0"
 # Deleted and moved text, settings, and the second copy of a drawing.
 _UNSEEN = ("del", "moveFrom", "pPr", "rPr", "Fallback", "txbxContent")
 _SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_ON = ("on", "1", "true")
 
 
 def read(path: Path) -> Document:
@@ -90,7 +91,7 @@ def _blocks(parent: Element, styles: dict[str, str]) -> Iterator[Block]:
 def _text(element: Element) -> str:
     if element.tag == "t":
         return element.text or ""
-    if element.tag in _UNSEEN or _value(element, "rPr/vanish") in ("on", "1", "true"):
+    if element.tag in _UNSEEN or _value(element, "rPr/vanish") in _ON:
         return ""
     inside = [_text(child) for child in element]
     if element.tag == "f":
@@ -105,7 +106,7 @@ def _kind(text: str, paragraph: Element, style: str) -> Kind:
     if "caption" in style:
         return "caption"
     runs = [run for run in paragraph.iter("r") if _text(run).strip()]
-    is_bold = all(_value(run, "rPr/b") in ("on", "1", "true") for run in runs)
+    is_bold = all(_value(run, "rPr/b") in _ON for run in runs)
     looks_like_one = (
         is_bold and len(text) < 60 and "\t" not in _text(paragraph).strip("\t0123456789. ")
     )

@@ -13,6 +13,9 @@ from weasyprint import HTML
 
 from grader.reports import outline
 from grader.reports.highlight import highlighted, page_pictures
+from grader.reports.outline import items
+from grader.reports.reading import read_document
+from grader.reports.reproducibility import check_reproducibility
 from grader.results import Assessment
 from grader.wording import LANGUAGES, Wording
 from tests.reports import samples
@@ -207,3 +210,11 @@ Treorna klassificerades bra med närmaste granne, och felen togs för femmor.
 """
     items = outline.items(checked(text, digits).findings)
     assert [item["item"] for item in items if item["found"]] == ["methods"]
+
+
+def test_the_last_heading_of_a_table_is_not_run_into_its_caption(tmp_path, digits):
+    rows = "".join(f"| {digit} | {20 + digit} |\n" for digit in range(10))
+    path = tmp_path / "report.md"
+    path.write_text(f"| Siffra | Rätt |\n| - | - |\n{rows}\nTabell: Utfall.\n", encoding="utf-8")
+    findings = check_reproducibility(path.name, read_document(path), digits.dataset, ())
+    assert {item["item"]: item["found"] for item in items(findings)}["per-class"]
