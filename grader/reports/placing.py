@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
 from grader.claims import Claim, Figure, Figures, Unit
 from grader.judge.answers import Answers
 from grader.reference import METHODS, Method
@@ -48,10 +46,7 @@ def figure_of(
 
 
 def size_of(label: int | None, answers: Answers) -> int:
-    problem = answers.problem
-    if label is None:
-        return len(problem.test_labels)
-    return int(problem.test_sizes[np.searchsorted(problem.classes, label)])
+    return answers.problem.test_size(label)
 
 
 def gap_to(figure: Figure, run: Run, answers: Answers) -> float:
