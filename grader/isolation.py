@@ -14,6 +14,8 @@ from grader.settings import MEGABYTE
 
 PARSE_SECONDS = 60
 PARSE_MEMORY_MB = 2048
+# Forking is unsafe on macOS, and Windows has none.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 T = TypeVar("T")
 
@@ -24,7 +26,7 @@ def isolated(function: Callable[..., T], *arguments: Any) -> T:
     On Linux the child is a fork, which starts with the libraries that are already imported.
     Call it from a process that has no other threads of its own.
     """
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = multiprocessing.get_context(START_METHOD)
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=_serve, args=(sender, function, arguments))  # type: ignore[attr-defined]
     child.start()

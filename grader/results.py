@@ -46,6 +46,7 @@ class Result:
     # The cause has arbitrary parts, and the result is close to it.
     approximate: bool = False
     stated_dim: int | None = None
+    stated_method: Method | None = None
     # The number right in each class of the data, or None where that is not known.
     per_class: tuple[int | None, ...] = ()
     confusion: tuple[tuple[int, ...], ...] = ()

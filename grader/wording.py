@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -26,6 +27,7 @@ class Wording:
 
     def __init__(self, language: str = "en", overrides: Path | None = None) -> None:
         self.language = language
+        self.overrides = overrides
         self.folders = [folder for folder in (overrides, TEMPLATES) if folder]
         self._compiled: dict[str, jinja2.Template] = {}
 
@@ -63,12 +65,14 @@ class Wording:
         text: str = self.texts[key]
         if "{" not in text:
             return text.strip()
-        if key not in self._compiled:
-            self._compiled[key] = self.environment.from_string(text)
-        return self._compiled[key].render(values).strip()
+        with _template_errors():
+            if key not in self._compiled:
+                self._compiled[key] = self.environment.from_string(text)
+            return self._compiled[key].render(values).strip()
 
     def render(self, template: str, /, **values: Any) -> str:
-        return self.environment.get_template(template).render(values)
+        with _template_errors():
+            return self.environment.get_template(template).render(values)
 
     def message(self, finding: Finding) -> str:
         """A finding in words, on one line. Its text sees its values, `code` and `source`."""
@@ -95,6 +99,18 @@ class Wording:
     def listing(self, items: Sequence[Any], joint: str = "and") -> str:
         *first, last = [str(item) for item in items] or [""]
         return f"{', '.join(first)} {self.say(f'format.{joint}')} {last}" if first else last
+
+
+@contextmanager
+def _template_errors() -> Iterator[None]:
+    """A course's own templates may have mistakes."""
+    try:
+        yield
+    except jinja2.TemplateError as error:
+        place = ""
+        if isinstance(error, jinja2.TemplateSyntaxError) and error.name:
+            place = f"{error.name}:{error.lineno}: "
+        raise UsageError(f"A template cannot be used: {place}{error}") from error
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -54,17 +54,6 @@ class _Commands(click.Group):
         except (UsageError, OSError) as error:
             click.echo(f"Error: {error}", err=True)
             sys.exit(2)
-        except Exception as error:
-            from jinja2 import TemplateError
-
-            if not isinstance(error, TemplateError):
-                raise
-            # A course can override any template or wording, and so break any command.
-            where = ":".join(
-                str(part) for key in ("filename", "lineno") if (part := getattr(error, key, None))
-            )
-            click.echo(f"Error: a template cannot be used: {where} {error}", err=True)
-            sys.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -29,8 +29,8 @@ class Context:
             return load_dataset(self.data)
         if self.course:
             return self.course.dataset()
-        beside = self.path.parent if self.path and self.path.is_file() else None
-        return data_beside(hand_in or HandIn(()), beside)
+        nearby = (self.path.resolve().parent, Path()) if self.path else ()
+        return data_beside(hand_in or HandIn(()), *nearby)
 
     def group(self, name: str | int | None = None) -> "Group | None":
         """The roster's group of that name or number, or else the one whose hand-in `path` is."""

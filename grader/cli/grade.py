@@ -12,7 +12,6 @@ from grader.course.folder import Course, open_course
 from grader.course.grading import grade
 from grader.course.review import reviews
 from grader.course.standing import pick, standings
-from grader.course.workers import Checker
 from grader.summary import as_json as to_json
 
 
@@ -46,7 +45,7 @@ def command(
     repeated = [standing.name for standing in pick(standings(course), again)] if again else []
     tell_if_busy(course, wording)
     with progress_bar(wording.say("course.grading")) as progress:
-        grading = grade(course, jobs, trust, progress, repeated, _opposition_check(course))
+        grading = grade(course, jobs, trust, progress, repeated)
     click.echo(wording.say("course.graded", grading=grading), err=True)
     found = standings(course)
     if as_json:
@@ -58,11 +57,3 @@ def command(
         print_json({"groups": groups})
     else:
         show_verdicts(course, found, wording)
-
-
-def _opposition_check(course: Course) -> Checker | None:
-    if not course.entries("opposition"):
-        return None
-    from grader.opposition.checking import check_opposition
-
-    return check_opposition

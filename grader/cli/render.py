@@ -16,7 +16,7 @@ from grader.documents import front_matter
 from grader.documents.background import in_background
 from grader.documents.front_matter import FrontMatter
 from grader.documents.markdown import read_source
-from grader.documents.rendering import FORMATS, Format, Rendered, overrides_of, render
+from grader.documents.rendering import FORMATS, Format, Rendered, render
 from grader.documents.watching import changes
 from grader.errors import UsageError
 from grader.findings import Finding
@@ -55,7 +55,7 @@ def _render(path: Path, to: Format, data: str | None, is_watching: bool = False)
         is_report = front.kind == "report"
         limit = (context.settings if is_report else context.course.config.opposition).page_limit
     with in_background(_numbers, path, front, data) as findings:
-        rendered = render(path, to, overrides_of(wording), wording.language, limit)
+        rendered = render(path, to, wording.overrides, wording.language, limit)
         show_rendered(rendered, findings.result(), wording, Console())
     if is_watching:
         click.echo(wording.say("render.watching") + "\n")

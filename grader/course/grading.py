@@ -18,6 +18,7 @@ from grader.course.records import Brief, Graded, Version, finding_key
 from grader.course.standing import Standing
 from grader.course.versions import current_versions, take_stock
 from grader.course.workers import FAILED, Checker, Job, run_jobs
+from grader.reports import opposition
 from grader.results import Assessment
 from grader.runners.bubblewrap import sandbox_problem
 from grader.settings import Limits, Settings
@@ -39,7 +40,7 @@ def grade(
     trust: bool = False,
     progress: Progress = lambda done, total: None,
     again: Collection[str] = (),
-    check_opposition: Checker | None = None,
+    check_opposition: Checker = opposition.check_opposition,
 ) -> Grading:
     """`again` names groups to check even if nothing has changed. Waits for any other command."""
     shared = _shared_inputs(course)
@@ -93,16 +94,14 @@ def _inputs(shared: str, version: Version, settings: Settings) -> str:
     return f"{hashlib.sha256(asked.encode()).hexdigest()} {settings.code} {settings.limits}"
 
 
-def _jobs(
-    course: Course, trust: bool, check_opposition: Checker | None
-) -> dict[tuple[str, Slot], Job]:
+def _jobs(course: Course, trust: bool, check_opposition: Checker) -> dict[tuple[str, Slot], Job]:
     jobs: dict[tuple[str, Slot], Job] = {}
     for slot in FOLDERS:
         for name, path in course.entries(slot).items():
             settings = course.settings(course.group(name))
             if slot == "report":
                 jobs[name, slot] = Job(path, replace(settings, code="trust") if trust else settings)
-            elif check_opposition:
+            else:
                 pages = course.config.opposition.page_limit
                 settings = replace(settings, page_limit=pages, code="never")
                 jobs[name, slot] = Job(path, settings, check_opposition)

@@ -1,6 +1,5 @@
 """Telling that two spellings name the same group or the same student."""
 
-import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -8,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.documents import group_numbers
+from grader.documents.group_numbers import GROUP_WORD
+from grader.handin.files import shown as shown
 
-GROUP_WORD = group_numbers.GROUP_WORD
 _LONGEST_FILE_NAME = 100
 
 
@@ -31,11 +31,6 @@ class Group:
     @property
     def number(self) -> int | None:
         return group_numbers.number_in(self.name)
-
-
-def shown(name: str) -> str:
-    """A file's name as text, in one Unicode form."""
-    return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "replace"))
 
 
 def words(text: str) -> list[str]:

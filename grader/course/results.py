@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from grader.course.folder import Course
 from grader.course.names import Member
@@ -47,10 +47,14 @@ def comments(standing: Standing, wording: Wording) -> str:
 
 
 def results_csv(course: Course, found: Sequence[Standing], wording: Wording) -> bytes:
+    return csv_file(result_rows(course, found, wording), wording)
+
+
+def csv_file(rows: Iterable[Sequence[str]], wording: Wording) -> bytes:
     stream = io.StringIO(newline="")
     # Excel splits at the list separator of the user's language, and needs the mark to see UTF-8.
     writer = csv.writer(stream, delimiter=wording.say("course.separator"), quoting=csv.QUOTE_ALL)
-    writer.writerows([as_text(cell) for cell in row] for row in result_rows(course, found, wording))
+    writer.writerows([as_text(cell) for cell in row] for row in rows)
     return stream.getvalue().encode("utf-8-sig")
 
 

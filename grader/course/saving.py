@@ -5,9 +5,6 @@ import zipfile
 from collections.abc import Iterable
 
 from grader.course.names import file_name
-from grader.documents.saving import write_whole
-
-__all__ = ["write_whole", "zip_of_pdfs"]
 
 
 def zip_of_pdfs(by_group: Iterable[tuple[str, bytes]]) -> bytes:

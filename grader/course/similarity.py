@@ -19,9 +19,7 @@ from grader.course.layout import STARTER
 from grader.course.standing import Standing
 from grader.handin.files import File, open_hand_in
 from grader.reference.problem import Ints
-from grader.runners.matlab.live import read_live_script
-from grader.runners.python.notebooks import read_notebook
-from grader.runners.sources import source_text
+from grader.runners.code_text import code_of
 
 RUN = 12
 LEAST_SHARE = 0.8
@@ -111,17 +109,9 @@ def _runs(path: Path) -> dict[str, ByFile]:
     return runs
 
 
-def _code(file: File) -> str:
-    if file.suffix == ".mlx":
-        return read_live_script(file.path)[0]
-    if file.suffix == ".ipynb":
-        return "\n".join(read_notebook(file.path)[0])
-    return source_text(file)
-
-
 def _tokens(file: File) -> tuple[list[str], list[str]]:
     """As written, and with one word in place of every name that the code declares."""
-    code = _COMMENTS[file.suffix].sub("", _code(file)).lower()[: 20 * MOST_TOKENS]
+    code = _COMMENTS[file.suffix].sub("", code_of(file)).lower()[: 20 * MOST_TOKENS]
     tokens = re.findall(r"\w+|[^\s;]", code)[:MOST_TOKENS]
     heads = " ".join(
         head for line in code.splitlines() for head in _DECLARATION.findall(line[:200])

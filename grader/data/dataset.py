@@ -34,10 +34,17 @@ class Dataset:
     class_names: tuple[str, ...]
     # Empty for the embedded data.
     parts: tuple[Part, ...] = ()
+    # The labels were stored as marks in a matrix, so counting its rows from 1 is as good.
+    has_marked_labels: bool = False
     # Nobody chose this data, so a number that does not fit it may well be right for other data.
     assumed: bool = False
     # What the files hash to, where there are files.
     fingerprint: str = ""
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """The name of each label."""
+        return dict(zip(self.problem.classes.tolist(), self.class_names, strict=True))
 
     @property
     def has_named_classes(self) -> bool:

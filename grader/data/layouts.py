@@ -69,6 +69,8 @@ def recognise(name: str, stored: list[Stored]) -> Dataset:
     """Build a data set from arrays, or raise a `UsageError` that lists them."""
     arrays = [item for item in stored if item.values.size > 1]
     found = _with_labels(name, arrays) + _one_array_per_class(name, arrays)
+    # Results that lie beside the data can look like labels.
+    found = [one for one in found if len({part.file for part in one.parts}) == 1] or found
     # A saved workspace holds the data as it was loaded, and the same again in other shapes.
     as_loaded = [one for one in found if [part.variable for part in one.parts] == _COURSE_NAMES]
     if as_loaded and len({item.file for item in stored}) == 1:
@@ -143,7 +145,8 @@ def _from_pairs(name: str, train: _Labelled, test: _Labelled) -> Dataset:
         test.samples.part("test", test.axis),
         test.labelling.part("test_labels", test.label_axis),
     )
-    return Dataset(name, problem, tuple(map(str, problem.classes)), parts)
+    is_marked = min(test.labelling.values.shape) > 1
+    return Dataset(name, problem, tuple(map(str, problem.classes)), parts, is_marked)
 
 
 def _as_square_images(problem: Problem) -> Problem:

@@ -1,6 +1,8 @@
 """Loading a data set from a file, a folder or the package."""
 
+import contextlib
 import hashlib
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +24,9 @@ from grader.settings import MEGABYTE
 DATA_SUFFIXES = (".mat", ".npy", ".npz", ".csv", ".h5", ".hdf5")
 # Up to this size the parsed data is cached, which saves importing a parser in later commands.
 CACHED_BELOW = 100 * MEGABYTE
+MOST_CANDIDATES = 60
+_DATA_NAME = re.compile(r"usps|digit|siffror|data|mnist|potatis", re.IGNORECASE)
+_PART_NAME = re.compile(r"tr[aä]i?n|test|zip", re.IGNORECASE)
 _ARRAYS = ("train", "train_labels", "test", "test_labels")
 
 
@@ -30,6 +35,7 @@ class _Layout(msgspec.Struct):
     stacking: str
     class_names: tuple[str, ...]
     parts: tuple[Part, ...]
+    has_marked_labels: bool
 
 
 def load_dataset(data: str | Path) -> Dataset:
@@ -65,24 +71,32 @@ def fingerprint(files: list[Path]) -> str:
     return digest.hexdigest()
 
 
-def data_beside(hand_in: HandIn, folder: Path | None) -> Dataset:
-    """The data that a student keeps in their hand-in or in `folder`, else the embedded digits."""
-    inside = [file.path for file in hand_in.with_suffix(*DATA_SUFFIXES)]
-    places = [[path for path in inside if path.parent == home] for home in _homes(inside)]
-    for files in (*places, data_files(folder) if folder else []):
-        # A saved workspace also holds the data, perhaps changed. The plain file is smaller.
-        alone = sorted((file for file in files if _may_hold_all(file)), key=_size)
-        for candidate in [*([file] for file in alone), files][: 12 if files else 0]:
-            name = candidate[0].name if len(candidate) == 1 else candidate[0].parent.name
-            try:
-                return _load(name, candidate, strict=False)
-            except (UsageError, OSError):
-                continue
+def data_beside(hand_in: HandIn, *folders: Path) -> Dataset:
+    """The data that a student keeps in their hand-in or in `folders`, else the embedded digits."""
+    inside = [file.path.resolve() for file in hand_in.with_suffix(*DATA_SUFFIXES)]
+    homes = sorted({file.parent for file in inside}, key=lambda home: (len(home.parts), home))
+    places = [[file for file in inside if file.parent == home] for home in homes]
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            places.append(data_files(folder))
+    every = {file for files in places for file in files if _may_hold_all(file)}
+    # A saved workspace also holds the data, perhaps changed, and the lecture's vegetables often
+    # lie beside the digits.
+    alone = sorted(
+        every,
+        key=lambda file: (
+            not _DATA_NAME.search(file.stem),
+            file not in inside,
+            "potatis" in file.stem.lower(),
+            _size(file),
+        ),
+    )
+    parted = [[file for file in files if _PART_NAME.search(file.stem)] for files in places]
+    candidates = [[file] for file in alone[:MOST_CANDIDATES]] + [f for f in parted if len(f) > 1]
+    for files in candidates:
+        with contextlib.suppress(UsageError, OSError):
+            return _load(files[0].name if len(files) == 1 else files[0].parent.name, files, False)
     return replace(optdigits(), assumed=True)
-
-
-def _homes(files: list[Path]) -> list[Path]:
-    return sorted({file.parent for file in files}, key=lambda home: (len(home.parts), home))
 
 
 def _size(file: Path) -> int:
@@ -102,7 +116,13 @@ def _load(name: str, files: list[Path], strict: bool = True) -> Dataset:
         dataset = _parse(name, files, strict)
         problem = dataset.problem
         parts = tuple(replace(part, file=Path(part.file).name) for part in dataset.parts)
-        layout = _Layout(problem.image_shape, problem.stacking, dataset.class_names, parts)
+        layout = _Layout(
+            problem.image_shape,
+            problem.stacking,
+            dataset.class_names,
+            parts,
+            dataset.has_marked_labels,
+        )
         encoded = np.array(msgspec.json.encode(layout))
         return {"layout": encoded, **{key: getattr(problem, key) for key in _ARRAYS}}
 
@@ -115,7 +135,7 @@ def _load(name: str, files: list[Path], strict: bool = True) -> Dataset:
     )
     paths = {file.name: str(file) for file in files}
     parts = tuple(replace(part, file=paths[part.file]) for part in layout.parts)
-    dataset = Dataset(name, problem, layout.class_names, parts)
+    dataset = Dataset(name, problem, layout.class_names, parts, layout.has_marked_labels)
     # Results and other files in the same folder are no part of what the data is.
     return dataset if len(files) > 1 else replace(dataset, fingerprint=content)
 

@@ -14,7 +14,7 @@ from grader.documents.facts import Facts
 from grader.documents.front_matter import FrontMatter
 from grader.documents.illustrations import draft_plots
 from grader.documents.markdown import escape, read_source
-from grader.documents.rendering import Rendered, overrides_of, render, template_errors, warm_up
+from grader.documents.rendering import Rendered, render, warm_up
 from grader.documents.saving import save
 from grader.findings import Finding
 from grader.handin.files import HandIn
@@ -61,7 +61,7 @@ def draft(
         # Nobody chose the built-in data, but the results show that it is what they used.
         data = dataset.name
     plots = draft_plots(facts, wording)
-    with in_background(canvas.draw, plots) as drawing, template_errors():
+    with in_background(canvas.draw, plots) as drawing:
         front = FrontMatter(
             language=wording.language,
             page_limit=settings.page_limit,
@@ -82,7 +82,7 @@ def draft(
         findings.append(Finding("draft-left", "warning", values))
     if facts.has_images and facts.group_number is None:
         findings.append(Finding("draft-no-group", "note"))
-    rendered = render(path, "pdf", overrides_of(wording), wording.language)
+    rendered = render(path, "pdf", wording.overrides, wording.language)
     return Drafted(path, rendered, tuple(findings))
 
 

@@ -105,7 +105,7 @@ def _around_grey(image: np.ndarray) -> np.ndarray:
 
 
 def _name(dataset: Dataset, label: int, wording: Wording) -> str:
-    names = dict(zip(dataset.problem.classes.tolist(), dataset.class_names, strict=True))
+    names = dataset.names
     return wording.class_name(names.get(label, str(label)))
 
 

@@ -1,12 +1,8 @@
 """Setting a Markdown document as PDF, Word or LaTeX, beside its source."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
-
-import jinja2
 
 from grader.documents import front_matter
 from grader.documents.markdown import read_source
@@ -61,18 +57,17 @@ def render(
     if not document.front.title:
         title = wording.say(f"document.kind.{front.kind}")
         document = replace(document, front=replace(document.front, title=title))
-    with template_errors():
-        laid_out = to_pdf(document, wording, limit) if to == "pdf" or has_pango() else None
-        found = laid_out.problems if laid_out else ()
-        if to == "pdf" and laid_out:
-            data = laid_out.pdf.data
+    laid_out = to_pdf(document, wording, limit) if to == "pdf" or has_pango() else None
+    found = laid_out.problems if laid_out else ()
+    if to == "pdf" and laid_out:
+        data = laid_out.pdf.data
+    else:
+        found = tuple(one for one in found if one.code != "markdown-no-font")
+        if to == "tex":
+            data, more = to_tex(document, wording, path.parent)
+            found += more
         else:
-            found = tuple(one for one in found if one.code != "markdown-no-font")
-            if to == "tex":
-                data, more = to_tex(document, wording, path.parent)
-                found += more
-            else:
-                data = to_docx(document, wording)
+            data = to_docx(document, wording)
     target = path.with_suffix(f".{to}")
     return Rendered(
         target,
@@ -84,24 +79,6 @@ def render(
         wording.language,
         save(target, data),
     )
-
-
-@contextmanager
-def template_errors() -> Iterator[None]:
-    """A course's own templates may have mistakes."""
-    try:
-        yield
-    except jinja2.TemplateError as error:
-        place = (
-            f"{error.name}:{error.lineno}: "
-            if isinstance(error, jinja2.TemplateSyntaxError) and error.name
-            else ""
-        )
-        raise UsageError(f"A template cannot be used: {place}{error}") from error
-
-
-def overrides_of(wording: Wording) -> Path | None:
-    return wording.folders[0] if len(wording.folders) > 1 else None
 
 
 def warm_up(text: str, path: Path, wording: Wording) -> None:

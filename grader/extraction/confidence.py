@@ -30,6 +30,8 @@ def confidence_in(reading: Figures, meaning: Meaning, scene: Scene) -> Confidenc
         may_be_left_over = are_counts and not scene.is_curated and not is_printed_table
         return Confidence.LIKELY if may_be_left_over else Confidence.STATED
     is_some_share = meaning.subject == "rate" and not meaning.is_derived
+    if is_some_share and plausible and scene.is_curated:
+        return Confidence.STATED
     is_likely = plausible and (is_some_share or _fits_the_test_set(reading, scene))
     return Confidence.LIKELY if is_likely else Confidence.POSSIBLE
 

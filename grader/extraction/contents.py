@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from grader.claims import Claim, Confidence, Figures, Intermediate, Predictions
+from grader.claims import Claim, Confidence, Figures, Intermediate
 from grader.extraction.confusions import confusion_claim
 from grader.extraction.intermediates import intermediates_in
 from grader.extraction.lines import tables_in_lines
+from grader.extraction.numbering import in_the_datas_numbering
 from grader.extraction.per_sample import FEWEST_SAMPLES, is_key, per_sample_claims
 from grader.extraction.scene import Scene
 from grader.extraction.sheets import Sheet
@@ -43,13 +44,17 @@ def claims_in(contents: Contents, scene: Scene) -> Found:
             found = found if is_labels else [_as_the_whole_file(found[0])]
         claims += found
         if surroundings.is_alone or sheet.meaning.subject == "prediction":
-            findings += _wrong_length(sheet, scene)
+            findings += _why_no_predictions(sheet, scene)
     for variable in tables_in_lines(contents.lines, scene):
         found = claims_in_sheet(Sheet.of(variable), surroundings.around(variable.line))
         # The line says where it stands. Its words would only repeat it.
         claims += [replace(claim, source=replace(claim.source, place="")) for claim in found]
     intermediates = intermediates_in(variables, scene)
-    return Found(_counted_from_one(claims, scene), intermediates, [] if claims else findings)
+    numbered = in_the_datas_numbering(claims, scene)
+    findings += [
+        Finding("numbering-unknown", "warning", {}, c.source) for c in claims[:1] if not numbered
+    ]
+    return Found(numbered, intermediates, [] if numbered else findings)
 
 
 def claims_in_sheet(sheet: Sheet, scene: Scene) -> list[Claim]:
@@ -115,25 +120,15 @@ def _as_the_whole_file(claim: Claim) -> Claim:
     return claim
 
 
-def _wrong_length(sheet: Sheet, scene: Scene) -> list[Finding]:
+def _why_no_predictions(sheet: Sheet, scene: Scene) -> list[Finding]:
     length = sheet.values.size
     is_long_vector = length == max(sheet.values.shape) > 2 * FEWEST_SAMPLES
+    source = replace(scene.source, place=sheet.name)
+    if length == len(scene.key) and not np.nan_to_num(sheet.values).any():
+        return [Finding("never-filled", "warning", {}, source)]
     if not is_long_vector or length in (len(scene.key), len(scene.problem.train_labels)):
         return []
     if np.isin(sheet.values, scene.problem.classes).mean() < 0.8:
         return []
     values = {"length": length, "size": len(scene.key), "data": scene.dataset.name}
-    return [Finding("wrong-length", "warning", values, replace(scene.source, place=sheet.name))]
-
-
-def _counted_from_one(claims: list[Claim], scene: Scene) -> list[Claim]:
-    """A group that numbers the answers from 1 as well compares like with like."""
-    shifts = {shift for claim in claims for shift in (0, 1) if is_key(claim, scene, shift)}
-    if shifts != {1}:
-        return claims
-    return [
-        replace(claim, readings=(*claim.readings, replace(reading, labels=reading.labels - 1)))
-        if isinstance(reading := claim.readings[0], Predictions)
-        else claim
-        for claim in claims
-    ]
+    return [Finding("wrong-length", "warning", values, source)]

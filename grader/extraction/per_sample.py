@@ -10,6 +10,7 @@ from grader.claims import Claim, Confidence, Hits, Predictions, Reading
 from grader.extraction.scene import Scene
 from grader.extraction.sheets import Sheet
 from grader.extraction.vocabulary import Meaning, meaning_of
+from grader.readers.variables import Variable
 from grader.reference.problem import Floats, Ints
 
 FEWEST_SAMPLES = 15
@@ -27,7 +28,8 @@ def per_sample_claims(sheet: Sheet, scene: Scene) -> list[Claim]:
     rows, columns = sheet.values.shape
     if rows < min(FEWEST_SAMPLES, size):
         return []
-    sheet = _with_numeric_header(sheet, scene)
+    sheet = _from_marks(_with_numeric_header(sheet, scene), scene)
+    columns = len(sheet.columns)
     listed = _listed_samples(sheet, scene)
     claims = []
     for column, values in enumerate(sheet.values.T):
@@ -97,6 +99,20 @@ def _with_numeric_header(sheet: Sheet, scene: Scene) -> Sheet:
     return sheet.without_first_row(sheet.columns) if below > above else sheet
 
 
+def _from_marks(sheet: Sheet, scene: Scene) -> Sheet:
+    """One column for each class, with a mark for each sample, becomes one column of labels."""
+    classes, marked = scene.problem.classes, sheet.values == 1
+    has_one_mark = sheet.values.shape == (len(scene.key), len(classes)) and marked.sum(1).min() == 1
+    if (
+        not has_one_mark
+        or marked.sum() != len(marked)
+        or not np.isin(sheet.values, (-1, 0, 1)).all()
+    ):
+        return sheet
+    labels = classes[marked.argmax(axis=1), None]
+    return replace(Sheet.of(Variable(sheet.name, labels)), meaning=sheet.meaning)
+
+
 def _listed_samples(sheet: Sheet, scene: Scene) -> Ints | None:
     """The positions that a column of indices gives, for a table that was sorted or filtered."""
     size = len(scene.key)
@@ -140,6 +156,10 @@ def _alignments(values: Floats, listed: Ints | None, scene: Scene) -> Iterator[t
     if listed is not None:
         yield listed, values
         return
+    surplus = values[size:]
+    if len(surplus) > FEWEST_SAMPLES and np.ptp(np.nan_to_num(surplus, nan=-1)):
+        # More than a few rows of sums, or places that were never filled: it is for other data.
+        return
     values = values[:size]
     filled = _filled_length(values, scene)
     classes = [np.flatnonzero(scene.key == label) for label in scene.problem.classes]
@@ -182,9 +202,8 @@ def _readings(
     distinct = np.unique(labels)
     readings: list[Predictions | Hits] = []
     if scene.dataset.has_named_classes and len(distinct) == len(classes):
-        # The data gives its classes no numbers, so any numbering will do.
-        ranks = np.searchsorted(distinct, labels)
-        readings += [Predictions(samples, order[ranks]) for order in (classes, classes[::-1])]
+        # The data gives its classes no numbers, so 0 and 1 are as good as 1 and 2.
+        readings.append(Predictions(samples, classes[np.searchsorted(distinct, labels)]))
     elif np.isin(labels, [*classes, classes[-1] + 1]).mean() > 0.9:
         are_flags = set(distinct) <= {0, 1} and len(classes) > 2
         if not are_flags or (labels == scene.problem.test_labels[samples]).mean() > AGREEMENT:
@@ -192,7 +211,8 @@ def _readings(
         if classes.tolist() == list(range(10)) and 0 not in distinct and 10 in distinct:
             # MATLAB has no index 0, so the zeros are often kept as class 10.
             readings.append(Predictions(samples, labels % 10))
-    if set(distinct) == {0, 1}:
+    are_labels = readings and len(classes) == 2 and meaning.subject not in ("right", "wrong")
+    if set(distinct) == {0, 1} and not are_labels:
         polarities = {"right": [1], "wrong": [0]}.get(meaning.subject or "", [1, 0])
         readings += [Hits(samples, labels == hit) for hit in polarities]
     return readings

@@ -12,6 +12,7 @@ from grader.extraction.keys import as_dims
 from grader.extraction.scene import Scene
 from grader.extraction.vocabulary import Meaning, meaning_of, methods_in
 from grader.readers.variables import Contents, Variable
+from grader.reference.problem import Floats
 
 # With more variables than this, a file is a whole workspace, scratch work and all.
 CURATED_VARIABLES = 12
@@ -90,7 +91,13 @@ class Surroundings:
         ]
         # Beside a loop's results, d is only where the loop ended.
         is_one_result = variable.values.size in (1, classes, classes**2, len(self.scene.key))
-        is_meant = len(dims) == 1 and is_one_result and (vectors or len(siblings) <= 3)
+        # With other small numbers around, or as the side of an image, it may be anything.
+        small = [
+            one for one in siblings if one.values.size == 1 and as_dims(_flat(one), self.scene)
+        ]
+        sides = (*(self.scene.problem.image_shape or ()), self.scene.problem.features)
+        is_plain = len(dims) == len(small) == 1 and (dims[0] not in sides or _is_called_d(small[0]))
+        is_meant = is_plain and is_one_result and (vectors or len(siblings) <= 3)
         return Meaning(
             method=methods[0] if len(methods) == 1 else None, dim=dims[0] if is_meant else None
         )
@@ -101,7 +108,15 @@ def _dims_in(variable: Variable, scene: Scene) -> list[int] | None:
     if values.size != max(values.shape) or values.size > scene.problem.features:
         return None
     is_named = meaning_of(variable.name.rpartition(".")[2]).subject == "dim"
-    return as_dims(values.ravel().astype(np.float64), scene) if is_named else None
+    return as_dims(_flat(variable), scene) if is_named else None
+
+
+def _flat(variable: Variable) -> Floats:
+    return variable.values.ravel().astype(np.float64)
+
+
+def _is_called_d(variable: Variable) -> bool:
+    return variable.name.rpartition(".")[2] == "d"
 
 
 def _file_meaning(file: str) -> Meaning:

@@ -47,14 +47,15 @@ def open_hand_in(path: Path) -> Iterator[HandIn]:
         if path.is_dir():
             found = _walk(path, "", allowance, counted=False)
         else:
-            found = [File(_shown(path.name), path)]
+            found = [File(shown(path.name), path)]
         only_a_zip = path.is_file() and path.suffix.lower() == ".zip"
         files = _unpack_all(found, Path(scratch), allowance, 0, only_a_zip)
         findings = tuple(unreadable(name, error) for name, error in allowance.refused)
         yield HandIn(tuple(sorted(files, key=lambda file: file.name)), findings)
 
 
-def _shown(name: str) -> str:
+def shown(name: str) -> str:
+    """A file's name as text, in one Unicode form."""
     return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "replace"))
 
 
@@ -68,10 +69,10 @@ def _walk(folder: Path, prefix: str, allowance: Allowance, counted: bool) -> lis
             allowance.spend(sum(not entry.is_dir() for entry in entries), 0)
     except (Unreadable, OSError) as error:
         reason = error if isinstance(error, Unreadable) else Unreadable("denied")
-        allowance.refused.append((prefix or _shown(folder.name), reason))
+        allowance.refused.append((prefix or shown(folder.name), reason))
         return []
     for entry in sorted(entries, key=lambda entry: entry.name):
-        name = prefix + _shown(entry.name)
+        name = prefix + shown(entry.name)
         if entry.is_dir(follow_symlinks=False):
             if not Path(entry.path, "pyvenv.cfg").exists():
                 files += _walk(Path(entry.path), f"{name}/", allowance, counted)

@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.data.dataset import Dataset
 from grader.findings import Finding, Severity
+from grader.judge.precision import decimals_of, is_count
 from grader.reference.catalogue import OFF_BY_ONE
 from grader.results import Mismatch, Result
 
@@ -19,6 +20,9 @@ def findings_about(results: Sequence[Result], dataset: Dataset) -> list[Finding]
     findings: list[Finding] = []
     told: set[object] = set()
     for result in sorted(results, key=lambda result: richness.index(result.evidence)):
+        if result.verdict == "correct" and result.stated_method not in (None, result.method):
+            methods = {"method": result.method, "stated": result.stated_method}
+            findings.append(Finding("other-method", "warning", methods, result.source))
         if result.verdict not in ("incorrect", "variation"):
             continue
         # The report check names each wrong number where it stands, so only a cause is added.
@@ -44,8 +48,9 @@ def findings_about(results: Sequence[Result], dataset: Dataset) -> list[Finding]
 
 def _values(result: Result, results: Sequence[Result], dataset: Dataset) -> dict[str, Any]:
     problem = dataset.problem
-    names = dict(zip(problem.classes.tolist(), dataset.class_names, strict=True))
+    names = dataset.names
     classes = Counter(names[int(problem.test_labels[sample])] for sample in result.differing)
+    is_whole = bool(result.predictions) and None not in result.predictions
     has_right_predictions = result.evidence in ("per-class", "total") and any(
         other.verdict == "correct"
         and other.evidence == "predictions"
@@ -68,6 +73,9 @@ def _values(result: Result, results: Sequence[Result], dataset: Dataset) -> dict
         "differing": len(result.differing),
         "first": [sample + result.source.first_index for sample in result.differing[:SHOWN]],
         "first_index": result.source.first_index,
+        "never": [
+            name for label, name in names.items() if is_whole and label not in result.predictions
+        ],
         "classes": [list(pair) for pair in classes.most_common()],
         "mismatches": [_mismatch(one, names) for one in result.mismatches[: 2 * SHOWN + 1]],
         "mismatch_count": len(result.mismatches),
@@ -76,14 +84,11 @@ def _values(result: Result, results: Sequence[Result], dataset: Dataset) -> dict
 
 def _mismatch(mismatch: Mismatch, names: dict[int, str]) -> dict[str, Any]:
     figure = mismatch.figure
-    decimals = min(
-        len(f"{figure.step:.12f}".rstrip("0").partition(".")[2]) or 12 * (not figure.step), 4
-    )
     return {
         "label": None if figure.label is None else names[figure.label],
         "taken_for": None if mismatch.taken_for is None else names[mismatch.taken_for],
         "value": figure.value,
         "expected": mismatch.expected,
-        "decimals": 0 if figure.unit in ("right", "wrong") else decimals,
+        "decimals": 0 if is_count(figure) else min(decimals_of(figure.step), 4),
         "unit": figure.unit,
     }

@@ -40,7 +40,7 @@ class Judge:
 
         findings = []
         if self.answers.dataset.assumed:
-            for one in [one for one in standing if _may_be_for_other_data(one)]:
+            for one in [one for one in standing if _may_be_for_other_data(one, self.answers)]:
                 standing.remove(one)
                 findings = [Finding("data-assumed", "warning", {}, one.claim.source)]
         if open_ones := [one for one in standing if one.status == "open"]:
@@ -56,6 +56,9 @@ class Judge:
         stated = [claim for claim in copies if claim.confidence == Confidence.STATED]
         if stated and all(result.correct == result.total for result in results):
             results = [self._copied(stated[0])]
+        else:
+            shown = {None, *(result.method for result in results)}
+            results += [self._copied(claim) for claim in stated if claim.method not in shown]
         findings += locate_fault(intermediates, results, self.answers)
         return Evidence(_distinct(results), tuple(findings))
 
@@ -137,9 +140,11 @@ def _is_the_only_total(claim: Claim, weak: list[Claim]) -> bool:
     return stated == [claim] and not claim.dim and claim.source.origin == "export"
 
 
-def _may_be_for_other_data(one: Explanation) -> bool:
-    is_tied_to_data = one.status == "right" or bool(one.cause)
-    return isinstance(one.reading, Figures) and not is_tied_to_data
+def _may_be_for_other_data(one: Explanation, answers: Answers) -> bool:
+    if isinstance(one.reading, Figures):
+        return one.status != "right" and not one.cause
+    is_reproduced = one.status == "right" or (one.cause and not one.match.procedure.shifted)
+    return not is_reproduced and not is_complete(one.reading, answers)
 
 
 def _distinct(results: list[Result]) -> tuple[Result, ...]:

@@ -67,3 +67,8 @@ def is_round(figure: Figure) -> bool:
     return not is_count(figure) and any(
         abs(share * n - round(share * n)) < 1e-6 for n in (400, 1000)
     )
+
+
+def decimals_of(step: float) -> int:
+    """The number of decimals that a figure with this step was printed with."""
+    return len(f"{step:.12f}".rstrip("0").partition(".")[2]) if step else 12

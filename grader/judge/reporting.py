@@ -31,6 +31,7 @@ def to_result(explanation: Explanation, verdict: ResultVerdict, answers: Answers
         also_off_by_one=is_mistake and match.procedure.shifted and bool(match.procedure.cause),
         approximate=is_mistake and match.distance > 0,
         stated_dim=claim.dim,
+        stated_method=claim.method,
     )
     right = None if explanation.status == "right" else _right_run(result, match, answers)
     reading = match.reading

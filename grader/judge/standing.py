@@ -69,14 +69,17 @@ class Company:
         if isinstance(one.reading, Figures) and one.status == "unknown" and self._tested_a_part:
             return False
         if confidence == Confidence.STATED:
-            return True
+            return not self._is_runner_up(one)
         if confidence == Confidence.POSSIBLE:
             return bool(one.cause) and not self.proves(method)
-        if isinstance(one.reading, Predictions):
-            size = len(one.reading.samples)
-            if one.status == "explained" or one.match.distance <= NEAR_MISS * size:
-                return True
-        return not self.proves(method)
+        return _is_a_damaged_result(one) or not self.proves(method)
+
+    def _is_runner_up(self, one: Explanation) -> bool:
+        """Labels far from any method, beside right ones, are a second guess and not a result."""
+        reading = one.reading
+        if one.status != "unknown" or not isinstance(reading, Predictions):
+            return False
+        return one.match.distance > len(reading.samples) / 2 and bool(self.proves(one.claim.method))
 
     def _weak_counts(self, one: Explanation) -> bool:
         claim, reading = one.claim, one.reading
@@ -166,6 +169,17 @@ def echo(figure: Explanation, whole: Explanation) -> Match | None:
     ways = [counted, *(replace(counted, miscount=miscount) for miscount in miscounts)]
     plain = tuple(r for r in claim.readings if isinstance(r, Figures) and not r.figures[0].dim)
     return next(iter(matches(replace(claim, readings=plain or claim.readings), ways)), None)
+
+
+def _is_a_damaged_result(one: Explanation) -> bool:
+    """Whether it is so like a result that it can be no other quantity."""
+    reading, match = one.reading, one.match
+    if isinstance(reading, Predictions):
+        return one.status == "explained" or match.distance <= NEAR_MISS * len(reading.samples)
+    if not isinstance(reading, Figures) or one.status == "explained":
+        return bool(match.procedure.miscount)
+    wrong = np.count_nonzero(match.procedure.outcome.gaps(reading)[match.run])
+    return bool(wrong <= len(reading.figures) / 5)
 
 
 def _covers_part(one: Explanation, answers: Answers) -> bool:

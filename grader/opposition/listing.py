@@ -1,14 +1,12 @@
 """The list of who opposes whom: for posting, and with remarks for the teacher alone."""
 
-import csv
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
 from grader.course.folder import Course
-from grader.course.results import as_text
-from grader.course.saving import write_whole
+from grader.course.results import csv_file
 from grader.documents.pdf import typeset
+from grader.documents.saving import write_whole
 from grader.opposition.planning import Plan
 from grader.wording import Wording
 
@@ -17,15 +15,13 @@ MOST_NAMED = 20
 
 
 def list_csv(course: Course, plan: Plan, wording: Wording) -> bytes:
-    stream = io.StringIO(newline="")
-    writer = csv.writer(stream, delimiter=wording.say("course.separator"), quoting=csv.QUOTE_ALL)
     keys = ("opponent", "opponent-track", "opposed", "opposed-track", "list")
-    writer.writerow(wording.say(f"pair.column.{key}") for key in keys)
-    for one in plan.lists:
-        for row in one.rows:
-            cells = (row.opponent.name, row.opponent.track, row.opposed.name, row.opposed.track)
-            writer.writerow(map(as_text, (*cells, one.name)))
-    return stream.getvalue().encode("utf-8-sig")
+    rows = [
+        (row.opponent.name, row.opponent.track, row.opposed.name, row.opposed.track, one.name)
+        for one in plan.lists
+        for row in one.rows
+    ]
+    return csv_file([[wording.say(f"pair.column.{key}") for key in keys], *rows], wording)
 
 
 def list_pdf(course: Course, plan: Plan, wording: Wording) -> bytes:

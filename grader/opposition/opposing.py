@@ -76,8 +76,7 @@ def oppose(
     if write_skeleton(path, comparison, asked, wording, authors, page_limit):
         values = {"name": MARKDOWN, "fresh": MARKDOWN + FRESH_SUFFIX}
         findings.append(Finding("oppose-left", "warning", values))
-    overrides = wording.folders[0] if len(wording.folders) > 1 else None
-    rendered = render(path, "pdf", overrides, wording.language)
+    rendered = render(path, "pdf", wording.overrides, wording.language)
     return Opposed(path, rendered, folder / SHEET, folder / CHART, comparison, tuple(findings))
 
 

@@ -14,10 +14,10 @@ from grader.course.folder import Course, open_course
 from grader.course.grading import Progress
 from grader.course.names import file_name
 from grader.course.review import Review, review
-from grader.course.saving import write_whole
 from grader.course.standing import Standing
 from grader.data.dataset import Dataset
 from grader.documents.drafting import Authors
+from grader.documents.saving import write_whole
 from grader.handin.files import File, HandIn, open_hand_in
 from grader.opposition.comparison import Side, compare
 from grader.opposition.listing import PACKETS

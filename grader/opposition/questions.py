@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.findings import Finding
-from grader.opposition.answers import Topic
 from grader.opposition.comparison import Comparison, Series
 from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
+from grader.reports.opposition_answers import Topic
 from grader.wording import Wording
 
 MARKS_PER_TABLE = 2

@@ -9,7 +9,6 @@ from typing import Any
 from grader.documents.markdown import printable
 from grader.documents.pdf import Pdf, typeset
 from grader.documents.pictures import digit_uri
-from grader.documents.rendering import template_errors
 from grader.opposition.chart import chart_of
 from grader.opposition.comparison import Comparison, Duel, Side
 from grader.opposition.questions import Question
@@ -47,15 +46,14 @@ def make_sheet(comparison: Comparison, asked: Sequence[Question], wording: Wordi
         # Setting the page is most of the work, so what cannot fit is not tried.
         if digit_rows and lines + _LINES_OF_DIGITS * len(rows[:digit_rows]) > _FREE_LINES:
             continue
-        with template_errors():
-            html = wording.render(
-                "opposition/sheet.html",
-                **values,
-                digit_rows=rows[:digit_rows],
-                questions=asked[:told],
-                untold=len(asked[told:]),
-                letters=letters,
-            )
+        html = wording.render(
+            "opposition/sheet.html",
+            **values,
+            digit_rows=rows[:digit_rows],
+            questions=asked[:told],
+            untold=len(asked[told:]),
+            letters=letters,
+        )
         if (pdf := typeset(html)).pages == 1:
             break
     return Sheet(pdf.data, _chart_picture(pdf))
@@ -86,7 +84,7 @@ def _values(comparison: Comparison, wording: Wording) -> dict[str, Any]:
 
 def _digits(duel: Duel, comparison: Comparison, wording: Wording) -> list[dict[str, str]]:
     dataset, problem = comparison.dataset, comparison.dataset.problem
-    names = dict(zip(problem.classes.tolist(), dataset.class_names, strict=True))
+    names = dataset.names
     assert duel.ours.result and duel.theirs.result
     labels = {
         "true": problem.test_labels.tolist(),

@@ -33,17 +33,17 @@ def own_files(hand_in: HandIn, path: Path, other: Path, out: Path) -> HandIn:
 
 def our_data(ours: HandIn, path: Path, theirs: Path) -> Dataset:
     """In our hand-in or beside it, but never a file of theirs. Else the embedded digits."""
-    dataset = data_beside(ours, None)
+    dataset = data_beside(ours)
     if not dataset.assumed:
         return dataset
-    beside = data_files(path.resolve().parent)
+    beside = {*data_files(path.resolve().parent), *data_files(Path())}
     files = (File(one.name, one) for one in beside if not one.is_relative_to(theirs.resolve()))
-    return data_beside(HandIn(tuple(files)), None)
+    return data_beside(HandIn(tuple(files)))
 
 
 def their_data(ours: HandIn, theirs: HandIn, path: Path, embedded: Dataset) -> Dataset | None:
     """The last resort: not even this while our own results are about the embedded digits."""
-    dataset = data_beside(theirs, path.parent if path.is_file() else None)
+    dataset = data_beside(theirs, path.resolve().parent)
     if dataset.assumed:
         return None
     results = check(ours, Answers(embedded), Settings(code="never")).results

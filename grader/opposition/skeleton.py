@@ -7,12 +7,11 @@ from grader.documents.blocks import write_refreshed
 from grader.documents.drafting import Authors
 from grader.documents.front_matter import FrontMatter
 from grader.documents.markdown import escape
-from grader.documents.rendering import template_errors
-from grader.opposition.answers import TOPICS
 from grader.opposition.comparison import Comparison
 from grader.opposition.questions import Question
 from grader.opposition.sheet import title_of
 from grader.reports import outline
+from grader.reports.opposition_answers import TOPICS
 from grader.wording import Wording
 
 MARKDOWN = "opposition.md"
@@ -56,6 +55,5 @@ def write_skeleton(
         pointers = [q.text for q in asked if q.topic == topic and not q.is_listed]
         return escape(" ".join([*parts, *pointers[:POINTERS_PER_TOPIC]]))
 
-    with template_errors():
-        body = wording.render("opposition/opposition.md", topics=TOPICS, prompt=prompt)
+    body = wording.render("opposition/opposition.md", topics=TOPICS, prompt=prompt)
     return write_refreshed(path, f"{front}\n{body}")

@@ -40,7 +40,7 @@ class Run:
 
 
 class Sandbox:
-    """The places that one run can use. `inside` gives each one's path as the code sees it.
+    """The places that one run can use.
 
     work:    copied to a private folder of limited size, in which the command starts
     inputs:  files and folders to read, given with `share`
@@ -55,10 +55,6 @@ class Sandbox:
         self._scratch = scratch
         self._readable: dict[str, Path] = {}
         self._writable: dict[str, Path] = {}
-
-    @property
-    def work_inside(self) -> str:
-        return str(self.work) if self.trusted else "/work"
 
     @property
     def python(self) -> list[str]:

@@ -13,12 +13,9 @@ from grader.documents.pictures import data_uri
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.handin.files import File, HandIn
-from grader.isolation import isolated
 from grader.reports import outline
 from grader.results import Assessment
-from grader.runners.matlab.live import read_live_script
-from grader.runners.python.notebooks import read_notebook
-from grader.runners.sources import source_text
+from grader.runners.code_text import code_of
 from grader.wording import Wording
 
 MOST_PAGES = 6
@@ -131,18 +128,10 @@ def _points_at_a_line(finding: Finding) -> bool:
 
 def _lines_of(file: File) -> list[str]:
     try:
-        lines = _text_of(file).rstrip().split("\n")
+        lines = code_of(file).rstrip().split("\n")
     except Unreadable:
         return []
     return [line[:LONGEST_LINE] + "…" * (len(line) > LONGEST_LINE) for line in lines]
-
-
-def _text_of(file: File) -> str:
-    if file.suffix == ".mlx":
-        return isolated(read_live_script, file.path)[0]
-    if file.suffix == ".ipynb":
-        return "\n".join(isolated(read_notebook, file.path)[0])
-    return source_text(file)
 
 
 def _pictured(file: File, assessment: Assessment | None, wording: Wording) -> Report:

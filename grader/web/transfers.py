@@ -17,7 +17,6 @@ from grader.course.presenting import collected_lines, moment_name
 from grader.course.results import results_csv, results_xlsx
 from grader.course.standing import standings
 from grader.errors import UsageError
-from grader.opposition.checking import check_opposition
 from grader.opposition.listing import remarks
 from grader.opposition.planning import pair
 from grader.web import desk_jobs
@@ -153,7 +152,7 @@ def made() -> Response:
 def _grade(
     desk: Desk, course: Course, wording: Wording, task: Task, again: Collection[str] = ()
 ) -> None:
-    grading = grade(course, None, desk.trust, task.begin("grading"), again, check_opposition)
+    grading = grade(course, None, desk.trust, task.begin("grading"), again)
     task.lines.append(wording.say("course.graded", grading=grading))
 
 

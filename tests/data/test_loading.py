@@ -1,3 +1,5 @@
+import shutil
+
 import h5py
 import numpy as np
 import pytest
@@ -127,3 +129,37 @@ def test_figures_for_other_data_are_not_called_wrong(tmp_path):
     done = grader("check", tmp_path)
     assert done.returncode == 3
     assert "--data" in done.stdout
+
+
+def test_a_saved_workspace_is_both_data_and_result(digits, tmp_path):
+    fewer = digits.problem.with_training(slice(300))
+    loaded = scipy.io.loadmat(course(fewer, tmp_path))
+    workspace = {name: value for name, value in loaded.items() if not name.startswith("__")}
+    predicted = textbook.centroid(*textbook.parts(fewer))
+    scipy.io.savemat(tmp_path / "ws.mat", workspace | {"p": predicted})
+    for at in range(20):
+        scipy.io.savemat(tmp_path / f"other{at}.mat", {"x": at})
+    assert grader("check", "ws.mat", cwd=tmp_path).returncode == 0
+    (tmp_path / "d.mat").unlink()
+    assert grader("check", "ws.mat", cwd=tmp_path).returncode == 0
+
+
+def test_a_longer_table_for_other_data_is_not_called_wrong(tmp_path):
+    labels = np.repeat(np.arange(10), 200)
+    np.savetxt(
+        tmp_path / "r.csv", np.c_[labels, labels], "%d", ",", header="facit,pred", comments=""
+    )
+    assert grader("check", "r.csv", cwd=tmp_path).returncode == 3
+
+
+def test_rows_of_marked_labels_may_be_counted_from_one(digits, tmp_path):
+    davis(digits.problem, tmp_path)
+    np.savetxt(tmp_path / "test_pred.csv", digits.predictions("centroid") + 1)
+    assert grader("check", tmp_path / "test_pred.csv", "--data", tmp_path).returncode == 0
+
+
+def test_the_digits_win_over_the_lectures_vegetables(course_data, usps, tmp_path):
+    for name in ("uspsDigits.mat", "potatisMorotter.mat"):
+        shutil.copy(course_data / name, tmp_path)
+    np.savetxt(tmp_path / "svar.csv", usps.predictions("centroid"))
+    assert grader("check", tmp_path).returncode == 0

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 import scipy.io
 
+from grader.data.loading import load_dataset
+from grader.judge.answers import Answers
 from grader.reference import score
 from grader.reference.catalogue import CAUSES, MISCOUNTS, VARIATIONS
 from grader.wording import LANGUAGES, Wording
@@ -237,3 +239,41 @@ def test_on_large_data_every_method_is_still_told(digits, saved, monkeypatch):
     for method in ("subspace", "centroid", "nearest"):
         (result,) = saved(digits, x=digits.predictions(method, 9)).results
         assert (result.method, result.verdict) == (method, "correct")
+
+
+@pytest.mark.parametrize(
+    "left_over", [{"d": 20, "bestD": 10}, {"d": 9, "k": 10}, {"dim": 8}, {"dim": 64}]
+)
+def test_a_left_over_d_is_no_claim(left_over, digits, saved):
+    assert saved(digits, pred=digits.predictions("subspace", 10), **left_over).verdict == "correct"
+
+
+def test_wrong_shares_beside_right_results_count(usps, saved):
+    right, result = usps.predictions("subspace", 10), usps.score("subspace", 10)
+    scratch = {f"v{at}": np.ones((2, 2)) for at in range(20)}
+    one_off = 100 * (result.per_class + (np.arange(10) == 3) * 3) / result.sizes
+    by_columns = result.per_class / result.confusion.sum(axis=0)
+    for others in ({}, scratch):
+        assert saved(usps, pred=right, procent=one_off, **others).verdict == "incorrect"
+        assert codes(saved(usps, pred=right, andel=by_columns, **others)) == ["column-sums"]
+        assert saved(usps, pred=right, precision=by_columns, **others).verdict == "correct"
+
+
+def test_what_is_said_of_odd_predictions(digits, saved):
+    key, centroid = digits.problem.test_labels, digits.predictions("centroid")
+    assert codes(saved(digits, pred_nn=centroid)) == ["other-method"]
+    assert codes(saved(digits, pred_svd=key, pred_centroid=centroid)) == ["answers-copied"]
+    assert codes(saved(digits, gissning=0 * key)) == ["never-filled", "no-results"]
+    assert saved(digits, pred=centroid, pred2=(centroid + 3) % 10).verdict == "correct"
+    assert saved(digits, pred=2 * np.eye(10)[:, centroid] - 1).verdict == "correct"
+    without_nines = saved(digits, pred=np.where(centroid == 9, 3, centroid))
+    assert without_nines.findings[0].values["never"] == ["9"]
+
+
+def test_two_classes_are_not_swapped_to_fit(course_data, saved):
+    vegetables = Answers(load_dataset(course_data / "potatisMorotter.mat"))
+    key, right = vegetables.problem.test_labels, vegetables.predictions("subspace", 1)
+    assert saved(vegetables, pred=right - 1).verdict == "correct"
+    assert saved(vegetables, pred=3 - right, facit=3 - key).verdict == "correct"
+    assert saved(vegetables, pred=3 - right, facit=key).verdict == "incorrect"
+    assert codes(saved(vegetables, pred=3 - right)) == ["numbering-unknown", "no-results"]

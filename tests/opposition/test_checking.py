@@ -6,8 +6,8 @@ import pytest
 from grader.documents.drafting import Authors
 from grader.documents.rendering import render
 from grader.handin.files import open_hand_in
-from grader.opposition.checking import check_opposition
 from grader.opposition.opposing import oppose
+from grader.reports.opposition import check_opposition
 from grader.settings import Settings
 from grader.wording import LANGUAGES, Wording
 from tests.course.support import write

@@ -8,9 +8,9 @@ from grader.errors import Unreadable
 from grader.findings import Finding, Severity, Source, unreadable
 from grader.handin.files import File, HandIn
 from grader.judge.answers import Answers
-from grader.opposition.answers import read_answers, word_count
 from grader.reports.choosing import MOST_DOCUMENTS, kind_of
 from grader.reports.document import Document, Passage
+from grader.reports.opposition_answers import read_answers, word_count
 from grader.reports.reading import SUFFIXES, read_document
 from grader.results import Assessment, Verdict
 from grader.settings import Settings
