@@ -46,10 +46,9 @@ def _proven(results: Sequence[Result]) -> set[Method]:
 def _without_spare_keys(results: Sequence[Result]) -> list[Result]:
     """Beside real predictions in another file, a copy of the answer key is only that."""
     is_all = all(result.cause == ANSWERS_COPIED or not result.predictions for result in results)
-    return [
-        replace(result, set_aside=True) if result.cause == ANSWERS_COPIED and not is_all else result
-        for result in results
-    ]
+    # One that is labelled with a method is that method's result.
+    spare = [r for r in results if r.cause == ANSWERS_COPIED and not r.method and not is_all]
+    return [replace(result, set_aside=True) if result in spare else result for result in results]
 
 
 def _held_to_dim(results: Sequence[Result], dim: int | None) -> list[Result]:

@@ -262,7 +262,7 @@ def test_wrong_shares_beside_right_results_count(usps, saved):
 def test_what_is_said_of_odd_predictions(digits, saved):
     key, centroid = digits.problem.test_labels, digits.predictions("centroid")
     assert codes(saved(digits, pred_nn=centroid)) == ["other-method"]
-    assert codes(saved(digits, pred_svd=key, pred_centroid=centroid)) == ["answers-copied"]
+    assert codes(saved(digits, pred_svd=key, pred_centroid=centroid), "error") == ["answers-copied"]
     assert codes(saved(digits, gissning=0 * key)) == ["never-filled", "no-results"]
     assert saved(digits, pred=centroid, pred2=(centroid + 3) % 10).verdict == "correct"
     assert saved(digits, pred=2 * np.eye(10)[:, centroid] - 1).verdict == "correct"
