@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import shorten
 
 import click
 from rich.console import Console
@@ -12,13 +13,16 @@ from rich.text import Text
 from grader.cli import options
 from grader.cli.terminal import STYLES, plain, table
 from grader.course.folder import Course
+from grader.course.presenting import cause_of
 from grader.course.review import reviews
 from grader.course.standing import Standing
+from grader.findings import Finding
 from grader.reference.problem import METHODS
 from grader.results import best_result
 from grader.wording import Wording
 
 UNBROKEN_NAME = 36
+LONGEST_GIST = 70
 
 course_option = click.option(
     "--course",
@@ -58,6 +62,13 @@ def show_lines(lines: Iterable[str]) -> None:
         click.echo(plain(line).plain)
 
 
+def _gist(finding: Finding, wording: Wording) -> Text:
+    """The start of what it says, and the code that `mark --set-aside` takes."""
+    text = cause_of(wording, finding.code) or wording.message(finding)
+    gist = plain(shorten(text, LONGEST_GIST, placeholder=" …"), STYLES[finding.severity])
+    return gist + plain(f" [{finding.code}]", "dim")
+
+
 def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -> None:
     say = wording.say
     keys = ("course.group", "column.verdict", "course.found")
@@ -67,9 +78,11 @@ def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -
         if not (assessment := review.assessment):
             continue
         best = filter(None, (best_result(assessment.results, method) for method in METHODS))
-        codes = {f.code: f.severity for f in reversed(assessment.findings) if f.severity != "note"}
+        firsts = {f.code: f for f in reversed(assessment.findings) if f.severity != "note"}
         lines = [plain(say("course.result", result=result)) for result in best]
-        lines += [plain(code, STYLES[severity]) for code, severity in reversed(codes.items())]
+        lines += [_gist(finding, wording) for finding in reversed(firsts.values())]
+        if review.standing.report.gap == "no-report":
+            lines.append(plain(say("gap.no-report"), STYLES["warning"]))
         if review.standing.report.newer:
             lines.append(plain(say("attention.newer"), "bold"))
         made.add_row(

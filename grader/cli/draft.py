@@ -1,5 +1,6 @@
 """grader draft"""
 
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -48,6 +49,10 @@ def command(
 
     Run it again when the results change. What you have written is kept.
     """
+    if group and re.fullmatch(r"[-−–]\s*\d+|[-−–+]?\d*[.,]\d+", group.strip()):
+        raise click.BadParameter(
+            "A group's number is whole and not negative.", param_hint="--group"
+        )
     earlier = drafting.earlier(folder)
     context = find_context(path, data, language or earlier.language or None)
     if not context.data and not context.course:

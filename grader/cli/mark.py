@@ -15,6 +15,7 @@ from grader.course.standing import Standing, pick, standings
 from grader.course.times import parse_time
 from grader.course.versions import refresh
 from grader.errors import UsageError
+from grader.wording import Wording
 
 
 @click.command()
@@ -25,7 +26,11 @@ from grader.errors import UsageError
 @click.option("--clear", "clears", is_flag=True, help="Take a mark back.")
 @click.option("--comment", "-c", help="The group reads it in its feedback.")
 @click.option("--all", "everyone", is_flag=True, help="Every group, but for a missing hand-in.")
-@click.option("--correct", is_flag=True, help="Every waiting group whose hand-in checks correct.")
+@click.option(
+    "--correct",
+    is_flag=True,
+    help="Every waiting group that checks correct and has a finished report.",
+)
 @click.option("--set-aside", metavar="FINDING", help="A finding's key, or a code for all of them.")
 @click.option("--restore", metavar="FINDING", help="Let a finding count again.")
 @click.option("--handed-in", metavar="TIME", help="When the hand-in came: 2027-02-12 17:05.")
@@ -68,7 +73,7 @@ def command(
     usual = "report" if "report" in moments else moments[0]
     moment = marking.moment_named(course, moment) if moment else usual
     refresh(course)
-    chosen = _chosen(course, groups, moment, correct)
+    chosen = _chosen(course, groups, moment, correct, wording)
     if handed_in:
         try:
             time = parse_time(handed_in, course.config.zone)
@@ -88,7 +93,9 @@ def command(
     )
 
 
-def _chosen(course: Course, names: tuple[str, ...], moment: str, correct: bool) -> list[Standing]:
+def _chosen(
+    course: Course, names: tuple[str, ...], moment: str, correct: bool, wording: Wording
+) -> list[Standing]:
     found = standings(course)
     if names:
         return pick(found, names)
@@ -100,6 +107,10 @@ def _chosen(course: Course, names: tuple[str, ...], moment: str, correct: bool) 
     ]
     if correct and outdated(course, chosen):
         raise UsageError("The course has changed since these were checked. Run grader grade first.")
+    if correct:
+        gaps = {s.name: gap for s in chosen if (gap := s.moments[moment].gap)}
+        show_lines(wording.say("course.skipped", group=name, gap=gap) for name, gap in gaps.items())
+        chosen = [standing for standing in chosen if standing.name not in gaps]
     if not chosen:
         raise UsageError("No group fits, so nothing was marked.")
     return chosen

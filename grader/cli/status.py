@@ -119,6 +119,7 @@ def _as_json(course: Course, standing: Standing) -> dict[str, Any]:
             "status": moment.status,
             "comment": moment.mark.comment if moment.mark else "",
             "verdict": moment.verdict,
+            "gap": moment.gap,
             "newer": moment.newer,
             "deadline": moment.deadline,
             "handed_in": moment.version and moment.version.handed_in_at,

@@ -3,8 +3,8 @@
 import errno
 import os
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -22,6 +22,7 @@ DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".tex", ".md", ".rtf", ".pages")
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".eps", ".gif", ".bib", ".html")
 # Canvas turns a second classify.m into classify-1.m, which no other file can call.
 _SENT_AGAIN = re.compile(r"-\d{1,2}(?=\.(m|mlx|py)$)")
+_NUMBERED = re.compile(r"-(\d+)(?=\.\w+$)")
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,15 @@ class Assembled:
     refused: tuple[Finding, ...]
     # Two members sent different files of one name, so each has a folder of their own.
     has_conflict: bool
+    # Files that were left out, each with the one that was sent in its place.
+    resent: tuple[tuple[str, str], ...]
 
 
 def assemble(parcels: Sequence[Parcel], stack: ExitStack) -> Assembled:
     """The files stay readable until `stack` is closed."""
     refused: list[Finding] = []
     senders: dict[str, Files] = {}
+    parcels, resent = _latest_uploads(parcels)
     for parcel in _with_own_names(parcels):
         is_file = not parcel.path.is_dir()
         if is_file and not parcel.path.is_file():
@@ -62,7 +66,7 @@ def assemble(parcels: Sequence[Parcel], stack: ExitStack) -> Assembled:
     kept, past_limits = _within_limits(merged)
     refused += past_limits
     distinct = [finding for at, finding in enumerate(refused) if finding not in refused[:at]]
-    return Assembled(kept, tuple(distinct), has_conflict)
+    return Assembled(kept, tuple(distinct), has_conflict, tuple(resent))
 
 
 def _within_limits(files: Files) -> tuple[Files, list[Finding]]:
@@ -85,18 +89,31 @@ def _plain_name(name: str) -> str:
     return file_name(path.stem) + re.sub(r"[^\w.]", "_", path.suffix)[:20]
 
 
-def carried_over(corrected: Files, before: Files) -> Files:
-    """A correction often has the report alone, or the code alone. The other half still stands."""
+def half(name: str) -> str | None:
+    """Which half of a hand-in a file is: "report", or "work" for code and results."""
+    suffix = PurePosixPath(name).suffix.lower()
+    return None if suffix in _PICTURES else "report" if suffix in DOCUMENTS else "work"
 
-    def half(name: str) -> str | None:
-        suffix = PurePosixPath(name).suffix.lower()
-        return None if suffix in _PICTURES else "report" if suffix in DOCUMENTS else "work"
 
-    sent = {half(name) for name in corrected} - {None}
+def halves(names: Iterable[str]) -> set[str]:
+    return set(filter(None, map(half, names)))
+
+
+def is_named_opposition(files: Files) -> bool:
+    """Nothing but documents, each called an opposition and none a report."""
+    names = [PurePosixPath(name).stem.casefold() for name in files if half(name)]
+    return halves(files) == {"report"} and all(
+        re.search("oppos|oppon", name) and not re.search("rapport|report", name) for name in names
+    )
+
+
+def carried_over(later: Files, before: Files) -> Files:
+    """A later hand-in often has the report alone, or the code alone. The other half stands."""
+    sent = halves(later)
     # Pictures go with the report, whose source may show them.
     kept = {n: path for n, path in before.items() if sent and (half(n) or "report") not in sent}
-    kept = {name: path for name, path in kept.items() if name not in corrected}
-    return {} if _clash([kept, corrected]) else kept
+    kept = {name: path for name, path in kept.items() if name not in later}
+    return {} if _clash([kept, later]) else kept
 
 
 def _as_sent(finding: Finding, parcel: Parcel) -> Finding:
@@ -105,6 +122,26 @@ def _as_sent(finding: Finding, parcel: Parcel) -> Finding:
         return finding
     file = finding.source.file.replace(shown(parcel.path.name), parcel.file, 1)
     return replace(finding, source=replace(finding.source, file=file))
+
+
+def _latest_uploads(parcels: Sequence[Parcel]) -> tuple[list[Parcel], list[tuple[str, str]]]:
+    """Canvas calls the uploads of one name x, x-1, x-2. Any other numbering is the group's own."""
+    kept, resent = [], []
+    series = defaultdict(list)
+    for parcel in parcels:
+        # Pictures are often numbered, and one too many does no harm.
+        is_upload = parcel.platform == "canvas" and half(parcel.file)
+        name = _NUMBERED.sub("", parcel.file) if is_upload else parcel.place
+        series[parcel.sender_id, name].append(parcel)
+    for (_, name), uploads in series.items():
+        *earlier, latest = ordered = sorted(uploads, key=lambda parcel: parcel.upload)
+        numbers = [found[1] if (found := _NUMBERED.search(p.file)) else "" for p in ordered]
+        if earlier and numbers == ["", *map(str, range(1, len(ordered)))]:
+            kept.append(replace(latest, file=name))
+            resent += [(parcel.file, latest.file) for parcel in earlier]
+        else:
+            kept += uploads
+    return kept, resent
 
 
 def _with_own_names(parcels: Sequence[Parcel]) -> list[Parcel]:

@@ -6,7 +6,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grader.course.assembling import Files, assemble, carried_over
+from grader.course.assembling import (
+    Files,
+    assemble,
+    carried_over,
+    half,
+    halves,
+    is_named_opposition,
+)
 from grader.course.config import Kind
 from grader.course.download import Download, Parcel
 from grader.course.folder import Course
@@ -33,7 +40,7 @@ from grader.handin.files import open_hand_in
 
 @dataclass(frozen=True)
 class Collected:
-    """Lists of groups, except for `unmatched` and `refused`."""
+    """Lists of groups, where nothing else is said."""
 
     new: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
@@ -42,6 +49,16 @@ class Collected:
     # Members sent different files of the same name.
     merged: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    # Left in the download: it was collected as a report, and its name says opposition.
+    oppositions: list[str] = field(default_factory=list)
+    # What had been collected as the report was the opposition, so the earlier report is back.
+    restored: list[str] = field(default_factory=list)
+    # The group, and the documents that other documents took the place of.
+    displaced: list[tuple[str, list[str]]] = field(default_factory=list)
+    # The group, and other files that the new version no longer has.
+    dropped: list[tuple[str, list[str]]] = field(default_factory=list)
+    # The group, a file that was left out, and the one that was sent in its place.
+    resent: list[tuple[str, str, str]] = field(default_factory=list)
     # Places in the download.
     unmatched: list[str] = field(default_factory=list)
     # The group, if that is known, and what was left out.
@@ -71,10 +88,11 @@ def collect(
             parcels = {matcher.named(only_group): [Parcel(download, name, name, file=name)]}
         else:
             parcels = _sort(download, scratch, matcher, course, done)
+        present = course.entries("report")
         for at, group in enumerate(sorted(parcels, key=natural_order)):
             progress(at, len(parcels))
             history = [version for version in versions if version.group == group]
-            _keep(course, book, group, kind, parcels[group], history, done)
+            _keep(course, book, group, kind, parcels[group], history, group in present, done)
         _restore_removed(course, book, slot_of(kind), done)
         place_current(course, book)
         progress(len(parcels), len(parcels))
@@ -110,6 +128,7 @@ def _keep(
     kind: Kind,
     parcels: Sequence[Parcel],
     history: Sequence[Version],
+    is_present: bool,
     done: Collected,
 ) -> None:
     with ExitStack() as stack:
@@ -117,18 +136,35 @@ def _keep(
         done.refused.extend((group, finding) for finding in sent.refused)
         if sent.has_conflict:
             done.merged.append(group)
+        if kind == "report" and is_named_opposition(sent.files):
+            done.oppositions.append(group)
+            return
         received = digest_of_files(sent.files.items())
+        if kind == "opposition" and _take_back(book, group, received, history):
+            done.restored.append(group)
         current = current_versions(history)
         same = [v for v in history if v.kind == kind and received in (v.received, v.digest)]
         if same:
             is_current = any(version in current.values() for version in same)
             (done.unchanged if is_current else done.earlier).append(group)
             return
-        report, carried = current.get((group, "report")), {}
-        if kind == "corrected" and report:
-            before = stack.enter_context(open_hand_in(course.folder / report.path))
-            carried = carried_over(sent.files, {file.name: file.path for file in before.files})
+        done.resent.extend((group, *names) for names in sent.resent)
+        report = current.get((group, "report"))
+        is_behind = kind == "report" and report and report.kind == "corrected"
+        before: Files = {}
+        # A report that the teacher has taken out of submissions/ is not built on.
+        if report and (kind == "corrected" or (kind == "report" and is_present and not is_behind)):
+            hand_in = stack.enter_context(open_hand_in(course.folder / report.path))
+            before = {file.name: file.path for file in hand_in.files}
+        carried = carried_over(sent.files, before)
         files = carried | sent.files
+        lost = sorted(before.keys() - carried.keys()) if kind == "report" else []
+        is_text = halves(sent.files) == {"report"}
+        displaced = [name for name in lost if is_text and half(name) == "report"]
+        if displaced:
+            done.displaced.append((group, displaced))
+        elif dropped := [name for name in lost if name not in files]:
+            done.dropped.append((group, dropped))
         home = _store(files, new_home(course, group, kind))
         version = Version(
             0,
@@ -141,11 +177,23 @@ def _keep(
             carried=tuple(sorted(carried)),
             refused=sent.refused,
             placed=False,
+            displaces=bool(displaced),
         )
     with book.transaction():
         book.add(version)
-    is_behind = kind == "report" and report and report.kind == "corrected"
     (done.earlier if is_behind else done.new).append(group)
+
+
+def _take_back(book: Gradebook, group: str, received: str, history: Sequence[Version]) -> bool:
+    """If this opposition is what displaced the group's report, the report is current again."""
+    wrong = current_versions(history).get((group, "report"))
+    if not (wrong and wrong.displaces and wrong.received == received):
+        return False
+    report = current_versions(v for v in history if v != wrong)[group, "report"]
+    with book.transaction():
+        book.update(replace(wrong, misfiled=True))
+        book.update(replace(report, placed=False))
+    return True
 
 
 def _restore_removed(course: Course, book: Gradebook, slot: Slot, done: Collected) -> None:

@@ -16,7 +16,9 @@ DOWNLOAD_FILES = 200_000
 MOST_WRAPPERS = 5
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S)
 # The name is in lower case, with no punctuation.
-_CANVAS = re.compile(r"(?P<name>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<id>\d+)_\d{3,}_(?P<file>.+)", re.S)
+_CANVAS = re.compile(
+    r"(?P<name>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<id>\d+)_(?P<upload>\d{3,})_(?P<file>.+)", re.S
+)
 _DATED = re.compile(r"_(19|20)\d\d_\d{4}_|_\d\d_20\d\d_")
 
 
@@ -30,6 +32,8 @@ class Parcel:
     sender_id: str = ""
     file: str = ""
     platform: str = ""
+    # Canvas numbers files in the order that they were uploaded.
+    upload: int = 0
 
 
 def parcel_at(path: Path, place: str) -> Parcel:
@@ -38,7 +42,8 @@ def parcel_at(path: Path, place: str) -> Parcel:
         return Parcel(path, place, found["name"], found["id"], found["file"] or "", "moodle")
     found = _CANVAS.fullmatch(name)
     if found and not path.is_dir() and not _DATED.match(name, found.end("name")):
-        return Parcel(path, place, found["name"], found["id"], found["file"], "canvas")
+        upload = int(found["upload"])
+        return Parcel(path, place, found["name"], found["id"], found["file"], "canvas", upload)
     return Parcel(path, place, name if path.is_dir() else Path(name).stem, file=name)
 
 

@@ -52,6 +52,7 @@ class Gradebook:
         rows = self._run(f"SELECT record FROM {_TABLES[kind]} ORDER BY id")
         decoder = msgspec.json.Decoder(kind)
         stored = [decoder.decode(record) for (record,) in rows]
+        stored = [r for r in stored if not (isinstance(r, Version) and r.misfiled)]
         names = {name: self._name_now(name) for name in {record.group for record in stored}}
         return [
             r if names[r.group] == r.group else replace(r, group=names[r.group]) for r in stored

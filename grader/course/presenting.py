@@ -138,14 +138,23 @@ def moment_summary(moment: Moment, wording: Wording) -> str:
         notes.append(wording.say("course.newer"))
     if moment.is_waiting and moment.verdict:
         notes.append(wording.say(f"verdict.{moment.verdict}"))
+    if moment.is_waiting and moment.gap:
+        notes.append(wording.say(f"gap.{moment.gap}"))
     return ", ".join(filter(None, [*notes, lateness(moment, wording)]))
 
 
 def collected_lines(collected: Collected, wording: Wording) -> list[str]:
     lines = [wording.say("collect.counts", new=collected.new, unchanged=collected.unchanged)]
-    for key in ("new", "earlier", "merged", "missing"):
+    for key in ("new", "earlier", "merged", "oppositions", "restored", "missing"):
         if groups := getattr(collected, key):
             lines.append(wording.say(f"collect.{key}", groups=groups))
+    for key in ("displaced", "dropped"):
+        lines += [
+            wording.say(f"collect.{key}", group=g, files=f) for g, f in getattr(collected, key)
+        ]
+    if collected.displaced:
+        lines.append(wording.say("collect.how-to-restore"))
+    lines += [wording.say("collect.resent", group=g, old=o, new=n) for g, o, n in collected.resent]
     lines += [wording.say("collect.unmatched", place=place) for place in collected.unmatched]
     lines += [wording.say("collect.refused", group=g, finding=f) for g, f in collected.refused]
     return lines

@@ -39,6 +39,10 @@ class Version:
     refused: tuple[Finding, ...] = ()
     # False until its copy stands in submissions/ or oppositions/.
     placed: bool = True
+    # It was documents alone, and took the place of an earlier report.
+    displaces: bool = False
+    # It turned out to be the group's opposition, and no longer counts as a version of the report.
+    misfiled: bool = False
 
 
 @dataclass(frozen=True)

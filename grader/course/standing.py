@@ -30,8 +30,10 @@ from grader.results import Assessment, Verdict
 Status = Literal["passed", "returned", "waiting", "missing", "open"]
 # Most urgent first.
 Attention = Literal[
-    "newer", "incorrect", "unchecked", "ungraded", "ready", "missing", "open", "done"
+    "newer", "incorrect", "unchecked", "incomplete", "ungraded", "ready", "missing", "open", "done"
 ]
+# What keeps a hand-in from being whole, however right its results are.
+Gap = Literal["no-report", "prompts"]
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Moment:
     deadline: datetime | None = None
     # Zero when it came in time, and None when that is not known.
     late: timedelta | None = None
+    gap: Gap | None = None
 
     @property
     def is_waiting(self) -> bool:
@@ -95,6 +98,8 @@ class Standing:
             return "incorrect"
         if "unchecked" in verdicts:
             return "unchecked"
+        if any(moment.gap for moment in moments if moment.is_waiting):
+            return "incomplete"
         if verdicts:
             return "ungraded" if None in verdicts else "ready"
         return "missing" if self.report.status == "missing" else "open"
@@ -223,4 +228,10 @@ def _judged(
     verdict, version = graded.verdict, moment.version
     if findings != graded.findings and version and (whole := book.assessment(version.id)):
         verdict = without_set_aside(whole, aside, course, group, slot_of(version.kind)).verdict
-    return replace(moment, verdict=verdict, findings=findings)
+    gap: Gap | None = "prompts" if any(b.code == "report-prompt" for b in findings) else None
+    has_report = any(brief.code == "report-taken" for brief in graded.findings)
+    # A check that failed never looked for the report.
+    has_failed = any(brief.code == "check-failed" for brief in graded.findings)
+    if moment.name == "report" and not (has_report or has_failed):
+        gap = "no-report"
+    return replace(moment, verdict=verdict, findings=findings, gap=gap)

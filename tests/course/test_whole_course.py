@@ -56,7 +56,9 @@ def test_a_whole_course(tmp_path, digits):
     ]
     assert "allt.zip" in [finding["file"] for finding in groups[4]["findings"]]
 
-    run("mark", "--correct", "--pass")
+    unreported = grader("mark", "--correct", "--pass", cwd=home)
+    assert unreported.returncode == 2 and "4: skipped, no report" in unreported.stdout
+    run("mark", "1", "4", "--pass")
     run("mark", "2", "grupp 3", "5", "--return", "--comment", "Försök igen.")
     run("collect", download(tmp_path, {"wuli_12_6001_m.py": MODULE}), "--as", "corrected")
     run("grade")
