@@ -37,7 +37,8 @@ def test_predictions(train, classify):
 OTTER_BATCH = """import sys
 from otter.execute import grade_notebook
 test, *scripts = sys.argv[1:]
-print(sum(grade_notebook(s, tests_glob=[test], script=True, cwd=".").total for s in scripts))
+options = dict(tests_glob=[test], test_dir="tests", script=True, cwd=".")
+print(sum(grade_notebook(script, **options).total for script in scripts))
 """
 
 
