@@ -6,14 +6,16 @@ from dataclasses import replace
 
 from grader.claims import Claim, Figure, Figures
 from grader.extraction.units import possible_units
-from grader.extraction.vocabulary import Meaning
+from grader.extraction.vocabulary import Meaning, methods_in
 from grader.judge.answers import Answers
 from grader.judge.precision import is_count, share_of
+from grader.reference import Method
 from grader.reports import cues, language
 from grader.reports.columns import Reading, figures_of
 from grader.reports.context import Context
 from grader.reports.grids import Entry
 from grader.reports.placing import Placed, best_fit, figure_of, gap_to, size_of
+from grader.reports.quoting import shortened
 
 
 def placed_columns(readings: Sequence[Reading], title: str, context: Context) -> Iterator[Placed]:
@@ -68,21 +70,42 @@ def _placed(group: list[Reading], title: str, context: Context) -> Iterator[Plac
     if not main.is_placed and len(figures) > classes:
         readings.append(Figures(tuple(figures[:classes])))
     place = main.column.place(title)
+    headed = _headed_method(group)
     claim = Claim(
         context.source(numbers[0].passage, place),
         tuple(readings),
         min(one.confidence for one in group),
-        run.method if main.is_placed else main.method,
+        headed or (run.method if main.is_placed else main.method),
         dim,
         method_hints=context.methods,
         dim_hints=context.dims,
     )
     is_stated = dim in (main.dim, *context.dims)
-    yield Placed(claim, tuple(numbers), run if main.is_placed else None, dim_is_stated=is_stated)
+    yield Placed(
+        claim,
+        tuple(numbers),
+        run if main.is_placed else None,
+        dim_is_stated=is_stated,
+        method_is_stated=bool(headed),
+    )
     for entry, total in apart:
-        source = context.source(entry.number.passage, f"{place}, {entry.key[:40]}".strip(", "))
-        alone = replace(claim, source=source, readings=(Figures((total,)),), dim=run.dim)
+        source = context.source(
+            entry.number.passage, f"{place}, {shortened(entry.key, 40)}".strip(", ")
+        )
+        alone = replace(
+            claim, source=source, readings=(Figures((total,)),), method=run.method, dim=run.dim
+        )
         yield Placed(alone, (entry.number,), run, dim_is_stated=is_stated and run.dim == dim)
+
+
+def _headed_method(group: list[Reading]) -> Method | None:
+    """The method in the headers of columns that are right throughout, for it or for another.
+
+    A caption will not do: it may name a method to compare with, or belong to the next table.
+    """
+    named = {method for one in group for method in methods_in(one.column.words)}
+    is_whole = all(one.is_placed and one.fit.hits == len(one.column.entries) > 3 for one in group)
+    return named.pop() if is_whole and len(named) == 1 else None
 
 
 def _dim(group: list[Reading], context: Context) -> int | None:

@@ -15,6 +15,7 @@ from grader.reports import cues, language
 from grader.reports.context import Context
 from grader.reports.grids import Entry
 from grader.reports.placing import Fit, best_fit, figure_of, size_of
+from grader.reports.quoting import shortened
 
 # The share of a column that one run must give for the column to be that run: when the words
 # agree, and when they leave room for doubt.
@@ -38,7 +39,7 @@ class Column:
 
     def place(self, title: str) -> str:
         """Where it stands, for a finding. `title` is its table's."""
-        return ", ".join(filter(None, [title, self.words[:60]]))
+        return ", ".join(filter(None, [title, shortened(self.words, 60)]))
 
 
 @dataclass(frozen=True)

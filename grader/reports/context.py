@@ -42,6 +42,10 @@ class Context:
     chosen_dim: int | None
     # The group's own number, from the lines under the title.
     group: str
+    # The one d that it says it has chosen or used, whatever others it has tried.
+    preferred_dim: int | None
+    # The classes that its prose names.
+    labels: tuple[int, ...]
     # The methods that it has single figures for in its tables.
     tabled: frozenset[Method] = frozenset()
 
@@ -51,6 +55,11 @@ class Context:
         shown = {run.dim for run in self.shown if run.dim}
         dims = shown if len(shown) == 1 else {*self.dims, *shown}
         return next(iter(dims)) if len(dims) == 1 else None
+
+    @property
+    def main_dim(self) -> int | None:
+        """The d of a result that is given with none."""
+        return self.dim or self.preferred_dim
 
     def runs(self, methods: Sequence[Method], dims: Sequence[int] = ()) -> list[Run]:
         """With no values of d given, all that the report has."""
@@ -99,6 +108,8 @@ def context_of(file: str, document: Document, judge: Judge) -> Context:
     opening = (passage.text for passage in document.passages[:5] if len(passage.text) < 200)
     group = _GROUP.search(" ".join(opening).lower())
     distinct = tuple(dict.fromkeys(dims))
+    preferred = {found.what for text in chosen for found in language.dims_in(text, dataset)}
+    labels = {found.what for text in texts for found in language.classes_in(text, dataset)}
     return Context(
         file,
         judge.answers,
@@ -108,6 +119,8 @@ def context_of(file: str, document: Document, judge: Judge) -> Context:
         is_other,
         dims[0] if is_settled else None,
         group[1] if group else "",
+        preferred.pop() if len(preferred) == 1 else None,
+        tuple(sorted(labels)),
     )
 
 

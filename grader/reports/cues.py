@@ -93,6 +93,17 @@ TOTAL = re.compile(
     r"|\bentire\b|\balla\b|\ball\b|samtliga"
     r"|test ?(?:mangden|set|siffrorna|bilderna|digits|images|data)|altogether"
 )
+# After the share in "98 % av siffrorna rätt".
+OF_THE_DIGITS = re.compile(
+    r" (?:av siffrorna|of the digits) (?:ratt|korrekt|fel|correct|right|wrong)"
+)
+# A last clause with a number of its own: ", och 21 treor klassades som femmor".
+COUNTING_CLAUSE = re.compile(r"(?:, (?:och|men|and|but)|;) \d+ (?!%)")
+# Or with a change: "och med d = 10 ökade det med 1,5 procentenheter".
+CHANGE_CLAUSE = re.compile(r",? (?:och|men|and|but) (?=.*\d (?:procentenhet|percentage point))")
+COMPARES = re.compile(
+    r"\b(?:än|than|jamfort|compared|mot|versus|vs|against|skillnad|unlike|andra|other)\b"
+)
 SHARE = re.compile(r"andel|procent|percent|%|accura|noggr|sakerhet")
 # More than one d has been tried, or is given as an example.
 SWEEP = re.compile(

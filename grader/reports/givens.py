@@ -1,7 +1,6 @@
 """The numbers in a sentence that may be results, and which of its words go with each."""
 
 import re
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -127,10 +126,3 @@ def is_first_of_its_kind(
     return bool(is_listed) or all(
         about(head) != about(given) for head in heads[: heads.index(given)]
     )
-
-
-def quotation(number: Printed) -> str:
-    """A few words up to the number, by which a reader can find it."""
-    before = number.passage.text[max(number.start - 40, 0) : number.end]
-    words = re.split(r"[.!?] (?=[A-ZÅÄÖ])", before)[-1].split()
-    return f"“{textwrap.shorten(' '.join(words[-5:]), 60, placeholder='…')}”"

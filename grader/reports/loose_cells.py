@@ -11,6 +11,7 @@ from grader.reports import cues, language
 from grader.reports.context import Context
 from grader.reports.grids import Entry
 from grader.reports.placing import size_of
+from grader.reports.quoting import shortened
 from grader.reports.statements import Statement, place
 
 
@@ -81,7 +82,7 @@ def _statement(entry: Entry, caption: str, title: str, context: Context) -> Stat
     is_doubtful = any(doubt.search(both) for doubt in doubts) or cues.EXTREME.search(own)
     return Statement(
         number,
-        ", ".join(filter(None, [title, entry.key[:40], " ".join(entry.words.split())[:40]])),
+        ", ".join(filter(None, [title, shortened(entry.key, 40), shortened(entry.words, 40)])),
         () if is_foreign else context.runs(methods, dims),
         labels or [None],
         other_labels=dataset.problem.classes.tolist() if is_vague else [None],
@@ -89,6 +90,7 @@ def _statement(entry: Entry, caption: str, title: str, context: Context) -> Stat
         says_wrong=says_wrong,
         is_sure=is_plain and not (is_vague or is_doubtful or context.is_variant(both)),
         label_is_stated=bool(labels or is_total),
+        method_is_stated=len(methods_in(own)) == 1,
     )
 
 

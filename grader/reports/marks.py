@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.claims import Figure
 from grader.findings import Finding, Source
-from grader.judge.precision import count_range, in_unit, is_count
+from grader.judge.precision import count_range, decimals_of, in_unit, is_count
 from grader.reference.problem import Ints
 from grader.reports.columns import Column
 from grader.reports.context import Context
@@ -128,18 +128,16 @@ def _same_run(result: Result, code: Sequence[Result]) -> list[Result]:
 
 
 def _name(label: int | None, context: Context) -> str | None:
-    dataset = context.answers.dataset
-    return dict(zip(dataset.problem.classes.tolist(), dataset.class_names, strict=True)).get(label)
+    return None if label is None else context.answers.dataset.names[label]
 
 
 def _mark(number: Printed, figure: Figure, right: float | None, context: Context) -> Mark:
-    decimals = len(f"{figure.step:.12f}".rstrip("0").partition(".")[2])
     return {
         "page": number.page,
         "line": number.passage.line,
         "printed": number.text,
         "right": right,
-        "decimals": 0 if is_count(figure) else decimals,
+        "decimals": 0 if is_count(figure) else decimals_of(figure.step),
         "percent": number.text.endswith(("%", "nt")),
         "unit": figure.unit,
         "label": _name(figure.label, context),

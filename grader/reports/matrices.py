@@ -144,4 +144,5 @@ def _placed(
     if len(diagonal) > 3:
         fit = best_fit(diagonal, answers, context.runs(methods or context.methods))
         run = fit.run if 2 * fit.hits >= len(diagonal) else None
-    return Placed(claim, tuple(cells.values()), run, cells)
+    is_named = bool(claim.method) and not cues.COMPARES.search(text)
+    return Placed(claim, tuple(cells.values()), run, cells, method_is_stated=is_named)

@@ -35,7 +35,8 @@ def check_numbers(file: str, document: Document, judge: Judge, code: Sequence[Re
     )
     statements = [one for table in found.loose for one in loose_statements(*table, context)]
     tabled = frozenset(one.runs[0].method for one in statements if one.is_sure and one.runs)
-    statements += statements_in(document, replace(context, tabled=tabled))
+    context = replace(context, tabled=tabled)
+    statements += statements_in(document, context)
     singles = (place(statement, context) for statement in statements[:MOST_CLAIMS])
     placed = [*found.placed, *filter(None, singles)][:MOST_CLAIMS]
 
@@ -114,6 +115,8 @@ def _settled(
     """Some variation gives almost any single figure. It takes more than that to show one."""
     if not one.dim_is_stated:
         result = replace(result, stated_dim=None)
+    if not one.method_is_stated:
+        result = replace(result, stated_method=None)
     if result.verdict != "variation" or result.cause:
         return result
     shown = {other.cause for _, other in weighed if other.method == result.method}

@@ -37,6 +37,8 @@ class Placed:
     cells: dict[tuple[int, int], Printed] = field(default_factory=dict)
 
     dim_is_stated: bool = True
+    # The claim's method is the one that the report names for it, and no guess.
+    method_is_stated: bool = False
 
 
 def figure_of(

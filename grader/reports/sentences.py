@@ -14,19 +14,16 @@ from grader.reports.givens import (
     belonging,
     givens_in,
     is_first_of_its_kind,
-    quotation,
     repeats,
 )
 from grader.reports.placing import Run, size_of
+from grader.reports.quoting import quotation
 from grader.reports.sections import with_sections
 from grader.reports.statements import Statement
 
 LONGEST_SENTENCE = 1200
 LONGEST_LIST_ITEM = 90
 _AXIS = re.compile(r"(?:[\d.,]+ ?%? ){3}[\d.,]+")
-_COMPARES = re.compile(
-    r"\b(?:än|than|jamfort|compared|mot|versus|vs|against|skillnad|unlike|andra|other)\b"
-)
 _SPEAKS_OF_DIM = re.compile(r"\b(?:d|k|dim\w*|bas\w+)\b")
 # Before the share in "3: 88.6 %".
 _LISTED_CLASS = re.compile(r"(?<![\w.,=] )(?<![\w.,])(\d) ?[:(] ?$")
@@ -91,7 +88,11 @@ def _statements(
     dataset = context.answers.dataset
     methods = language.methods_at(text)
     dims = language.dims_in(text, dataset)
-    labels = language.classes_in(text, dataset)
+    clause = _without_last_clause(text, givens[-1].end)
+    labels = language.classes_in(clause, dataset)
+    labels_after = [found.what for found in language.classes_in(text[len(clause) :], dataset)]
+    runs_after = context.runs(methods_in(text[len(clause) :]))
+    runs_after += [Run("subspace", found.what) for found in dims if found.at >= len(clause)]
     # "1876 of 2007 (93.5%)" is one result, given twice.
     heads = [
         given
@@ -113,17 +114,31 @@ def _statements(
             quotation(given.number),
             () if is_foreign else runs,
             (None,),
-            _other_runs(text, method, bool(dims), topic, context),
+            [*_other_runs(clause, method, bool(dims), topic, context), *runs_after],
             says_right=bool(cues.RIGHT.search(text)) or given.out_of is not None,
             says_wrong=bool(cues.WRONG.search(text)),
             is_sure=not (is_foreign or topic.is_variant or context.is_variant(text))
             and (bool(method or dims or labels) or is_own or _is_about_the_work(text))
             and len(labels) <= len(heads)
             and is_first_of_its_kind(head, heads, (methods, dims, labels), text)
-            and _is_plain_result(given, text, topic, bool(named))
+            and not cues.SUPPOSED.search(text)
+            and _is_plain_result(given, clause, topic, bool(named))
             and (is_own or _is_own_method(named, section, context)),
+            method_is_stated=bool(method),
+            dims_before=topic.dims[:1],
         )
-        yield _with_labels(statement, head, said[1], text, topic, context)
+        statement = _with_labels(statement, head, said[1], clause, topic, context)
+        yield replace(statement, other_labels=[*statement.other_labels, *labels_after])
+
+
+def _without_last_clause(text: str, end: int) -> str:
+    """A clause after the last result, with a number of its own, casts no doubt on that result."""
+    if (found := cues.CHANGE_CLAUSE.search(text, end)) or (
+        (found := cues.COUNTING_CLAUSE.search(text, end))
+        and cues.TAKEN_FOR.search(text, found.start())
+    ):
+        return text[: found.start()]
+    return text
 
 
 def _is_about_the_work(text: str) -> bool:
@@ -134,7 +149,7 @@ def _other_runs(
     text: str, method: Method | None, has_dim: bool, topic: Topic, context: Context
 ) -> list[Run]:
     """Any pairing of the sentence's methods and values of d is given the benefit of the doubt."""
-    is_compared = _COMPARES.search(text)
+    is_compared = cues.COMPARES.search(text)
     settled = methods_in(text) if method else topic.headed if topic.methods == topic.headed else ()
     methods = METHODS if is_compared or not settled else settled
     dims = [found.what for found in language.dims_in(text, context.answers.dataset)]
@@ -154,7 +169,7 @@ def _is_plain_result(given: Given, text: str, topic: Topic, has_method: bool) ->
     is_spelled_out = methods and (cues.RIGHT.match(after) or cues.WRONG.match(after))
     doubts = (
         cues.TAKEN_FOR.search(text),
-        cues.SUPPOSED.search(text) or re.match(r" *om\b", text),
+        re.match(r" *om\b", text),
         cues.MEASURE.search(text) and not is_spelled_out,
         cues.MEAN.search(text) and not methods,
         cues.is_hedged(text, given.at, given.end),
@@ -214,6 +229,9 @@ def _with_labels(
         return replace(statement, other_labels=classes, is_sure=False)
     if is_total:
         return replace(statement, other_labels=[*named, *loose, *topic.labels[:1]])
+    if not others and cues.OF_THE_DIGITS.match(text, head.end) and not cues.EXTREME.search(text):
+        # A report that dwells on one class may mean the digits of that one.
+        return replace(statement, other_labels=context.labels)
     labels = [None, *dict.fromkeys([*loose, *topic.labels[:1]])]
     is_sure = statement.is_sure and not (statement.number.is_whole and others)
     return replace(

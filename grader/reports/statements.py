@@ -40,6 +40,9 @@ class Statement:
     # It is the group's own result, exactly as printed.
     is_sure: bool = False
     label_is_stated: bool = True
+    method_is_stated: bool = False
+    # The values of d that the words before it name, if its own name none.
+    dims_before: Sequence[int] = ()
 
 
 def place(statement: Statement, context: Context) -> Placed | None:
@@ -65,18 +68,37 @@ def place(statement: Statement, context: Context) -> Placed | None:
     runs = [*statement.runs, *statement.other_runs]
     if any(not gap for gap, *_ in readings(runs, [*statement.labels, *statement.other_labels])):
         return None
-    worded = [reading for reading in meant if _agrees_with_words(reading[1], statement, context)]
+    likeliest = _likeliest_runs(statement, context)
+    worded = [
+        r
+        for r in readings(likeliest, statement.labels)
+        if _agrees_with_words(r[1], statement, context)
+    ]
     if not worded:
         return None
-    likeliest = [reading for reading in worded if reading[2] == statement.runs[0]]
-    is_one_method = len({run.method for run in statement.runs}) == 1
-    gap, figure, run = min(likeliest if is_one_method and likeliest else worded, key=lambda r: r[0])
+    gap, figure, run = min(worded, key=lambda reading: reading[0])
+    if not gap:
+        # Its d is not known, and there is one that gives it.
+        return None
     if gap > (NEAR_IF_NAMED if statement.says_right and statement.label_is_stated else NEAR):
         return None
     may_be_a_class = not statement.label_is_stated and gap > NEAR_TOTAL
     if may_be_a_class and not all(r[0] for r in readings(runs, answers.problem.classes.tolist())):
         return None
-    return _placed(statement, figure, run, context)
+    placed = _placed(statement, figure, run, context)
+    return replace(placed, claim=replace(placed.claim, dim_hints=()))
+
+
+def _likeliest_runs(statement: Statement, context: Context) -> list[Run]:
+    """What a wrong number is held to. A d is never picked for lying nearest to it."""
+    methods = list(dict.fromkeys(run.method for run in statement.runs))
+    shown = {*context.tabled, *(run.method for run in context.shown)}
+    methods = [method for method in methods if method in shown] or methods
+    dims = {run.dim for run in statement.runs if run.method == "subspace"}
+    if len(dims) > 1:
+        dims = {context.main_dim, *statement.dims_before}
+    dim = dims.pop() if len(dims) == 1 else None
+    return [Run(method, dim if method == "subspace" else None) for method in methods]
 
 
 def _units(number: Printed) -> list[Unit]:
@@ -103,4 +125,10 @@ def _placed(statement: Statement, figure: Figure, run: Run, context: Context) ->
     claim = Claim(source, (Figures((figure,)),), method=run.method, dim=run.dim)
     if run.method == "subspace" and not run.dim:
         claim = replace(claim, dim_hints=context.dims)
-    return Placed(claim, (number,), run, dim_is_stated=run.dim in context.dims)
+    return Placed(
+        claim,
+        (number,),
+        run,
+        dim_is_stated=run.dim in context.dims,
+        method_is_stated=statement.method_is_stated,
+    )

@@ -212,3 +212,20 @@ def test_a_report_on_other_digits_is_told_by_its_words_or_its_sums(checked, usps
         found = checked(f"{sentence}\n{sign}", usps)
         assert (found.verdict, flagged(found)) == ("unchecked", [])
         assert "report-other-data" in codes(found)
+
+
+@pytest.mark.parametrize(
+    ("header", "warnings"),
+    [
+        (["Närmaste granne", "Centroid"], 2),
+        (["Centroid", "Närmaste granne"], 0),
+        (["Rätt A", "Rätt B"], 0),
+    ],
+)
+def test_swapped_headers_are_told_but_no_guessed_method(checked, usps, header, warnings):
+    centroid = [297, 259, 145, 131, 150, 123, 143, 117, 128, 141]
+    nearest = [355, 255, 183, 154, 182, 145, 164, 139, 148, 169]
+    opening = "## Resultat\n\nTabell 1: Antal rätt, jämfört med centroidmetoden.\n"
+    assessment = checked(opening + by_class(header, centroid, nearest), usps)
+    assert [result.verdict for result in assessment.results] == ["correct", "correct"]
+    assert codes(assessment, "warning").count("other-method") == warnings

@@ -34,6 +34,9 @@ RESULTS = [
     ("Centroidmetoden skrev ut:\n\n```\n{}% Korrekta\n```", "81.415", "81.915"),
     ("Siffran 2 var svårast för centroidmetoden, med bara {} % rätt.", "73,2", "72,2"),
     ("Subspace classification got {}% of the 5s right.", "90.6", "91.9"),
+    ("Med d = 5 fick vi {} % och med d = 10 ökade det med 1,5 procentenheter.", "91,9", "95,9"),
+    ("Metoden klassar {} % av siffrorna rätt.", "93", "98"),
+    ("Treorna var svårast med {} % fel, och 12 treor klassades som femmor.", "13,3", "23,3"),
 ]
 
 NOT_RESULTS = [
@@ -86,6 +89,11 @@ NOT_RESULTS = [
     "Handledaren angav att centroidmetoden ska ge 81,9 % rätt.",
     "Tabell 2 visar att centroidmetoden gav 82 % till 98 % rätt.",
     "Eldén får 80, 86, 90 och 90,5 % rätt med 1, 2, 4 och 6 basbilder.",
+    "Vi studerade nollor.\n\n## Slutsats\n\nMetoden klassar 98 % av siffrorna rätt.",
+    "I bästa fall klassar metoden 98 % av siffrorna rätt.",
+    "Av åttorna blev 4,2 % fel och klassades som treor.",
+    "Av åttorna klassades 4,2 % fel som treor, och 2 åttor klassades som femmor.",
+    "Underrumsmetoden ligger 0,9 procentenheter ifrån det bästa resultatet 94,4 %.",
 ]
 
 
@@ -102,3 +110,33 @@ def test_a_result_is_checked(checked, usps, text, right, wrong):
 @pytest.mark.parametrize("text", NOT_RESULTS)
 def test_what_may_be_right_is_left_alone(checked, usps, text):
     assert flagged(checked(OPENING + text, usps)) == []
+
+
+def marks_of(assessment):
+    found = [one for one in assessment.findings if one.code == "report-numbers"]
+    return [(one.values["dim"], mark["right"]) for one in found for mark in one.values["marks"]]
+
+
+def test_a_sentence_with_no_d_is_held_to_the_main_one(checked, usps):
+    text = "Av 147 sjuor blev 18 fel.\n\n## Discussion\n\nMed d = 5 fick vi 91,9 % rätt."
+    assert marks_of(checked(OPENING + text, usps)) == [(10, 8)]
+
+
+def test_no_right_value_is_given_where_d_is_in_doubt(checked, usps):
+    text = "Sedan provade vi d = 5. Underrumsmetoden gav 96,9 % rätt totalt."
+    assert marks_of(checked(OPENING + text, usps)) == [(None, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("Med d = 5 fick vi 91,9 % rätt.", "“Med d = 5 fick vi 91,9 %”"),
+        ("Vi fick 1876 av 2007 rätt (93,5 %).", "“Vi fick 1876 av 2007 rätt (93,5 %)”"),
+        (
+            "Den beskrivna underrumsmetoden med d = 10 klassificerade till slut hela 93,5 % rätt.",
+            "“…underrumsmetoden med d = 10 klassificerade till slut hela 93,5 %”",
+        ),
+    ],
+)
+def test_a_sentence_is_quoted_in_whole_words_and_brackets(checked, usps, text, quoted):
+    assert any(quoted in str(result.source) for result in checked(OPENING + text, usps).results)
