@@ -25,7 +25,7 @@ lint: .venv/installed-dev
 
 bench: test-packages .venv/installed-dev
 	$(BIN)/python -m compileall -q grader reference
-	$(BIN)/python -m tests.benchmarks $(DATA) $(AREAS)
+	$(BIN)/python -u -m tests.benchmarks $(DATA) $(AREAS)
 
 lock: .venv/installed-dev
 	$(BIN)/uv pip compile -q --no-header --no-annotate --universal --python-version 3.11 \

@@ -14,7 +14,9 @@ SHIPPED = ("grader", "reference", "templates", "submissions")
 
 
 def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False, **options)
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, check=False, **options
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -29,14 +31,26 @@ def clone(tmp_path_factory):
             shutil.copy(ROOT / name, folder / name)
     run("git", "init", "-q", cwd=folder)
     run("git", "add", ".", cwd=folder)
-    run("git", "-c", "user.name=x", "-c", "user.email=x@example.org", "commit", "-qm", "x", cwd=folder)
+    run(
+        "git",
+        "-c",
+        "user.name=x",
+        "-c",
+        "user.email=x@example.org",
+        "commit",
+        "-qm",
+        "x",
+        cwd=folder,
+    )
     return folder
 
 
 def install(source, target):
     options = ("--no-deps", "--no-build-isolation", "--no-index", "--no-compile")
     run(sys.executable, "-m", "pip", "install", "-q", *options, "--target", target, source)
-    return {str(path.relative_to(target)) for path in (target / "grader").rglob("*") if path.is_file()}
+    return {
+        str(path.relative_to(target)) for path in (target / "grader").rglob("*") if path.is_file()
+    }
 
 
 def shipped_files(clone):
@@ -60,7 +74,9 @@ def test_a_wheel_has_one_name_and_runs_the_demo(clone, tmp_path):
     assert {top for top in tops if not top.endswith(".dist-info")} == {"grader"}
     assert install(wheel, tmp_path / "site") == shipped_files(clone)
     installed = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(tmp_path / "site")}}
-    where = run(sys.executable, "-c", "import grader.reference as r; print(r.__file__)", **installed)
+    where = run(
+        sys.executable, "-c", "import grader.reference as r; print(r.__file__)", **installed
+    )
     assert where.startswith(str(tmp_path / "site"))
     run(sys.executable, "-m", "grader", "demo", "sample", **installed)
     assert list((tmp_path / "sample").rglob("*.pdf"))

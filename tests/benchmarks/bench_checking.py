@@ -98,6 +98,28 @@ def check_commands(bench, name, data, problem, targets=(None, None)):
         "reference", "--data", data, "--dim", "1-30", runs=runs, before=clear_cache
     )
     yield Ratio(f"{name}: reference --dim 1-30, cold", sweep)
+    yield from other_commands(bench, name, data, folder)
+
+
+def other_commands(bench, name, data, folder):
+    """Each of the other commands once, on a class of six with exported results."""
+    for group in range(1, 7):
+        (folder / "download" / str(group)).mkdir(parents=True)
+        shutil.copy(folder / "right.mat", folder / "download" / str(group))
+    inside = folder / "course"
+    for where, *call in (
+        (folder, "draft", "right.mat", "--out", "draft", "--data", data),
+        (folder, "render", "draft/report.md"),
+        (folder, "oppose", "right.mat", "draft/report.pdf", "--out", "opposition", "--data", data),
+        (folder, "init", inside, "--data", data),
+        (inside, "collect", folder / "download"),
+        (inside, "grade"),
+        (inside, "status"),
+        (inside, "mark", "--all", "--pass"),
+        (inside, "pair"),
+        (inside, "export"),
+    ):
+        yield Ratio(f"{name}: {call[0]}", bench.grader(*call, runs=1, cwd=where))
 
 
 def measure(bench):

@@ -16,7 +16,7 @@ import numpy as np
 
 from grader.data.loading import load_dataset
 from grader.judge.answers import Answers
-from tests.benchmarks.bench_course import GROUPS, JOBS, bare_seconds, cold_grading, make_class
+from tests.benchmarks.bench_course import GROUPS, JOBS, cold_grading, make_class
 from tests.benchmarks.measuring import ONE_THREAD, Ratio
 from tests.support import ROOT
 
@@ -25,6 +25,10 @@ TEST = """import numpy as np
 given = np.load({arrays!r})
 predicted = classify(train(given["A"], given["labels"], 10), given["B"])
 assert (np.asarray(predicted) == given["right"]).all()
+"""
+RUN_ALONE = """import sys
+given = np.load(sys.argv[1])
+classify(train(given["A"], given["labels"], 10), given["B"])
 """
 OTTER_TEST = """from otter.test_files import test_case
 OK_FORMAT = False
@@ -137,4 +141,11 @@ def measure(bench):
         yield Ratio(f"{name}'s time over ours, 60 modules", times[name] / ours, "x")
     faster = min(times.values())
     yield Ratio("the faster peer's time over ours", faster / ours, "x", at_least=4)
-    yield Ratio("  over the students' bare code", faster / bare_seconds(course, bench.data), "x")
+    tools = Path(sys.executable).parent
+    alone, _ = in_parallel(
+        lambda job: [
+            run(tools, bench.scratch, "python", "-c", f"{module.read_text()}\n{RUN_ALONE}", arrays)
+            for module in modules[job::JOBS]
+        ]
+    )
+    yield Ratio("  the most that their code allows, in a fresh Python", faster / alone, "x")
