@@ -62,7 +62,7 @@ def test_a_stale_tab_cannot_overwrite_a_newer_mark(browser, desk, course):
     browser.press("p")
     browser.shows(".moment [role=alert]", "returned: Elsewhere.")
     assert [mark.state for mark in by_name(course)["1"].marks] == ["returned"]
-    assert browser.texts(".is-chosen .state") == ["waiting"]
+    assert browser.texts(".is-chosen .state") == ["waiting, no report"]
 
     browser.refresh()
     browser.press("p")
