@@ -236,12 +236,15 @@ def _has_usual_k(match: Match, claim: Claim) -> bool:
 
 
 def _name_cause(claim: Claim, found: list[Match], weak: bool) -> Explanation:
-    # A hint cannot rule out a sound method, but it can choose between mistakes that fit as well.
+    # Hints choose between causes that fit equally well.
     if not weak:
         found = [match for match in found if match.method == claim.method] or found
         found = [match for match in found if match.dim in claim.dim_hints] or found
-    elif any(not match.procedure.shifted for match in found):
-        found = [m for m in found if not (m.procedure.shifted and m.procedure.cause)]
+    else:
+        if len(claim.method_hints) == 1:
+            found = [match for match in found if match.method in claim.method_hints] or found
+        if any(not match.procedure.shifted for match in found):
+            found = [m for m in found if not (m.procedure.shifted and m.procedure.cause)]
     # Labels one too high leave so few right that figures cannot show a second mistake as well.
     if all(match.procedure.shifted for match in found):
         found = [match for match in found if not match.procedure.cause] or found

@@ -81,9 +81,15 @@ class Judge:
                 dim_hints=(*claim.dim_hints, *dims),
             )
             explained = explain_with_curves(hinted, self.answers)
-            is_about_the_run = len(proofs) == len(members) == 1 and _is_the_only_total(claim, weak)
-            if is_about_the_run and dims and not all(one.dim_is_told for one in explained):
-                explained = explain_with_curves(replace(hinted, dim=dims[0]), self.answers)
+            is_only = _is_the_only_total(claim, weak)
+            is_about_the_run = len(proofs) == len(members) == 1 and is_only
+            meant = self.settings.dim or (dims[0] if dims and is_about_the_run else None)
+            # A fit at another d than the one that is meant may well be luck, and excuses nothing.
+            is_lucky = any(
+                not one.dim_is_told and (is_only or one.may_be_variation) for one in explained
+            )
+            if meant and is_lucky and not claim.dim:
+                explained = explain_with_curves(replace(hinted, dim=meant), self.answers)
             members += explained
         alone = Company(members, self.answers)
         return Company([alone.in_context(one) for one in members], self.answers)

@@ -67,6 +67,9 @@ def best_fit(figures: Sequence[Figure], answers: Answers, likely: Sequence[Run] 
     fits: list[Fit] = []
     for reach in (answers.usual_dims, answers.most_dims):
         for method in METHODS if not fits else ("subspace",):
+            # On large data the neighbour search takes minutes, so the report must point to it.
+            if method == "nearest" and answers.is_large and likely and Run(method) not in likely:
+                continue
             outcome = answers.outcome(method, reach)
             gaps = outcome.gaps(reading)
             fits += [

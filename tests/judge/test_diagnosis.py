@@ -277,3 +277,12 @@ def test_two_classes_are_not_swapped_to_fit(course_data, saved):
     assert saved(vegetables, pred=3 - right, facit=3 - key).verdict == "correct"
     assert saved(vegetables, pred=3 - right, facit=key).verdict == "incorrect"
     assert codes(saved(vegetables, pred=3 - right)) == ["numbering-unknown", "no-results"]
+
+
+def test_a_wrong_total_is_held_to_the_required_method_and_d(usps, expected, saved):
+    causes = expected["usps_causes"]
+    for settings, key in (({"dim": 10}, "subspace_d10"), ({"methods": ("centroid",)}, "centroid")):
+        for name in ("truncated-training", "trained-on-test"):
+            assessment = saved(usps, settings, correct=causes[key][name]["correct"])
+            assert assessment.verdict == "incorrect"
+            assert name in assessment.results[0].candidates
