@@ -11,11 +11,11 @@ from grader.cli import options
 from grader.cli.context import Context, find_context
 from grader.cli.render import show_rendered
 from grader.cli.terminal import plain
-from grader.course.names import group_label, shown
+from grader.course.names import group_label
 from grader.documents.drafting import Authors
 from grader.documents.group_numbers import GROUP_WORD
 from grader.findings import Finding
-from grader.handin.files import open_hand_in
+from grader.handin.files import open_hand_in, shown
 from grader.judge.answers import Answers
 from grader.opposition import opposing, sides
 from grader.settings import Settings

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from grader.course.download import Parcel
-from grader.course.names import file_name, shown
+from grader.course.names import file_name
 from grader.course.versions import LONGEST_PATH, content_digest
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.handin.archives import Allowance, is_clutter
-from grader.handin.files import open_hand_in
+from grader.handin.files import open_hand_in, shown
 
 Files = dict[str, Path]
 DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".tex", ".md", ".rtf", ".pages")

@@ -21,7 +21,7 @@ from grader.course.gradebook import Gradebook
 from grader.course.grading import Progress
 from grader.course.layout import FOLDERS, Slot
 from grader.course.matching import Matcher
-from grader.course.names import natural_order, shown
+from grader.course.names import natural_order
 from grader.course.records import Version, slot_of
 from grader.course.times import now
 from grader.course.versions import (
@@ -35,7 +35,7 @@ from grader.course.versions import (
 )
 from grader.errors import Unreadable, UsageError
 from grader.findings import Finding, unreadable
-from grader.handin.files import open_hand_in
+from grader.handin.files import open_hand_in, shown
 
 
 @dataclass(frozen=True)

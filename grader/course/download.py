@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.names import group_label, shown
+from grader.course.names import group_label
 from grader.errors import Unreadable
 from grader.handin.archives import Allowance, is_clutter, unpack
+from grader.handin.files import shown
 
 DOWNLOAD_MB = 16_384
 DOWNLOAD_FILES = 200_000

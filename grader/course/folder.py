@@ -14,13 +14,14 @@ import msgspec
 from grader.course.config import Config, Kind, Times, read_config
 from grader.course.gradebook import Gradebook, locked, open_gradebook
 from grader.course.layout import CONFIG, FOLDERS, STARTER, Slot, course_around
-from grader.course.names import Directory, Group, group_key, natural_order, shown
+from grader.course.names import Directory, Group, group_key, natural_order
 from grader.course.roster import read_roster
 from grader.data.dataset import Dataset
 from grader.data.embedded import EMBEDDED
 from grader.data.loading import data_files, fingerprint, load_dataset
 from grader.errors import UsageError
 from grader.handin.archives import is_clutter
+from grader.handin.files import shown
 from grader.settings import Settings
 from grader.wording import TEMPLATES, Wording
 

@@ -8,7 +8,6 @@ from functools import cached_property
 
 from grader.documents import group_numbers
 from grader.documents.group_numbers import GROUP_WORD
-from grader.handin.files import shown as shown
 
 _LONGEST_FILE_NAME = 100
 

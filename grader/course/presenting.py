@@ -57,7 +57,7 @@ def differing_digits(assessment: Assessment, answers: Answers, most: int = 10) -
     from grader.documents.pictures import digit_uri
 
     problem = answers.problem
-    names = dict(zip(problem.classes.tolist(), answers.dataset.class_names, strict=True))
+    names = answers.dataset.names
     for result in assessment.results:
         dim = result.stated_dim or result.dim
         is_wrong = result.verdict == "incorrect" and not result.set_aside and result.differing

@@ -18,10 +18,11 @@ from grader.course.config import Kind
 from grader.course.folder import Course
 from grader.course.gradebook import Gradebook
 from grader.course.layout import FOLDERS, VERSIONS, Slot
-from grader.course.names import file_name, shown
+from grader.course.names import file_name
 from grader.course.records import Version, slot_of
 from grader.course.times import now
 from grader.handin.archives import MOST_PATH_PARTS, Allowance, is_clutter
+from grader.handin.files import shown
 from grader.settings import MEGABYTE
 
 # A file that changed this lately could change again without a new time stamp.
