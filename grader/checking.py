@@ -6,9 +6,10 @@ from grader.handin.files import HandIn
 from grader.judge.answers import Answers
 from grader.judge.judge import Judge
 from grader.judge.verdict import conclude
-from grader.reports import examination
+from grader.report import examination
 from grader.results import Assessment, Evidence
-from grader.runners import modules, scripts
+from grader.run import scripts
+from grader.run.python import modules
 from grader.settings import Settings
 
 

@@ -4,13 +4,13 @@ import filecmp
 from pathlib import Path
 
 from grader.case import Case
+from grader.claims.contents import Found, claims_in
+from grader.claims.provenance import Provenance
 from grader.errors import Unreadable
-from grader.extraction.contents import Found, claims_in
-from grader.extraction.scene import Scene
 from grader.findings import Source, unreadable
 from grader.handin.files import File
 from grader.isolation import isolated
-from grader.readers.formats import SUFFIXES, Reader, reader_for
+from grader.read.formats import SUFFIXES, Reader, reader_for
 from grader.results import Evidence
 from grader.settings import MEGABYTE
 
@@ -39,7 +39,9 @@ def examine(case: Case) -> Evidence:
             0 if file.suffix in _FROM_PYTHON or (is_python and file.suffix != ".mat") else 1
         )
         try:
-            found = _read(file, Scene(case.dataset, Source(file.name, first_index=first_index)))
+            found = _read(
+                file, Provenance(case.dataset, Source(file.name, first_index=first_index))
+            )
         except Unreadable as error:
             if file.suffix or error.reason != "not-text":
                 evidence += Evidence(findings=(unreadable(file.name, error),))
@@ -49,16 +51,16 @@ def examine(case: Case) -> Evidence:
     return evidence
 
 
-def _read(file: File, scene: Scene) -> Found:
+def _read(file: File, provenance: Provenance) -> Found:
     is_text = file.suffix not in (".mat", ".npy", ".npz", ".h5", ".hdf5")
     limit = LARGEST_TEXT_MB if is_text else LARGEST_FILE_MB
     if file.path.stat().st_size > limit * MEGABYTE:
         raise Unreadable("too-large", str(limit))
-    return isolated(_claims, reader_for(file.path), file.path, scene)
+    return isolated(_claims, reader_for(file.path), file.path, provenance)
 
 
-def _claims(reader: Reader, path: Path, scene: Scene) -> Found:
-    return claims_in(reader(path), scene)
+def _claims(reader: Reader, path: Path, provenance: Provenance) -> Found:
+    return claims_in(reader(path), provenance)
 
 
 def _is_a_copy_of_the_data(file: File, case: Case) -> bool:

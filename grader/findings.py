@@ -33,12 +33,14 @@ class Finding:
     """`code` is a key under [finding] in the wording, and `values` are plain JSON values.
 
     An error makes the hand-in incorrect, so it is only ever for what the group got wrong.
+    A question is a warning that a person must settle before the group is passed in bulk.
     """
 
     code: str
     severity: Severity
     values: dict[str, Any] = field(default_factory=dict)
     source: Source | None = None
+    question: bool = False
 
 
 def unreadable(file: str, error: Unreadable) -> Finding:

@@ -1,14 +1,15 @@
 """Claims once they have been weighed. All of it is plain data that msgspec can store as JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from grader.claims import Figure
+from grader.claims.claim import Accuracy
 from grader.findings import Finding, Source
 from grader.reference.problem import Method
 
 Kind = Literal["predictions", "confusion", "per-class", "total"]
 ResultVerdict = Literal["correct", "incorrect", "variation", "partial"]
+Proof = Literal["run", "export", "report"]
 Verdict = Literal["correct", "incorrect", "unchecked"]
 
 
@@ -19,7 +20,7 @@ class Mismatch:
     In a confusion matrix, `taken_for` is the cell's column and `figure.label` its row.
     """
 
-    figure: Figure
+    figure: Accuracy
     expected: float
     taken_for: int | None = None
 
@@ -56,7 +57,7 @@ class Result:
     differing: tuple[int, ...] = ()
     mismatches: tuple[Mismatch, ...] = ()
     # The printed or stored numbers that were weighed.
-    figures: tuple[Figure, ...] = ()
+    figures: tuple[Accuracy, ...] = ()
     # It is shown, and does not count: it comes from an abandoned draft, or from stale output.
     set_aside: bool = False
 
@@ -77,6 +78,8 @@ class Assessment:
     verdict: Verdict
     results: tuple[Result, ...]
     findings: tuple[Finding, ...]
+    # The strongest source of complete evidence for each proven method.
+    proof: dict[Method, Proof] = field(default_factory=dict)
 
 
 def best_result(results: tuple[Result, ...], method: Method) -> Result | None:

@@ -1,7 +1,7 @@
 import json
 import os
 
-from grader.demo import CORRECTED, EXAMPLES
+from grader.example_course import CORRECTED, EXAMPLES
 from tests.course.support import pdf_pages
 from tests.support import grader
 

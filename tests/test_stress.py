@@ -14,7 +14,7 @@ import psutil
 import pytest
 import scipy.io
 
-from tests.runners.test_modules import RIGHT, failing
+from tests.run.test_modules import RIGHT, failing
 from tests.support import ROOT
 
 NOBODY = 65534

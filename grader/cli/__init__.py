@@ -27,6 +27,7 @@ COMMANDS = {
     "export": "Write results, feedback and the class overview.",
     "serve": "Open the teacher's desk or the students' self-check in a browser.",
 }
+_FOR_ONE_HAND_IN = ("reference", "check", "draft", "render", "oppose")
 
 
 class _Commands(click.Group):
@@ -39,7 +40,8 @@ class _Commands(click.Group):
         # On matrices of this size more threads gain nothing, and on a busy machine they spin.
         # It must be said before numpy is imported.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        command: click.Command = importlib.import_module(f"grader.cli.{cmd_name}").command
+        user = "student" if cmd_name in _FOR_ONE_HAND_IN else "teacher"
+        command: click.Command = importlib.import_module(f"grader.cli.{user}.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -12,7 +12,7 @@ import msgspec
 
 from grader.course.times import parse_time
 from grader.errors import Unreadable, UsageError
-from grader.readers.text import decode
+from grader.read.text import decode
 from grader.reference.problem import Method
 from grader.settings import SECTIONS, Limits
 from grader.wording import LANGUAGES

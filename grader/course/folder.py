@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from grader.course.config import Config, Kind, Times, read_config
-from grader.course.gradebook import Gradebook, locked, open_gradebook
+from grader.course.gradebook.database import Gradebook, locked, open_gradebook
 from grader.course.layout import CONFIG, FOLDERS, STARTER, Slot, course_around
 from grader.course.names import Directory, Group, group_key, natural_order
 from grader.course.roster import read_roster

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from grader.course.gradebook.standing import Standing
 from grader.course.names import Directory, Group, Member
 from grader.course.roster import role_of
-from grader.course.standing import Standing
-from grader.course.tables import Table
+from grader.course.teacher_tables import Table
 
 _ROLES = ("group", "email", "id", "name", "first", "last")
 

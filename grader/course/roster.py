@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from grader.course.names import Group, Member, file_name, group_key, run_together, words
-from grader.course.tables import Table, find_tables, tidy
+from grader.course.teacher_tables import Table, find_tables, tidy
 from grader.errors import UsageError
 
 _ROLES = {

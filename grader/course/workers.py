@@ -19,7 +19,7 @@ from grader.course.folder import Course
 from grader.findings import Finding
 from grader.handin.files import HandIn
 from grader.results import Assessment
-from grader.runners.sandbox import ONE_THREAD
+from grader.run.sandbox.supervision import ONE_THREAD
 from grader.settings import Settings
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.data.dataset import Dataset, Part, Role
 from grader.errors import UsageError
-from grader.readers.variables import Variable
+from grader.read.arrays import NamedArray
 from grader.reference.problem import Ints, Problem, Samples, doubles
 
 Split = Literal["train", "test"]
@@ -28,7 +28,7 @@ _HOW_TO_NAME = (
 @dataclass(frozen=True, eq=False)
 class Stored:
     file: Path
-    variable: Variable
+    variable: NamedArray
 
     @property
     def values(self) -> Samples:

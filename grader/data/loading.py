@@ -17,7 +17,7 @@ from grader.errors import Unreadable, UsageError
 from grader.handin.archives import is_clutter
 from grader.handin.files import HandIn
 from grader.isolation import isolated
-from grader.readers.formats import reader_for
+from grader.read.formats import reader_for
 from grader.reference.problem import Problem
 from grader.settings import MEGABYTE
 
@@ -126,7 +126,7 @@ def _load(name: str, files: list[Path], strict: bool = True) -> Dataset:
         encoded = np.array(msgspec.json.encode(layout))
         return {"layout": encoded, **{key: getattr(problem, key) for key in _ARRAYS}}
 
-    arrays = cached(f"data {content} {code_version('grader.data', 'grader.readers')}", compute)
+    arrays = cached(f"data {content} {code_version('grader.data', 'grader.read')}", compute)
     layout = msgspec.json.decode(arrays.pop("layout").item(), type=_Layout)
     problem = Problem(
         **arrays,

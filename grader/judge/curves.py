@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from grader.claims import Claim, Confidence, Figure, Figures, Reading
+from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence, Reading
+from grader.claims.precision import count_range, share_of
 from grader.judge.answers import Answers
 from grader.judge.explanation import Explanation, explain
-from grader.judge.precision import count_range, share_of
 from grader.judge.search import Match, Procedure, can_give, other_procedures, reference
 
 TELLING_POINTS = 3
@@ -15,7 +15,7 @@ def explain_with_curves(claim: Claim, answers: Answers) -> list[Explanation]:
     """One explanation, or one for each point if the claim is best read as a curve."""
     is_scratch = claim.confidence == Confidence.POSSIBLE
     readings = [r for r in claim.readings if not is_scratch or _could_match(r, answers)]
-    curves = [r for r in readings if isinstance(r, Figures) and r.figures[0].dim]
+    curves = [r for r in readings if isinstance(r, Accuracies) and r.figures[0].dim]
     plain = tuple(reading for reading in readings if reading not in curves)
     otherwise = [explain(replace(claim, readings=plain), answers)] if plain else []
     status = otherwise[0].status if otherwise else None
@@ -47,7 +47,7 @@ def explain_with_curves(claim: Claim, answers: Answers) -> list[Explanation]:
 
 
 def _by_one_cause(
-    claim: Claim, curves: list[Figures], reach: int, answers: Answers
+    claim: Claim, curves: list[Accuracies], reach: int, answers: Answers
 ) -> list[Explanation]:
     fitting = [
         (procedure, curve)
@@ -73,23 +73,23 @@ def _by_one_cause(
 
 def _could_match(reading: Reading, answers: Answers) -> bool:
     """A quick test that spares most scratch arrays the search: counts, or else high shares."""
-    if not isinstance(reading, Figures):
+    if not isinstance(reading, Accuracies):
         return True
     sized = [(figure, answers.problem.test_size(figure.label)) for figure in reading.figures]
     may_be_miscounted = not reading.figures[0].dim and all(share_of(*pair) > 0.5 for pair in sized)
     return may_be_miscounted or 2 * sum(bool(count_range(*pair)) for pair in sized) > len(sized)
 
 
-def _reach(curve: Figures) -> int:
+def _reach(curve: Accuracies) -> int:
     return max(point.dim or 1 for point in curve.figures)
 
 
-def _points_on(procedure: Procedure, curve: Figures) -> int:
+def _points_on(procedure: Procedure, curve: Accuracies) -> int:
     gaps = procedure.outcome.gaps(curve, procedure.miscount)
     runs = [(point.dim or 1) - 1 for point in curve.figures]
     usable = procedure.usable_runs
     return sum(run < len(gaps) and usable[run] and not gaps[run, at] for at, run in enumerate(runs))
 
 
-def _at(claim: Claim, point: Figure) -> Claim:
-    return replace(claim, readings=(Figures((point,)),), method="subspace", dim=point.dim)
+def _at(claim: Claim, point: Accuracy) -> Claim:
+    return replace(claim, readings=(Accuracies((point,)),), method="subspace", dim=point.dim)

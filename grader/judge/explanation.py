@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from grader.claims import Claim, Confidence, Confusion, Figures, Predictions, Reading
+from grader.claims.claim import Accuracies, Claim, Confidence, Confusion, Predictions, Reading
+from grader.claims.precision import count_range, is_coarse, is_sharp
 from grader.judge.answers import Answers
-from grader.judge.precision import count_range, is_coarse, is_sharp
 from grader.judge.search import (
     Match,
     Procedure,
@@ -79,7 +79,7 @@ class Explanation:
 
 
 def is_weak(reading: Reading, classes: int) -> bool:
-    if isinstance(reading, Figures):
+    if isinstance(reading, Accuracies):
         labels = {figure.label for figure in reading.figures} - {None}
         return len(labels) < min(TELLING_FIGURES, classes)
     return not isinstance(reading, Confusion) and len(reading.samples) < TELLING_SAMPLES
@@ -129,7 +129,7 @@ def _explain_by(claim: Claim, methods: list[Method], weak: bool, answers: Answer
 
 def _without_guessed_classes(claim: Claim) -> Claim:
     def labels(reading: Reading) -> set[int | None]:
-        return {f.label for f in reading.figures} if isinstance(reading, Figures) else set()
+        return {f.label for f in reading.figures} if isinstance(reading, Accuracies) else set()
 
     first = labels(claim.readings[0])
     return replace(claim, readings=tuple(one for one in claim.readings if labels(one) == first))
@@ -183,7 +183,7 @@ def _right_matches(
 def is_complete(reading: Reading, answers: Answers) -> bool:
     problem = answers.problem
     tested = set(problem.classes[problem.test_sizes > 0].tolist())
-    if isinstance(reading, Figures):
+    if isinstance(reading, Accuracies):
         return tested <= {figure.label for figure in reading.figures if not is_coarse(figure)}
     if isinstance(reading, Confusion):
         return tested <= set(reading.labels.tolist())
@@ -258,7 +258,7 @@ def _is_no_count(match: Match) -> bool:
     """A miscount that reproduces, to many digits, a total that no count gives, is no luck."""
     reading, size = match.reading, len(match.procedure.outcome.truth)
     return bool(match.procedure.miscount) and (
-        isinstance(reading, Figures)
+        isinstance(reading, Accuracies)
         and all(is_sharp(f, 10 * size) and not count_range(f, size) for f in reading.figures)
     )
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from grader.claims.precision import decimals_of, is_count
 from grader.data.dataset import Dataset
 from grader.findings import Finding, Severity
-from grader.judge.precision import decimals_of, is_count
 from grader.reference.catalogue import OFF_BY_ONE
 from grader.results import Mismatch, Result
 

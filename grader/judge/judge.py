@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader.claims import Claim, Confidence, Figures, Intermediate, Predictions
+from grader.claims.claim import Accuracies, Claim, Confidence, Intermediate, Predictions
 from grader.findings import Finding
 from grader.judge.answers import Answers
 from grader.judge.curves import explain_with_curves
@@ -110,7 +110,7 @@ class Judge:
             return "variation" if one.may_be_variation else "incorrect"
         if is_complete(one.reading, self.answers):
             return "correct"
-        has_total = isinstance(one.reading, Figures) and any(
+        has_total = isinstance(one.reading, Accuracies) and any(
             figure.label is None for figure in one.reading.figures
         )
         if not has_total or not one.dim_is_told:
@@ -147,7 +147,7 @@ def _is_the_only_total(claim: Claim, weak: list[Claim]) -> bool:
 
 
 def _may_be_for_other_data(one: Explanation, answers: Answers) -> bool:
-    if isinstance(one.reading, Figures):
+    if isinstance(one.reading, Accuracies):
         return one.status != "right" and not one.cause
     is_reproduced = one.status == "right" or (one.cause and not one.match.procedure.shifted)
     return not is_reproduced and not is_complete(one.reading, answers)

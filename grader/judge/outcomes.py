@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from grader.claims import Confusion, Figures, Hits, Predictions, Reading
-from grader.judge.precision import count_range, share_of, share_range
+from grader.claims.claim import Accuracies, Confusion, Hits, Predictions, Reading
+from grader.claims.precision import count_range, share_of, share_range
 from grader.reference import Decisions, score
 from grader.reference.catalogue import Miscount
 from grader.reference.problem import Flags, Floats, Ints, count_labels
@@ -82,7 +82,7 @@ class Outcome:
 
     def distance(self, reading: Reading, miscount: Miscount | None = None) -> Floats:
         """For each run, about how many samples separate it from the reading. 0 is a match."""
-        if isinstance(reading, Figures):
+        if isinstance(reading, Accuracies):
             return np.asarray(self.gaps(reading, miscount).sum(axis=1))
         if isinstance(reading, Confusion):
             rows = np.searchsorted(self.classes, reading.labels)
@@ -104,7 +104,7 @@ class Outcome:
         can_hit = self.decisions.accepts(reading.samples, truth)
         return np.where(reading.hits, can_hit, can_miss[:, reading.samples])
 
-    def may_give(self, reading: Figures) -> bool:
+    def may_give(self, reading: Accuracies) -> bool:
         """A quick test that each figure is within what some run gives."""
         columns, _, first, last = _laid_out(reading, self._sizes_by_label)[:4].tolist()
         lowest, highest = self._extremes
@@ -117,7 +117,7 @@ class Outcome:
     def _extremes(self) -> tuple[list[int], list[int]]:
         return self.rights[0].min(axis=0).tolist(), self.rights[2].max(axis=0).tolist()
 
-    def gaps(self, reading: Figures, miscount: Miscount | None = None) -> Floats:
+    def gaps(self, reading: Accuracies, miscount: Miscount | None = None) -> Floats:
         """(runs, figures), in samples"""
         columns, sizes, first, last, lowest, highest, face = _laid_out(
             reading, self._sizes_by_label
@@ -140,7 +140,7 @@ class Outcome:
 
 
 @lru_cache(maxsize=1024)
-def _laid_out(reading: Figures, sizes: tuple[tuple[int | None, int], ...]) -> Floats:
+def _laid_out(reading: Accuracies, sizes: tuple[tuple[int | None, int], ...]) -> Floats:
     """What each figure allows, worked out once for all the procedures that it is held against."""
     places = {label: (column, size) for column, (label, size) in enumerate(sizes)}
     rows = []

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.claims import Confusion, Figure, Figures, Hits, Predictions
+from grader.claims.claim import Accuracies, Accuracy, Confusion, Hits, Predictions
+from grader.claims.precision import count_range, in_unit, share_of
 from grader.judge.answers import Answers
 from grader.judge.explanation import Explanation
-from grader.judge.precision import count_range, in_unit, share_of
 from grader.judge.search import Match, reference
 from grader.reference import Method, score
 from grader.reference.problem import Ints
@@ -35,7 +35,7 @@ def to_result(explanation: Explanation, verdict: ResultVerdict, answers: Answers
     )
     right = None if explanation.status == "right" else _right_run(result, match, answers)
     reading = match.reading
-    if isinstance(reading, Figures):
+    if isinstance(reading, Accuracies):
         return _with_figures(result, reading.figures, match, right)
     if isinstance(reading, Confusion):
         return _with_confusion(result, reading, answers.problem.classes, right)
@@ -51,7 +51,7 @@ def _method_and_dim(explanation: Explanation) -> tuple[Method | None, int | None
         told = match.dim if explanation.dim_is_told else None
         return (match.method, told) if is_hinted else (None, None)
     if not is_hinted and len({other.method for other in fitting}) > 1:
-        is_total = explanation.status == "right" and isinstance(match.reading, Figures)
+        is_total = explanation.status == "right" and isinstance(match.reading, Accuracies)
         if not (is_total and match.dim is None):
             return None, None
     if match.method != "subspace":
@@ -114,7 +114,7 @@ def _with_confusion(
         expected = np.clip(reading.counts, low, high)
         mismatches = [
             Mismatch(
-                Figure(float(reading.counts[row, column]), 1, "right", int(reading.labels[row])),
+                Accuracy(float(reading.counts[row, column]), 1, "right", int(reading.labels[row])),
                 float(expected[row, column]),
                 int(classes[column]),
             )
@@ -132,7 +132,7 @@ def _with_confusion(
 
 
 def _with_figures(
-    result: Result, figures: tuple[Figure, ...], match: Match, right: Match | None
+    result: Result, figures: tuple[Accuracy, ...], match: Match, right: Match | None
 ) -> Result:
     outcome = match.procedure.outcome
     counts = {figure.label: _count(figure, match) for figure in figures}
@@ -152,23 +152,23 @@ def _with_figures(
     )
 
 
-def _count(figure: Figure, match: Match) -> int:
+def _count(figure: Accuracy, match: Match) -> int:
     """Where rounding leaves several counts open, the one closest to the matching run's."""
     outcome = match.procedure.outcome
     size = outcome.size(figure.label)
     possible = count_range(figure, size)
     if not possible:
         return round(share_of(figure, size) * size)
-    fits = not outcome.gaps(Figures((figure,)))[match.run, 0]
+    fits = not outcome.gaps(Accuracies((figure,)))[match.run, 0]
     nearest = outcome.right(match.run, figure.label) if fits else share_of(figure, size) * size
     return int(np.clip(round(nearest), possible[0], possible[-1]))
 
 
-def _mismatches(figures: tuple[Figure, ...], right: Match) -> list[Mismatch]:
+def _mismatches(figures: tuple[Accuracy, ...], right: Match) -> list[Mismatch]:
     outcome = right.procedure.outcome
     return [
         Mismatch(f, in_unit(outcome.right(right.run, f.label), outcome.size(f.label), f.unit))
-        for f, gap in zip(figures, outcome.gaps(Figures(figures))[right.run], strict=True)
+        for f, gap in zip(figures, outcome.gaps(Accuracies(figures))[right.run], strict=True)
         if gap
     ]
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.claims import Claim, Figures, Predictions, Reading
+from grader.claims.claim import Accuracies, Claim, Predictions, Reading
+from grader.claims.precision import is_count
 from grader.judge.answers import Answers
 from grader.judge.outcomes import Outcome
-from grader.judge.precision import is_count
 from grader.reference import Method
 from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE, VARIATIONS, Miscount
 from grader.reference.problem import Flags
@@ -86,7 +86,7 @@ def other_procedures(answers: Answers, method: Method, dim: int | None) -> Itera
 def can_give(procedure: Procedure, reading: Reading) -> bool:
     """A miscount is a wrong way to work out a share, so it needs a share of its own kind."""
     miscount = procedure.miscount
-    if not isinstance(reading, Figures):
+    if not isinstance(reading, Accuracies):
         return miscount is None
     if miscount is None:
         return procedure.outcome.may_give(reading)

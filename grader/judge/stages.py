@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from grader.claims import Intermediate
+from grader.claims.claim import Intermediate
 from grader.findings import Finding
 from grader.judge.answers import Answers
 from grader.reference import Method, fit_centroids, fit_subspaces

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.claims import Confidence, Figures, Hits, Predictions
+from grader.claims.claim import Accuracies, Confidence, Hits, Predictions
+from grader.claims.precision import count_range, is_count, is_round, is_sharp
 from grader.judge.answers import Answers
 from grader.judge.explanation import NEAR_MISS, Explanation, is_complete
 from grader.judge.outcomes import Outcome
-from grader.judge.precision import count_range, is_count, is_round, is_sharp
 from grader.judge.search import Match, Procedure, matches
 from grader.reference import Decisions, Method
 from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE
@@ -47,7 +47,7 @@ class Company:
         if one.status == "right":
             if (
                 self._tested_a_part
-                and isinstance(one.reading, Figures)
+                and isinstance(one.reading, Accuracies)
                 and one.is_weak
                 and all(map(is_round, one.reading.figures))
             ):
@@ -66,7 +66,7 @@ class Company:
                 return False
             if confidence < Confidence.STATED and one.claim.source.origin in FROM_A_RUN:
                 return any(echo(other, one) for other in self.members)
-        if isinstance(one.reading, Figures) and one.status == "unknown" and self._tested_a_part:
+        if isinstance(one.reading, Accuracies) and one.status == "unknown" and self._tested_a_part:
             return False
         if confidence == Confidence.STATED:
             return not self._is_runner_up(one)
@@ -83,7 +83,7 @@ class Company:
 
     def _weak_counts(self, one: Explanation) -> bool:
         claim, reading = one.claim, one.reading
-        if not isinstance(reading, Figures):
+        if not isinstance(reading, Accuracies):
             return False
         if one.cause and (one.match.procedure.miscount or claim.confidence > Confidence.POSSIBLE):
             return True
@@ -107,7 +107,7 @@ class Company:
 
     def in_context(self, one: Explanation) -> Explanation:
         """A figure read beside the predictions that it was worked out from."""
-        if not isinstance(one.reading, Figures) or (one.status == "right" and not one.is_weak):
+        if not isinstance(one.reading, Accuracies) or (one.status == "right" and not one.is_weak):
             return one
         if one.status == "right" and one.dim_is_told:
             return one
@@ -152,7 +152,7 @@ def echo(figure: Explanation, whole: Explanation) -> Match | None:
     """How a claim of figures follows from another claim's predictions or hits, if it does."""
     reading, outcome = whole.reading, whole.match.procedure.outcome
     claim = figure.claim
-    if not (isinstance(figure.reading, Figures) and isinstance(reading, Predictions | Hits)):
+    if not (isinstance(figure.reading, Accuracies) and isinstance(reading, Predictions | Hits)):
         return None
     if len(reading.samples) != len(outcome.truth) or whole.status == "open":
         return None
@@ -167,7 +167,7 @@ def echo(figure: Explanation, whole: Explanation) -> Match | None:
     counted = Procedure(whole.match.method, Outcome(own, outcome.truth, outcome.classes))
     miscounts = MISCOUNTS if isinstance(reading, Predictions) else ()
     ways = [counted, *(replace(counted, miscount=miscount) for miscount in miscounts)]
-    plain = tuple(r for r in claim.readings if isinstance(r, Figures) and not r.figures[0].dim)
+    plain = tuple(r for r in claim.readings if isinstance(r, Accuracies) and not r.figures[0].dim)
     return next(iter(matches(replace(claim, readings=plain or claim.readings), ways)), None)
 
 
@@ -176,7 +176,7 @@ def _is_a_damaged_result(one: Explanation) -> bool:
     reading, match = one.reading, one.match
     if isinstance(reading, Predictions):
         return one.status == "explained" or match.distance <= NEAR_MISS * len(reading.samples)
-    if not isinstance(reading, Figures) or one.status == "explained":
+    if not isinstance(reading, Accuracies) or one.status == "explained":
         return bool(match.procedure.miscount)
     wrong = np.count_nonzero(match.procedure.outcome.gaps(reading)[match.run])
     return bool(wrong <= len(reading.figures) / 5)
@@ -184,7 +184,7 @@ def _is_a_damaged_result(one: Explanation) -> bool:
 
 def _covers_part(one: Explanation, answers: Answers) -> bool:
     if (
-        isinstance(one.reading, Figures)
+        isinstance(one.reading, Accuracies)
         or one.is_weak
         or one.claim.confidence == Confidence.POSSIBLE
     ):
@@ -194,7 +194,7 @@ def _covers_part(one: Explanation, answers: Answers) -> bool:
 
 def _is_no_accident(one: Explanation) -> bool:
     """Whether an unnamed value that equals a right answer is too exact to do so by chance."""
-    if not one.is_weak or not isinstance(one.reading, Figures):
+    if not one.is_weak or not isinstance(one.reading, Accuracies):
         return not one.is_weak
     size = len(one.match.procedure.outcome.truth)
     return all(

@@ -6,18 +6,18 @@ from dataclasses import replace
 
 from grader.course.config import Config
 from grader.course.folder import Course
-from grader.course.versions import refresh
+from grader.course.intake.versions import refresh
 from grader.data.dataset import Dataset
 from grader.settings import Settings
-from grader.web.desk import WORKERS, Desk
-from grader.web.student_jobs import Rules, prepare
-from grader.web.students import Capacity, SelfCheck
+from grader.web.desk.desk_app import WORKERS, Desk
+from grader.web.selfcheck.student_jobs import Rules, prepare
+from grader.web.selfcheck.students import Capacity, SelfCheck
 from grader.web.workers import Workers
 
 
 @contextmanager
 def open_desk(course: Course, language: str | None = None, trust: bool = False) -> Iterator[Desk]:
-    from grader.web import desk_jobs, reviewing, transfers
+    from grader.web.desk import desk_jobs, reviewing, transfers
 
     with closing(Workers(WORKERS, desk_jobs.prepare)) as workers:
         desk = Desk(course, workers, language, trust)

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from grader.documents.pictures import data_uri
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.handin.files import File, HandIn
-from grader.reports import outline
+from grader.report import outline
 from grader.results import Assessment
-from grader.runners.code_text import code_of
+from grader.run.code_text import code_of
 from grader.wording import Wording
+from grader.write.figures.pictures import data_uri
 
 MOST_PAGES = 6
 PAGE_WIDTH = 1200
@@ -70,7 +70,7 @@ class Listing:
 
 def report_in(hand_in: HandIn, assessment: Assessment | None) -> File | None:
     """The file that the check took as the report, or else the likeliest document."""
-    from grader.reports.reading import SUFFIXES
+    from grader.read.documents.document_formats import SUFFIXES
 
     taken = outline.report_file(assessment.findings) if assessment else None
     documents = [file for suffix in SUFFIXES for file in hand_in.with_suffix(suffix)]
@@ -135,7 +135,7 @@ def _lines_of(file: File) -> list[str]:
 
 
 def _pictured(file: File, assessment: Assessment | None, wording: Wording) -> Report:
-    from grader.reports.highlight import highlighted, page_pictures
+    from grader.report.highlight import highlighted, page_pictures
 
     is_marked = bool(assessment and outline.report_file(assessment.findings) == file.name)
     with tempfile.TemporaryDirectory() as scratch:
@@ -156,8 +156,8 @@ def _is_drawn(finding: Finding) -> bool:
 
 
 def _as_text(file: File) -> Report:
-    from grader.reports.document import Table
-    from grader.reports.reading import read_document
+    from grader.read.documents.document import Table
+    from grader.read.documents.document_formats import read_document
 
     found = read_document(file.path).blocks
     blocks = tuple(

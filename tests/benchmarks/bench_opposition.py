@@ -6,10 +6,10 @@ import scipy.io
 
 from grader.course.folder import create_course
 from grader.data.loading import load_dataset
-from grader.documents.drafting import Authors, draft
 from grader.judge.answers import Answers
 from grader.settings import Settings
 from grader.wording import Wording
+from grader.write.draft.drafting import Authors, draft
 from tests.benchmarks.measuring import Ratio
 from tests.support import assess
 

@@ -3,8 +3,8 @@
 from grader.data.loading import load_dataset
 from grader.judge.answers import Answers
 from tests.benchmarks.measuring import Ratio
-from tests.reports import samples
-from tests.reports.producers import Report, produce
+from tests.report import samples
+from tests.report.producers import Report, produce
 
 FILLER = "Varje testbild jämförs med alla klasser, och resultatet sparas i en tabell. " * 12
 

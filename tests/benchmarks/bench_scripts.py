@@ -3,7 +3,7 @@
 import shutil
 
 from tests.benchmarks.measuring import ONE_THREAD, Ratio, seconds
-from tests.runners.hand_ins import CENTROID, DOUBLE_LOOP
+from tests.run.hand_ins import CENTROID, DOUBLE_LOOP
 
 
 def measure(bench):

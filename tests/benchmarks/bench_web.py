@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import scipy.io
 
-from grader.course import marking
 from grader.course.folder import create_course, open_course
-from grader.course.grading import grade
-from grader.course.records import Version
-from grader.course.standing import standings
-from grader.course.versions import refresh
+from grader.course.gradebook import marking
+from grader.course.gradebook.grading import grade
+from grader.course.gradebook.records import Version
+from grader.course.gradebook.standing import standings
+from grader.course.intake.versions import refresh
 from grader.data.loading import load_dataset
 from grader.judge.answers import Answers
 from tests.benchmarks.measuring import Ratio

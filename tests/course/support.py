@@ -6,7 +6,7 @@ import zipfile
 import pypdfium2
 
 from grader.course.folder import create_course, open_course
-from grader.course.standing import standings
+from grader.course.gradebook.standing import standings
 
 MODULE = """import numpy as np
 

@@ -7,22 +7,22 @@ import zipfile
 import openpyxl
 import pytest
 
-from grader.course import marking
-from grader.course.exporting import export
-from grader.course.feedback import feedback_pdf, feedback_zip
+from grader.course.export.exporting import export
+from grader.course.export.feedback import feedback_pdf, feedback_zip
+from grader.course.export.overview import overview_html
+from grader.course.export.platform_grades import fill_in
+from grader.course.export.result_sheets import results_csv, results_xlsx
+from grader.course.export.similarity import similar_code
 from grader.course.folder import create_course
-from grader.course.grading import grade
-from grader.course.overview import overview_html
-from grader.course.platform_grades import fill_in
-from grader.course.results import results_csv, results_xlsx
-from grader.course.review import Review, review
-from grader.course.similarity import similar_code
-from grader.course.standing import standings
-from grader.course.versions import refresh
-from grader.documents.pdf import typeset
+from grader.course.gradebook import marking
+from grader.course.gradebook.grading import grade
+from grader.course.gradebook.review import Review, review
+from grader.course.gradebook.standing import standings
+from grader.course.intake.versions import refresh
 from grader.errors import UsageError
 from grader.findings import Finding
 from grader.results import Assessment
+from grader.write.render.html_to_pdf import typeset
 from tests.course.support import MODULE, by_name, make_course, pdf_pages, predictions, write
 
 ROSTER = """group,members,email

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grader.course import marking
-from grader.course.feedback import feedback_pdf
-from grader.course.review import review
-from grader.course.standing import standings
+from grader.course.export.feedback import feedback_pdf
+from grader.course.gradebook import marking
+from grader.course.gradebook.review import review
+from grader.course.gradebook.standing import standings
 from tests.course.support import make_course, pdf_pages, write
 from tests.support import grader
 

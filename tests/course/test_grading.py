@@ -11,9 +11,9 @@ import psutil
 import pytest
 import scipy.io
 
-from grader.course import grading
 from grader.course.folder import create_course
-from grader.course.grading import Grading, grade
+from grader.course.gradebook import grading
+from grader.course.gradebook.grading import Grading, grade
 from grader.errors import UsageError
 from grader.isolation import isolated
 from grader.results import Assessment
@@ -93,7 +93,7 @@ def test_each_entry_is_a_group_whatever_it_is(tmp_path, digits):
 
 def test_only_what_changed_is_checked_again(tmp_path, digits, monkeypatch):
     course = make_course(tmp_path, roster="group,track\n1,\n2,")
-    monkeypatch.setattr("grader.course.versions.SETTLED_SECONDS", 0)
+    monkeypatch.setattr("grader.course.intake.versions.SETTLED_SECONDS", 0)
     folder = write(tmp_path / "submissions", {f"{n}/p.csv": predictions(digits) for n in (1, 2)})
     assert grade(course) == Grading(2, 0)
     os.utime(folder / "1" / "p.csv")

@@ -1,11 +1,11 @@
 import pytest
 
-from grader.course import marking
-from grader.course.collecting import collect
-from grader.course.grading import grade
-from grader.course.overview import overview_html
-from grader.course.presenting import collected_lines
-from grader.course.standing import standings
+from grader.course.export.overview import overview_html
+from grader.course.export.presenting import collected_lines
+from grader.course.gradebook import marking
+from grader.course.gradebook.grading import grade
+from grader.course.gradebook.standing import standings
+from grader.course.intake.collecting import collect
 from tests.course.support import by_name, download, make_course, predictions, tree, write
 from tests.support import grader
 

@@ -1,11 +1,11 @@
 import pytest
 
-from grader.course import marking
 from grader.course.folder import open_course
-from grader.course.grading import grade, outdated
-from grader.course.records import Pairing
-from grader.course.review import review
-from grader.course.standing import standings
+from grader.course.gradebook import marking
+from grader.course.gradebook.grading import grade, outdated
+from grader.course.gradebook.records import Pairing
+from grader.course.gradebook.review import review
+from grader.course.gradebook.standing import standings
 from grader.errors import UsageError
 from tests.course.support import by_name, configure, make_course, predictions, verdicts, write
 from tests.support import grader

@@ -3,10 +3,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from grader.course import marking
-from grader.course.collecting import collect
-from grader.course.hand_in_times import read_times, record_times
-from grader.course.standing import feedback_due, standings, unused_settings
+from grader.course.gradebook import marking
+from grader.course.gradebook.standing import feedback_due, standings, unused_settings
+from grader.course.intake.collecting import collect
+from grader.course.intake.hand_in_times import read_times, record_times
 from grader.course.times import after_working_days, parse_time
 from tests.course.support import by_name, configure, download, make_course, write
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from grader.course.folder import open_course
-from grader.course.grading import grade
+from grader.course.gradebook.grading import grade
 from tests.course.support import MODULE, make_course, predictions, write
 from tests.web.support import EXAMPLES, MARKUP, Browser, serving
 

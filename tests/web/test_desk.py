@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from grader.course.versions import refresh
+from grader.course.intake.versions import refresh
 from grader.wording import Wording
 from tests.course.support import by_name, configure, pdf_pages, predictions, write, zipped
 from tests.support import grader

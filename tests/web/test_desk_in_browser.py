@@ -5,7 +5,7 @@ import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
-from grader.course import marking
+from grader.course.gradebook import marking
 from tests.course.support import by_name, download, pdf_pages, predictions, write
 from tests.web.conftest import BROKEN
 from tests.web.support import MARKUP

@@ -1,0 +1,85 @@
+"""grader check"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from rich.console import Console
+
+from grader.checking import check
+from grader.cli import options
+from grader.cli.context import find_context
+from grader.cli.terminal import print_json, show_assessment
+from grader.errors import Unreadable, UsageError
+from grader.findings import unreadable
+from grader.handin.files import HandIn, open_hand_in
+from grader.judge.answers import Answers
+from grader.reference import Method
+from grader.report.outline import report_file
+from grader.results import Assessment
+from grader.summary import as_json as to_json
+from grader.wording import Wording
+
+EXIT_STATUS = {"correct": 0, "incorrect": 1, "unchecked": 3}
+
+
+@click.command()
+@click.argument("path", type=options.EXISTING)
+@options.data
+@options.method
+@click.option("--dim", type=click.IntRange(min=1), help="The d that the hand-in is meant to use.")
+@click.option(
+    "--highlight",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.pdf",
+    help="Write a copy of the report with each finding marked where it stands.",
+)
+@options.time_limit
+@options.trust
+@options.language
+@options.as_json
+def command(
+    path: Path,
+    data: str | None,
+    methods: tuple[Method, ...],
+    dim: int | None,
+    highlight: Path | None,
+    time_limit: float | None,
+    trust: bool,
+    language: str | None,
+    as_json: bool,
+) -> None:
+    """Check one hand-in: a file, a folder or a zip.
+
+    Exits with 0 if it is correct, 1 if it is incorrect, and 3 if that could not be told.
+    """
+    context = find_context(path, data, language)
+    settings = options.with_code_options(context.settings, trust, time_limit)
+    settings = replace(settings, methods=methods or settings.methods, dim=dim or settings.dim)
+    with open_hand_in(path) as hand_in:
+        assessment = check(hand_in, Answers(context.dataset(hand_in)), settings)
+        if as_json:
+            print_json(to_json(assessment, context.wording))
+        else:
+            show_assessment(assessment, context.wording, Console())
+        if highlight:
+            _write_highlighted(highlight, hand_in, assessment, context.wording)
+    sys.exit(EXIT_STATUS[assessment.verdict])
+
+
+def _write_highlighted(
+    target: Path, hand_in: HandIn, assessment: Assessment, wording: Wording
+) -> None:
+    from grader.report.highlight import highlighted
+
+    taken = report_file(assessment.findings)
+    report = next((file for file in hand_in.with_suffix(".pdf") if file.name == taken), None)
+    if report is None:
+        raise UsageError("--highlight needs a readable report as PDF, and this hand-in has none.")
+    if target.exists() and target.samefile(report.path):
+        raise UsageError(f"{target} is the report itself. Give --highlight another name.")
+    try:
+        target.write_bytes(highlighted(report.path, assessment, wording))
+    except Unreadable as error:
+        raise UsageError(wording.located(unreadable(report.name, error))) from error

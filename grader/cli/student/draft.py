@@ -1,0 +1,81 @@
+"""grader draft"""
+
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from rich.console import Console
+
+from grader.checking import check
+from grader.cli import options
+from grader.cli.context import find_context
+from grader.cli.student.render import show_rendered
+from grader.cli.terminal import plain, show_finding
+from grader.handin.files import open_hand_in
+from grader.judge.answers import Answers
+from grader.reference import Method
+from grader.write.draft import drafting
+from grader.write.draft.number_check import recorded_data
+
+
+@click.command()
+@click.argument("path", type=options.EXISTING)
+@click.option("--out", "folder", type=options.FOLDER, required=True, help="The report's folder.")
+@options.data
+@click.option("--group", metavar="N", help="The group's number. Modulo 10, it is the own class.")
+@click.option("--members", metavar="NAMES", multiple=True, help="May be given more than once.")
+@click.option("--programme", metavar="NAME", help="The study programme.")
+@options.method
+@click.option("--dim", type=click.IntRange(min=1), help="The d to show, if you have tried several.")
+@options.time_limit
+@options.trust
+@options.language
+def command(
+    path: Path,
+    folder: Path,
+    data: str | None,
+    group: str | None,
+    members: tuple[str, ...],
+    programme: str | None,
+    methods: tuple[Method, ...],
+    dim: int | None,
+    time_limit: float | None,
+    trust: bool,
+    language: str | None,
+) -> None:
+    """Write a report skeleton from the results in a hand-in: a file, a folder or a zip.
+
+    Run it again when the results change. What you have written is kept.
+    """
+    if group and re.fullmatch(r"[-−–]\s*\d+|[-−–+]?\d*[.,]\d+", group.strip()):
+        raise click.BadParameter(
+            "A group's number is whole and not negative.", param_hint="--group"
+        )
+    earlier = drafting.earlier(folder)
+    context = find_context(path, data, language or earlier.language or None)
+    if not context.data and not context.course:
+        context = replace(context, data=recorded_data(earlier, folder))
+    settings = options.with_code_options(context.settings, trust, time_limit)
+    settings = replace(settings, methods=methods or settings.methods, dim=dim or settings.dim)
+    with open_hand_in(path) as hand_in:
+        dataset = context.dataset(hand_in)
+        assessment = check(drafting.without_draft(hand_in, folder), Answers(dataset), settings)
+
+    wording, console = context.wording, Console()
+    for finding in assessment.findings:
+        show_finding(finding, wording, console)
+    console.print(plain(wording.say(f"render.results.{assessment.verdict}"), "bold"))
+    authors = drafting.Authors(group or "", ", ".join(members), programme or "")
+    if listed := context.group(group):
+        authors = drafting.Authors(
+            group or listed.name,
+            authors.members or earlier.members or wording.listing([m.name for m in listed.members]),
+            authors.programme or earlier.programme or listed.programme or "",
+        )
+    reference = drafting.data_reference(dataset, folder)
+    drafted = drafting.draft(assessment, dataset, folder, wording, settings, authors, reference)
+    show_rendered(drafted.rendered, drafted.findings, wording, console, list_prompts=False)
+    console.print(plain(wording.say("render.next", path=drafted.markdown)), soft_wrap=True)
+    sys.exit(1 if drafted.rendered.lines_over else 0)

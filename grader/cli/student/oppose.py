@@ -1,0 +1,95 @@
+"""grader oppose"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from rich.console import Console
+
+from grader.cli import options
+from grader.cli.context import Context, find_context
+from grader.cli.student.render import show_rendered
+from grader.cli.terminal import plain
+from grader.course.names import group_label
+from grader.course.opposition import opposing, sides
+from grader.findings import Finding
+from grader.handin.files import open_hand_in, shown
+from grader.judge.answers import Answers
+from grader.settings import Settings
+from grader.wording import Wording
+from grader.write.draft.drafting import Authors
+from grader.write.draft.group_numbers import GROUP_WORD
+
+
+@click.command()
+@click.argument("ours", type=options.EXISTING)
+@click.argument("theirs", type=options.EXISTING)
+@click.option(
+    "--out", "folder", type=options.FOLDER, required=True, help="The opposition's folder."
+)
+@options.data
+@click.option("--group", metavar="NAME", help="Your group's name or number.")
+@click.option("--against", metavar="NAME", help="The other group's name or number.")
+@click.option("--members", metavar="NAMES", multiple=True, help="May be given more than once.")
+@options.time_limit
+@click.option("--trust", is_flag=True, help="Run your own code without the sandbox. Never theirs.")
+@options.language
+def command(
+    ours: Path,
+    theirs: Path,
+    folder: Path,
+    data: str | None,
+    group: str | None,
+    against: str | None,
+    members: tuple[str, ...],
+    time_limit: float | None,
+    trust: bool,
+    language: str | None,
+) -> None:
+    """Compare with another group, and start the written opposition.
+
+    OURS and THEIRS are each a file, a folder or a zip. Their report as PDF is enough.
+    If you run it again, what you have written is kept.
+    """
+    earlier = opposing.earlier(folder)
+    language = language or earlier.language or None
+    context = find_context(ours, data, language)
+    # Their files set neither the data nor the templates, wherever the command is run from.
+    if context.course and context.course.folder.is_relative_to(theirs.resolve()):
+        context = Context(ours, data, Settings(), Wording(language or "en"))
+    course, wording = context.course, context.wording
+    authors = Authors(group or earlier.group or _name(ours, context), ", ".join(members))
+    if (listed := context.group(group)) and not members and not earlier.members:
+        names = wording.listing([member.name for member in listed.members])
+        authors = replace(authors, members=names, programme=listed.programme)
+    notes = []
+    with open_hand_in(ours) as our_files, open_hand_in(theirs) as their_files:
+        own = sides.own_files(our_files, ours, theirs, folder)
+        other = sides.own_files(their_files, theirs, ours, folder)
+        dataset = context.dataset() if data or course else sides.our_data(own, ours, theirs)
+        if dataset.assumed and (borrowed := sides.their_data(own, other, theirs, dataset)):
+            dataset = borrowed
+            notes.append(Finding("oppose-their-data", "warning", {"data": dataset.name}))
+        made = opposing.oppose(
+            own,
+            other,
+            Answers(dataset),
+            folder,
+            wording,
+            options.with_code_options(context.settings, trust, time_limit),
+            authors,
+            against or _name(theirs, context),
+            course.config.opposition.page_limit if course else 1,
+        )
+    console = Console()
+    show_rendered(made.rendered, [*notes, *made.findings], wording, console, list_prompts=False)
+    console.print(plain(wording.say("oppose.wrote", made=made)), soft_wrap=True)
+    console.print(plain(wording.say("render.next", path=made.markdown)), soft_wrap=True)
+
+
+def _name(path: Path, context: Context) -> str:
+    """The course's name for the group, or the 7 of a file called rapport_grupp7."""
+    listed = context.course.group_at(path) if context.course else None
+    label = group_label(shown(path.resolve().name)) or ""
+    return listed.name if listed else re.sub(rf"(?i)^{GROUP_WORD}[ ._#-]*", "", label)

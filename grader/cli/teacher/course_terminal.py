@@ -1,0 +1,97 @@
+"""What the teacher's commands share: the --course option, a progress bar and the class's tables."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from textwrap import shorten
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from grader.cli import options
+from grader.cli.terminal import STYLES, plain, table
+from grader.course.export.presenting import cause_of
+from grader.course.folder import Course
+from grader.course.gradebook.review import reviews
+from grader.course.gradebook.standing import Standing
+from grader.findings import Finding
+from grader.reference.problem import METHODS
+from grader.results import best_result
+from grader.wording import Wording
+
+UNBROKEN_NAME = 36
+LONGEST_GIST = 70
+
+course_option = click.option(
+    "--course",
+    "folder",
+    type=options.FOLDER,
+    default=Path(),
+    metavar="DIR",
+    help="The course folder. By default the one that you are in.",
+)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """On standard error, and only in a terminal."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda done, total: None
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # No thread of its own: hand-ins are parsed in forks.
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+        task = bar.add_task(label, total=None)
+        bar.refresh()
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+
+
+def tell_if_busy(course: Course, wording: Wording) -> None:
+    with course.lock(wait=False) as is_free:
+        if not is_free:
+            click.echo(wording.say("course.busy"), err=True)
+
+
+def show_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(plain(line).plain)
+
+
+def _gist(finding: Finding, wording: Wording) -> Text:
+    """The start of what it says, and the code that `mark --set-aside` takes."""
+    text = cause_of(wording, finding.code) or wording.message(finding)
+    gist = plain(shorten(text, LONGEST_GIST, placeholder=" …"), STYLES[finding.severity])
+    return gist + plain(f" [{finding.code}]", "dim")
+
+
+def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -> None:
+    say = wording.say
+    keys = ("course.group", "column.verdict", "course.found")
+    made = table(*map(say, keys))
+    made.columns[0].no_wrap = all(len(standing.name) <= UNBROKEN_NAME for standing in found)
+    for review in reviews(course, found):
+        if not (assessment := review.assessment):
+            continue
+        best = filter(None, (best_result(assessment.results, method) for method in METHODS))
+        firsts = {f.code: f for f in reversed(assessment.findings) if f.severity != "note"}
+        lines = [plain(say("course.result", result=result)) for result in best]
+        lines += [_gist(finding, wording) for finding in reversed(firsts.values())]
+        if review.standing.report.gap == "no-report":
+            lines.append(plain(say("gap.no-report"), STYLES["warning"]))
+        if review.standing.report.newer:
+            lines.append(plain(say("attention.newer"), "bold"))
+        made.add_row(
+            plain(review.standing.name),
+            plain(say(f"verdict.{assessment.verdict}"), STYLES[assessment.verdict]),
+            Text("\n").join(lines),
+        )
+    counts = Counter(standing.verdict for standing in found)
+    console = Console()
+    if made.row_count:
+        console.print(made, "")
+    console.print(plain(say("course.verdicts", counts=counts), "bold"))

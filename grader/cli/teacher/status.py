@@ -1,0 +1,138 @@
+"""grader status"""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+from rich.console import Console
+
+from grader.cli import options
+from grader.cli.teacher.course_terminal import course_option, show_lines
+from grader.cli.terminal import STYLES, plain, print_json, show_finding, table
+from grader.course.export.presenting import local_time, moment_name, moment_summary
+from grader.course.folder import Course, open_course
+from grader.course.gradebook.grading import outdated
+from grader.course.gradebook.review import review
+from grader.course.gradebook.standing import (
+    Standing,
+    feedback_due,
+    pick,
+    standings,
+    unused_settings,
+)
+from grader.course.intake.versions import refresh
+from grader.course.layout import FOLDERS
+from grader.wording import Wording
+
+_STYLES = {"passed": "green", "returned": "yellow", "waiting": "bold", "open": "dim"}
+
+
+@click.command()
+@click.argument("groups", nargs=-1)
+@click.option("--programme", help="Only this programme's groups.")
+@course_option
+@options.language
+@options.as_json
+def command(
+    groups: tuple[str, ...],
+    programme: str | None,
+    folder: Path,
+    language: str | None,
+    as_json: bool,
+) -> None:
+    """Show the class by moment, what is waiting, and when feedback is due.
+
+    With the name of a group: its findings, versions and marks.
+    """
+    # As for `grader grade`, the course's folder may be given.
+    if len(groups) == 1 and Path(groups[0], FOLDERS["report"]).is_dir():
+        folder, groups = Path(groups[0]), ()
+    course = open_course(folder)
+    wording = course.wording(language)
+    refresh(course)
+    everyone = standings(course)
+    found = pick(everyone, groups) if groups else everyone
+    if programme:
+        found = [s for s in found if s.group.programme.casefold() == programme.casefold()]
+    if as_json:
+        print_json({"groups": [_as_json(course, standing) for standing in found]})
+    elif groups:
+        for standing in found:
+            _show_group(course, standing, wording)
+    else:
+        _show_class(course, found, wording)
+    for key in unused_settings(course, everyone):
+        click.echo(wording.say("course.unused", key=key), err=True)
+
+
+def _show_class(course: Course, found: list[Standing], wording: Wording) -> None:
+    say, moments = wording.say, course.config.moments
+    made = table(say("course.group"), *(moment_name(wording, name) for name in moments))
+    for standing in found:
+        cells = (
+            plain(moment_summary(moment, wording), _STYLES.get(moment.status, "red"))
+            for moment in standing.moments.values()
+        )
+        made.add_row(plain(standing.name, "green" if standing.passed else ""), *cells)
+    Console().print(made, "")
+    lines = []
+    for name in moments:
+        states = [standing.moments[name] for standing in found]
+        due = Counter(filter(None, (feedback_due(course, moment) for moment in states)))
+        if waiting := sum(moment.is_waiting for moment in states):
+            values = {"moment": moment_name(wording, name), "due": sorted(due.items())}
+            lines.append(say("course.waiting", count=waiting, **values))
+    if outdated(course, found):
+        lines.append(say("course.ungraded"))
+    finals = [s.name for s in found if not any(v.kind == "corrected" for v in s.versions)]
+    if 0 < len(finals) < len(found):
+        lines.append(say("course.no-final", groups=finals))
+    passed = sum(standing.passed for standing in found)
+    show_lines([*lines, say("course.passed", count=passed, total=len(found))])
+
+
+def _show_group(course: Course, standing: Standing, wording: Wording) -> None:
+    say, console = wording.say, Console()
+    console.print(plain(say("course.about", group=standing.group), "bold"))
+    for name, moment in standing.moments.items():
+        values = {
+            "moment": moment_name(wording, name),
+            "summary": moment_summary(moment, wording),
+            "deadline": moment.deadline and local_time(course, moment.deadline),
+            "due": feedback_due(course, moment),
+        }
+        show_lines([say("course.moment-line", **values)])
+    console.print()
+    current = (moment.version for moment in (standing.report, *standing.moments.values()))
+    for version in {version.id: version for version in current if version}.values():
+        for key, finding, aside in review(course, standing, version).findings:
+            note = say("course.finding-line", key=key, code=finding.code, aside=aside)
+            console.print(plain(note, "dim" if aside else STYLES[finding.severity]))
+            show_finding(finding, wording, console)
+    events = [(v.seen_at, say("course.version-line", version=v)) for v in standing.versions]
+    events += [
+        (mark.at, say("course.mark-line", moment=moment_name(wording, mark.moment), mark=mark))
+        for mark in standing.marks
+    ]
+    show_lines(f"{local_time(course, time)}  {line}" for time, line in sorted(events))
+
+
+def _as_json(course: Course, standing: Standing) -> dict[str, Any]:
+    moments = {
+        name: {
+            "status": moment.status,
+            "comment": moment.mark.comment if moment.mark else "",
+            "verdict": moment.verdict,
+            "gap": moment.gap,
+            "newer": moment.newer,
+            "deadline": moment.deadline,
+            "handed_in": moment.version and moment.version.handed_in_at,
+            "late_seconds": None if moment.late is None else moment.late.total_seconds(),
+            "feedback_due": feedback_due(course, moment),
+        }
+        for name, moment in standing.moments.items()
+    }
+    group = msgspec.to_builtins(standing.group)
+    return {**group, "passed": standing.passed, "moments": msgspec.to_builtins(moments)}

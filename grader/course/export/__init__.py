@@ -1,0 +1,1 @@
+"""Results, feedback and grades as files."""

@@ -1,0 +1,36 @@
+"""Each group's own report, with the findings highlighted where they stand."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.course.folder import Course
+from grader.course.gradebook.review import Review, reviews
+from grader.course.gradebook.standing import Standing
+from grader.errors import Unreadable
+from grader.handin.files import open_hand_in
+from grader.report.outline import report_file
+from grader.wording import Wording
+
+
+def marked_report(course: Course, review: Review, wording: Wording) -> bytes | None:
+    """None unless the report is a PDF that can be read. What is set aside is not marked."""
+    from grader.report.highlight import highlighted
+
+    if not review.assessment or not review.version:
+        return None
+    name = report_file(review.assessment.findings)
+    if not name or not name.lower().endswith(".pdf"):
+        return None
+    with open_hand_in(course.folder / review.version.path) as hand_in:
+        path = next((file.path for file in hand_in.files if file.name == name), None)
+        try:
+            return highlighted(path, review.assessment, wording) if path else None
+        except Unreadable:
+            return None
+
+
+def marked_reports(
+    course: Course, found: Sequence[Standing], wording: Wording
+) -> Iterator[tuple[str, bytes]]:
+    for review in reviews(course, found):
+        if content := marked_report(course, review, wording):
+            yield review.standing.name, content

@@ -1,0 +1,60 @@
+"""The class on one page that needs no other file. It is for the teacher only."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import partial
+from typing import get_args
+
+from grader.course.export.feedback import page_values
+from grader.course.export.presenting import cause_of, local_time, moment_name, moment_summary
+from grader.course.export.similarity import similar_code
+from grader.course.folder import Course
+from grader.course.gradebook.review import reviews
+from grader.course.gradebook.standing import Attention, Standing, feedback_due
+from grader.course.times import now
+from grader.findings import Finding
+from grader.judge.answers import Answers
+from grader.wording import Wording
+
+MISTAKES_SHOWN = 12
+
+
+def common_mistakes(found: Sequence[Standing]) -> list[tuple[str, list[str]]]:
+    """The code of each error or warning, and the groups that have it. The most common first."""
+    groups = defaultdict(list)
+    for standing in found:
+        for code in {b.code for b in standing.report.findings if b.severity != "note"}:
+            groups[code].append(standing.name)
+    return sorted(groups.items(), key=lambda item: (-len(item[1]), item[0]))
+
+
+def overview_html(course: Course, found: Sequence[Standing], wording: Wording) -> str:
+    answers = Answers(course.dataset())
+    pages = []
+    examples: dict[str, Finding] = {}
+    for review in reviews(course, found):
+        pages.append(page_values(course, review, answers, wording, digits=8))
+        examples |= {finding.code: finding for finding in reversed(pages[-1]["findings"])}
+
+    def describe(code: str) -> str:
+        return cause_of(wording, code) or wording.message(examples[code])
+
+    piles: dict[str, list[Standing]] = {attention: [] for attention in get_args(Attention)}
+    for standing in found:
+        piles[standing.attention].append(standing)
+    mistakes = [item for item in common_mistakes(found) if item[0] in examples][:MISTAKES_SHOWN]
+    return wording.render(
+        "course/overview.html",
+        course=course.name,
+        made=local_time(course, now()),
+        counts=Counter(standing.verdict for standing in found),
+        anchors={standing.name: f"group-{at}" for at, standing in enumerate(found, start=1)},
+        moment_names=[moment_name(wording, name) for name in course.config.moments],
+        piles={attention: pile for attention, pile in piles.items() if pile},
+        mistakes=[(code, describe(code), groups) for code, groups in mistakes],
+        likenesses=similar_code(course, found),
+        pages=pages,
+        summary=partial(moment_summary, wording=wording),
+        due=partial(feedback_due, course),
+        local_time=partial(local_time, course),
+    )

@@ -1,0 +1,1 @@
+"""Automatic findings, the teacher's marks, and where each group stands."""

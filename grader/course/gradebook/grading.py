@@ -1,0 +1,140 @@
+"""Grading a class: only what changed is checked again, and each outcome is saved as it comes."""
+
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Callable, Collection, Iterable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import grader
+from grader.cache import code_version
+from grader.course.folder import Course
+from grader.course.gradebook.records import Brief, Graded, Version, finding_key
+from grader.course.gradebook.standing import Standing
+from grader.course.intake.versions import current_versions, take_stock
+from grader.course.layout import FOLDERS, Slot
+from grader.course.workers import FAILED, Checker, Job, run_jobs
+from grader.report import written_opposition
+from grader.results import Assessment
+from grader.run.sandbox.bubblewrap import sandbox_problem
+from grader.settings import Limits, Settings
+
+# Called with the number done and the number in all: first with none done, then after each.
+Progress = Callable[[int, int], None]
+_NO_PART_IN_A_VERDICT = ("cli", "web", "course", "write", "templates", "submissions")
+
+
+@dataclass(frozen=True)
+class Grading:
+    checked: int
+    unchanged: int
+
+
+def grade(
+    course: Course,
+    jobs: int | None = None,
+    trust: bool = False,
+    progress: Progress = lambda done, total: None,
+    again: Collection[str] = (),
+    check_opposition: Checker = written_opposition.check_opposition,
+) -> Grading:
+    """`again` names groups to check even if nothing has changed. Waits for any other command."""
+    shared = _shared_inputs(course)
+    tools = _tools()
+    with course.lock(), course.gradebook() as book:
+        take_stock(course, book)
+        current, graded = current_versions(book.records(Version)), book.graded()
+        pending: list[tuple[Version, Job, str]] = []
+        everything = _jobs(course, trust, check_opposition)
+        for key, job in everything.items():
+            version = current[key]
+            inputs = _inputs(shared, version, job.settings)
+            old = graded.get(version.id)
+            is_fresh = old and old.inputs == inputs and set(tools) <= set(old.tools)
+            if not is_fresh or version.group in again:
+                pending.append((version, job, inputs))
+        progress(0, len(pending))
+        queue = [job for _, job, _ in pending]
+        with closing(run_jobs(course, queue, jobs or _processors())) as outcomes:
+            for done, (at, found) in enumerate(outcomes, start=1):
+                version, _, inputs = pending[at]
+                assessment = replace(found, findings=found.findings + version.refused)
+                book.save_assessment(version.id, _graded(assessment, inputs, tools), assessment)
+                progress(done, len(pending))
+    return Grading(len(pending), len(everything) - len(pending))
+
+
+def outdated(course: Course, found: Iterable[Standing]) -> set[str]:
+    """The groups whose report has not been checked against the course as it is now."""
+    shared = _shared_inputs(course)
+    with course.gradebook() as book:
+        graded = book.graded()
+
+    def is_fresh(standing: Standing) -> bool:
+        version, settings = standing.report.version, course.settings(standing.group)
+        if not version:
+            return standing.report.status != "waiting"
+        asked = _inputs(shared, version, settings).partition(" ")[0]
+        return version.id in graded and graded[version.id].inputs.startswith(asked)
+
+    return {standing.name for standing in found if not is_fresh(standing)}
+
+
+def _shared_inputs(course: Course) -> str:
+    return f"{course.data_fingerprint()} {_product_version()}"
+
+
+def _inputs(shared: str, version: Version, settings: Settings) -> str:
+    """A digest of what was asked of the hand-in, and then how its code was run."""
+    asked = f"{shared} {version.digest} {replace(settings, code='sandbox', limits=Limits())}"
+    return f"{hashlib.sha256(asked.encode()).hexdigest()} {settings.code} {settings.limits}"
+
+
+def _jobs(course: Course, trust: bool, check_opposition: Checker) -> dict[tuple[str, Slot], Job]:
+    jobs: dict[tuple[str, Slot], Job] = {}
+    for slot in FOLDERS:
+        for name, path in course.entries(slot).items():
+            settings = course.settings(course.group(name))
+            if slot == "report":
+                jobs[name, slot] = Job(path, replace(settings, code="trust") if trust else settings)
+            else:
+                pages = course.config.opposition.page_limit
+                settings = replace(settings, page_limit=pages, code="never")
+                jobs[name, slot] = Job(path, settings, check_opposition)
+    return jobs
+
+
+def _graded(assessment: Assessment, inputs: str, tools: tuple[str, ...]) -> Graded:
+    briefs = tuple(Brief(finding_key(f), f.code, f.severity) for f in assessment.findings)
+    # A failed check says nothing about the hand-in, so it is tried again next time.
+    has_failed = any(brief.code == FAILED for brief in briefs)
+    return Graded("" if has_failed else inputs, tools, assessment.verdict, briefs)
+
+
+def _tools() -> tuple[str, ...]:
+    """An outcome is stale once there is a tool that it lacked, but not when a tool goes away."""
+    present = {
+        "sandbox": sandbox_problem() is None,
+        "octave": shutil.which("octave-cli"),
+    }
+    return tuple(tool for tool, is_there in present.items() if is_there)
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@cache
+def _product_version() -> str:
+    """The release, and the source too: a checkout changes without a new number."""
+    root = Path(grader.__file__).parent
+    digest = hashlib.sha256(f"{grader.__version__} {code_version('grader.reference')}".encode())
+    for path in sorted(root.rglob("*")):
+        is_source = path.suffix in (".py", ".m")
+        if is_source and path.relative_to(root).parts[0] not in _NO_PART_IN_A_VERDICT:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,80 @@
+"""All that is known about one group's hand-in, for the teacher to review and the group to read."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from grader.course.folder import Course
+from grader.course.gradebook.database import Gradebook
+from grader.course.gradebook.records import SetAside, Version, finding_key, slot_of
+from grader.course.gradebook.standing import Standing, without_set_aside
+from grader.findings import Finding
+from grader.results import Assessment
+
+
+@dataclass(frozen=True)
+class Review:
+    standing: Standing
+    version: Version | None
+    # As it was graded, and as it counts once the teacher has set findings aside.
+    automatic: Assessment | None = None
+    assessment: Assessment | None = None
+    # What was found in the report before its correction, and no longer is.
+    mended: tuple[Finding, ...] = ()
+    # About the group's written opposition, where this is a review of its report.
+    opposition_findings: tuple[Finding, ...] = ()
+
+    @property
+    def findings(self) -> list[tuple[str, Finding, SetAside | None]]:
+        """Every automatic finding, with its key and the teacher's decision to set it aside."""
+        found = self.automatic.findings if self.automatic else ()
+        keys = map(finding_key, found)
+        return [(k, f, self.standing.set_aside.get(k)) for k, f in zip(keys, found, strict=True)]
+
+
+def review(course: Course, standing: Standing, version: Version | None = None) -> Review:
+    """Of one of the group's versions: by default its current report."""
+    with course.gradebook() as book:
+        return _review(course, book, standing, version or standing.report.version)
+
+
+def reviews(course: Course, found: Iterable[Standing]) -> Iterator[Review]:
+    """Of each group's current report, one at a time."""
+    with course.gradebook() as book:
+        for standing in found:
+            yield _review(course, book, standing, standing.report.version)
+
+
+def _review(course: Course, book: Gradebook, standing: Standing, version: Version | None) -> Review:
+    automatic = book.assessment(version.id) if version else None
+    slot = slot_of(version.kind) if version else "report"
+    opposition = _opposition_findings(book, standing) if slot == "report" else ()
+    if not version or not automatic:
+        return Review(standing, version, opposition_findings=opposition)
+    counted = without_set_aside(automatic, standing.set_aside, course, standing.group, slot)
+    mended = _mended(book, standing, version, automatic) if version.kind == "corrected" else ()
+    return Review(standing, version, automatic, counted, mended, opposition)
+
+
+def _opposition_findings(book: Gradebook, standing: Standing) -> tuple[Finding, ...]:
+    moment = standing.moments.get("written-opposition")
+    found = book.assessment(moment.version.id) if moment and moment.version else None
+    findings = found.findings if found else ()
+    return tuple(finding for finding in findings if finding_key(finding) not in standing.set_aside)
+
+
+def _mended(
+    book: Gradebook, standing: Standing, version: Version, now: Assessment
+) -> tuple[Finding, ...]:
+    # A fault that could not be looked for has not been shown to be mended.
+    if now.verdict == "unchecked":
+        return ()
+    earlier = [v for v in standing.versions if v.kind == "report" and v.id < version.id]
+    before = next(filter(None, (book.assessment(v.id) for v in reversed(earlier))), None)
+    remaining = {finding.code for finding in now.findings}
+    return tuple(
+        finding
+        for finding in (before.findings if before else ())
+        if finding.severity != "note"
+        and finding.code not in remaining
+        and finding_key(finding) not in standing.set_aside
+    )

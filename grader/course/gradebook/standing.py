@@ -1,0 +1,237 @@
+"""Where each group stands, worked out afresh from the gradebook and the current settings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+from grader.course.folder import Course
+from grader.course.gradebook.database import Gradebook, Record
+from grader.course.gradebook.records import (
+    SLOT_OF_MOMENT,
+    Brief,
+    Graded,
+    Mark,
+    SetAside,
+    Version,
+    finding_key,
+    slot_of,
+)
+from grader.course.intake.versions import current_versions
+from grader.course.layout import FOLDERS, Slot
+from grader.course.names import Directory, Group, group_key, natural_order
+from grader.course.times import after_working_days
+from grader.errors import UsageError
+from grader.results import Assessment, Verdict
+
+# waiting: handed in, and for the teacher to mark. missing: nothing handed in.
+# open: unmarked, in a moment that has no hand-in.
+Status = Literal["passed", "returned", "waiting", "missing", "open"]
+# Most urgent first.
+Attention = Literal[
+    "newer", "incorrect", "unchecked", "incomplete", "ungraded", "ready", "missing", "open", "done"
+]
+# What keeps a hand-in from being whole, however right its results are.
+Gap = Literal["no-report", "prompts"]
+
+
+@dataclass(frozen=True)
+class Moment:
+    name: str
+    status: Status
+    mark: Mark | None = None
+    version: Version | None = None
+    # With the findings that the teacher has set aside left out. None until it is graded.
+    verdict: Verdict | None = None
+    findings: tuple[Brief, ...] = ()
+    # A hand-in has come since the mark.
+    newer: bool = False
+    deadline: datetime | None = None
+    # Zero when it came in time, and None when that is not known.
+    late: timedelta | None = None
+    gap: Gap | None = None
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.status == "waiting" or self.newer
+
+
+@dataclass(frozen=True)
+class Standing:
+    group: Group
+    moments: Mapping[str, Moment]
+    # The report's moment. It is there even in a course that has none of that name.
+    report: Moment
+    # Oldest first.
+    versions: tuple[Version, ...]
+    marks: tuple[Mark, ...]
+    # Those in force, by the finding's key.
+    set_aside: Mapping[str, SetAside]
+
+    @property
+    def name(self) -> str:
+        return self.group.name
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.report.verdict
+
+    @property
+    def is_ungraded(self) -> bool:
+        report = self.report
+        return not report.verdict and (report.status == "waiting" or report.version is not None)
+
+    @property
+    def passed(self) -> bool:
+        return all(moment.status == "passed" for moment in self.moments.values())
+
+    @property
+    def attention(self) -> Attention:
+        moments = self.moments.values()
+        if any(moment.newer for moment in moments):
+            return "newer"
+        if self.passed:
+            return "done"
+        verdicts = {moment.verdict for moment in moments if moment.is_waiting}
+        if "incorrect" in verdicts:
+            return "incorrect"
+        if "unchecked" in verdicts:
+            return "unchecked"
+        if any(moment.gap for moment in moments if moment.is_waiting):
+            return "incomplete"
+        if verdicts:
+            return "ungraded" if None in verdicts else "ready"
+        return "missing" if self.report.status == "missing" else "open"
+
+
+def standings(course: Course) -> list[Standing]:
+    """Every group on the roster, with a hand-in or with a mark, in natural order."""
+    entries = {slot: course.entries(slot) for slot in FOLDERS}
+    with course.gradebook() as book:
+        versions, marks = _by_group(book.records(Version)), _by_group(book.records(Mark))
+        set_asides, graded = _by_group(book.records(SetAside)), book.graded()
+        names = {group.name for group in course.roster}.union(marks, *entries.values())
+        found = []
+        for name in sorted(names, key=natural_order):
+            group = course.group(name)
+            latest = {record.key: record for record in set_asides[name]}
+            aside = {key: record for key, record in latest.items() if record.active}
+            current = current_versions(versions[name])
+            moments = {}
+            for moment in dict.fromkeys((*course.config.moments, "report")):
+                slot = SLOT_OF_MOMENT.get(moment)
+                is_there = slot is not None and name in entries[slot]
+                version = current.get((name, slot)) if slot and is_there else None
+                made = _moment(moment, slot, is_there, version, marks[name])
+                made = _timed(made, course, group, versions[name]) if slot else made
+                if version and version.id in graded:
+                    made = _judged(made, graded[version.id], aside, course, group, book)
+                moments[moment] = made
+            required = {moment: moments[moment] for moment in course.config.moments}
+            history = tuple(versions[name]), tuple(marks[name])
+            found.append(Standing(group, required, moments["report"], *history, aside))
+    return found
+
+
+def pick(found: Sequence[Standing], typed: Iterable[str]) -> list[Standing]:
+    """The groups that a teacher means by these names, however they are spelled."""
+    by_name = {standing.name: standing for standing in found}
+    directory = Directory(standing.group for standing in found)
+    picked = {}
+    for name in typed:
+        if not (group := by_name[name].group if name in by_name else directory.group(name)):
+            raise UsageError(f"There is no group {name}. grader status lists them.")
+        picked[group.name] = by_name[group.name]
+    return list(picked.values())
+
+
+def feedback_due(course: Course, moment: Moment) -> date | None:
+    """Counted from the deadline, or from a hand-in that came after it."""
+    if not moment.version or not moment.is_waiting:
+        return None
+    known = [time for time in (moment.deadline, moment.version.handed_in_at) if time]
+    if moment.newer and not moment.version.handed_in_at and moment.mark:
+        known = [time for time in known if time > moment.mark.at]
+    start = max(known, default=moment.version.seen_at).astimezone(course.config.zone).date()
+    rule = course.config.feedback
+    return after_working_days(start, rule.working_days, rule.country)
+
+
+def without_set_aside(
+    assessment: Assessment, aside: Mapping[str, SetAside], course: Course, group: Group, slot: Slot
+) -> Assessment:
+    kept = tuple(finding for finding in assessment.findings if finding_key(finding) not in aside)
+    if len(kept) == len(assessment.findings):
+        return assessment
+    verdict = assessment.verdict
+    if verdict == "incorrect" and not any(finding.severity == "error" for finding in kept):
+        from grader.judge.verdict import verdict_of
+
+        is_report = slot == "report"
+        settings = course.settings(group)
+        verdict = verdict_of(assessment.results, kept, settings) if is_report else "correct"
+    return replace(assessment, verdict=verdict, findings=kept)
+
+
+def unused_settings(course: Course, found: Sequence[Standing]) -> list[str]:
+    """Keys of course.toml that name a programme or a group that is not there."""
+    programmes = {"", *(standing.group.programme.casefold() for standing in found)}
+    groups = {group_key(standing.name) for standing in found}
+    config = course.config
+    return [
+        *(f"deadlines.{key}" for key in config.deadlines if key.casefold() not in programmes),
+        *(f"extensions.{key}" for key in config.extensions if group_key(key) not in groups),
+    ]
+
+
+def _by_group(records: list[Record]) -> defaultdict[str, list[Record]]:
+    grouped = defaultdict(list)
+    for record in records:
+        grouped[record.group].append(record)
+    return grouped
+
+
+def _moment(
+    name: str, slot: Slot | None, is_there: bool, version: Version | None, marks: list[Mark]
+) -> Moment:
+    mark = next((mark for mark in reversed(marks) if mark.moment == name), None)
+    if mark and mark.state != "open":
+        newer = version is not None and version.id != mark.version
+        return Moment(name, mark.state, mark, version, newer=newer)
+    return Moment(name, "waiting" if is_there else "missing" if slot else "open", mark, version)
+
+
+def _timed(moment: Moment, course: Course, group: Group, versions: list[Version]) -> Moment:
+    version = moment.version
+    kind = version.kind if version else SLOT_OF_MOMENT[moment.name]
+    deadline, late = course.deadline(group, kind), None
+    if version and deadline:
+        # A group that was on time does not become late by sending a better version.
+        same = [other for other in versions if other.kind == kind]
+        if any((other.handed_in_at or other.seen_at) <= deadline for other in same):
+            late = timedelta(0)
+        elif first := same[0].handed_in_at:
+            late = first - deadline
+    return replace(moment, deadline=deadline, late=late)
+
+
+def _judged(
+    moment: Moment,
+    graded: Graded,
+    aside: Mapping[str, SetAside],
+    course: Course,
+    group: Group,
+    book: Gradebook,
+) -> Moment:
+    findings = tuple(brief for brief in graded.findings if brief.key not in aside)
+    verdict, version = graded.verdict, moment.version
+    if findings != graded.findings and version and (whole := book.assessment(version.id)):
+        verdict = without_set_aside(whole, aside, course, group, slot_of(version.kind)).verdict
+    gap: Gap | None = "prompts" if any(b.code == "report-prompt" for b in findings) else None
+    has_report = any(brief.code == "report-taken" for brief in graded.findings)
+    # A check that failed never looked for the report.
+    has_failed = any(brief.code == "check-failed" for brief in graded.findings)
+    if moment.name == "report" and not (has_report or has_failed):
+        gap = "no-report"
+    return replace(moment, verdict=verdict, findings=findings, gap=gap)

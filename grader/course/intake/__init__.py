@@ -1,0 +1,1 @@
+"""From a learning platform's download to versions of each group's hand-in."""

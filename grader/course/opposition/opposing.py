@@ -1,0 +1,111 @@
+"""From two hand-ins to the sheet, the chart and the skeleton of the written opposition."""
+
+import filecmp
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.checking import check
+from grader.course.layout import STARTER
+from grader.course.opposition.comparison import Comparison, Side, compare
+from grader.course.opposition.sheet import make_sheet
+from grader.course.opposition.skeleton import CHART, MARKDOWN, SHEET, write_skeleton
+from grader.course.opposition.talking_points import questions
+from grader.findings import Finding
+from grader.handin.files import File, HandIn
+from grader.judge.answers import Answers
+from grader.results import Assessment
+from grader.settings import Settings
+from grader.wording import TEMPLATES, Wording
+from grader.write.draft.blocks import FRESH_SUFFIX
+from grader.write.draft.drafting import Authors
+from grader.write.draft.generated_files import save
+from grader.write.markdown import front_matter
+from grader.write.markdown.dialect import read_source
+from grader.write.markdown.front_matter import FrontMatter
+from grader.write.render.rendering import Rendered, render
+
+_UNNAMED = Authors()
+_CODE = (".py", ".m", ".mlx", ".ipynb")
+# Why something on the sheet is not known.
+_GAPS = ("unreadable", "data-assumed", "wrong-length", "report-not-one", "report-other-data")
+
+
+@dataclass(frozen=True)
+class Opposed:
+    """`findings` are what the opponents should be told. Those on the other group are asked."""
+
+    markdown: Path
+    rendered: Rendered
+    sheet: Path
+    chart: Path
+    comparison: Comparison
+    findings: tuple[Finding, ...]
+
+
+def oppose(
+    ours: HandIn,
+    theirs: HandIn,
+    answers: Answers,
+    folder: Path,
+    wording: Wording,
+    settings: Settings,
+    authors: Authors = _UNNAMED,
+    opposed: str = "",
+    page_limit: int = 1,
+) -> Opposed:
+    """`settings` are ours. Their code is never trusted, and may be of any method."""
+    findings = []
+    if settings.code == "trust" and (shared := _shared_code(ours, theirs)):
+        findings.append(Finding("oppose-not-trusted", "warning", {"name": shared.name}))
+        settings = replace(settings, code="sandbox")
+    for_them = replace(settings, methods=(), dim=None)
+    if settings.code == "trust":
+        for_them = replace(for_them, code="sandbox")
+    comparison = compare(
+        Side(authors.group or earlier(folder).group, check(ours, answers, settings)),
+        Side(opposed, check(theirs, answers, for_them)),
+        answers.dataset,
+    )
+    findings += _to_be_told(comparison.ours.assessment, comparison.theirs.assessment)
+    asked = questions(comparison, wording)
+    sheet = make_sheet(comparison, asked, wording)
+    moved = (save(folder / SHEET, sheet.pdf), save(folder / CHART, sheet.chart_png))
+    findings += [Finding("draft-moved", "note", {"name": kept.name}) for kept in moved if kept]
+    path = folder / MARKDOWN
+    if write_skeleton(path, comparison, asked, wording, authors, page_limit):
+        values = {"name": MARKDOWN, "fresh": MARKDOWN + FRESH_SUFFIX}
+        findings.append(Finding("oppose-left", "warning", values))
+    rendered = render(path, "pdf", wording.overrides, wording.language)
+    return Opposed(path, rendered, folder / SHEET, folder / CHART, comparison, tuple(findings))
+
+
+def earlier(folder: Path) -> FrontMatter:
+    """The front matter of the opposition that is already there, if any."""
+    path = folder / MARKDOWN
+    return front_matter.split(read_source(path))[0] if path.is_file() else FrontMatter()
+
+
+def _shared_code(ours: HandIn, theirs: HandIn) -> File | None:
+    """A copy of their code among our files is still their code."""
+    starters = list((TEMPLATES / STARTER).glob("*.*"))
+    others = [file.path for file in theirs.with_suffix(*_CODE) if file.path.stat().st_size]
+
+    def is_among(file: File, paths: list[Path]) -> bool:
+        return any(filecmp.cmp(file.path, path, shallow=False) for path in paths)
+
+    copies = (file for file in ours.with_suffix(*_CODE) if is_among(file, others))
+    return next((file for file in copies if not is_among(file, starters)), None)
+
+
+def _to_be_told(ours: Assessment, theirs: Assessment) -> Iterator[Finding]:
+    if ours.verdict == "incorrect":
+        yield Finding("oppose-own-incorrect", "warning")
+    yield from (found for found in ours.findings if found.code in (*_GAPS, "no-sandbox"))
+    yield from (found for found in theirs.findings if found.code in _GAPS)
+    # The usual advice, to use --trust, is not for somebody else's code.
+    if any(found.code == "no-sandbox" for found in theirs.findings):
+        yield Finding("oppose-not-run", "note")
+    for is_ours, assessment in ((True, ours), (False, theirs)):
+        if not assessment.results:
+            yield Finding("oppose-no-results", "warning", {"is_ours": is_ours})

@@ -1,0 +1,1 @@
+"""Reports and oppositions as passages and tables, from Word and Markdown."""

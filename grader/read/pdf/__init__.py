@@ -1,0 +1,1 @@
+"""A PDF's words, put together as passages and tables."""

@@ -1,0 +1,140 @@
+"""Text from a command window: displayed variables, tables of numbers, and lines of words."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from grader.read.arrays import Contents, NamedArray
+from grader.read.grids import tables_in
+from grader.read.numbers import parse_number
+
+_NAME = re.compile(r"\s*([^\W\d][\w.(){},:]{0,80})\s*=\s*(.*)")
+_COLUMNS = re.compile(r"\s*Columns? (\d+)(?: (?:through|and) \d+)?:?\s*")
+_SCALE = re.compile(r"\s*(?:(1\.0+e[-+]\d\d) \*|Common scale factor is (\d[\d.e+-]*))\s*")
+_DECORATION = re.compile(
+    r"[\s_=+|*-]*|\s*\d+[×x]\d+ \w+(?: \w+){0,2}\s*|\s*(?:single|logical|u?int\d+)\s*|>>.*|dtype.*"
+)
+_MARKUP = re.compile(r"</?(?:strong|a)\b[^<>]{0,300}>|\x1b\[[\d;]*m")
+_ARRAY = re.compile(r"\[[\s\d.,+\[\]e-]*\d[\s.]*\]+")
+
+
+@dataclass
+class _Block:
+    """Rows of numbers that follow one another."""
+
+    name: str
+    line: int
+    above: str
+    scale: float = 1
+    rows: list[list[str]] = field(default_factory=list)
+    # MATLAB shows a wide matrix in slices. This is the row that the next line adds to.
+    continuing: int | None = None
+
+    def add(self, cells: list[str]) -> None:
+        if self.continuing is not None and self.continuing < len(self.rows):
+            self.rows[self.continuing] += cells
+            self.continuing += 1
+        else:
+            self.rows.append(cells)
+
+
+def read_printed(text: str) -> Contents:
+    contents = Contents()
+    blocks = [_Block("", 1, "")]
+    for number, line in _lines(text):
+        block = blocks[-1]
+        named = _NAME.fullmatch(line)
+        if found := _COLUMNS.fullmatch(line):
+            block.continuing = 0 if found[1] != "1" else None
+        elif found := _SCALE.fullmatch(line):
+            block.scale = float(found[1] or found[2])
+        elif _DECORATION.fullmatch(line):
+            continue
+        elif named and (not named[2] or (cells := _cells(named[2]))):
+            blocks.append(_Block(named[1], number, ""))
+            if named[2]:
+                blocks[-1].add(_cells(named[2]) or [])
+                blocks.append(_Block("", number + 1, ""))
+        elif cells := _cells(line):
+            if block.rows and block.continuing is None and not _continues(block, cells):
+                blocks.append(block := _Block("", number, ""))
+            block.line = block.line if block.rows or block.name else number
+            block.add(cells)
+        else:
+            contents.lines.append((number, line))
+            name = block.name if not block.rows and not block.above else ""
+            blocks.append(_Block(name, number, line))
+    for block in blocks:
+        contents.variables.extend(_variables(block))
+    return contents
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    """Numbered lines, with each of numpy's and Python's bracketed rows on a line of its own."""
+    text = re.sub(r"(?:np\.)?(?:float|int)\d+\(([^()]*)\)", r"\1", _MARKUP.sub("", text))
+    lines: list[tuple[int, str]] = []
+    open_row = False
+    for number, line in enumerate(text.splitlines(), 1):
+        if open_row and not re.search(r"[a-df-z]", line.split("]")[0]):
+            lines[-1] = (lines[-1][0], f"{lines[-1][1]} {line}")
+        else:
+            lines.append((number, line))
+        open_row = "]" not in line and (open_row or bool(re.search(r"\[\s*[\d-]", line)))
+    result = []
+    for number, line in lines:
+        start = line.find("[")
+        if start < 0 or not (found := _ARRAY.match(line, start)):
+            result.append((number, line))
+            continue
+        before = line[:start].removesuffix("array(")
+        rows = [row.replace(",", " ") for row in re.findall(r"[^\[\]]+", found[0])]
+        result += [(number, part) for part in (before, *rows)]
+    return result
+
+
+def _cells(line: str) -> list[str] | None:
+    """A row of a table: numbers, perhaps after a label. A sentence gives None."""
+    cells = re.sub(r"(?<=\d) %", "%", line).replace("|", " ").split()
+    count = 0
+    while count < len(cells) and parse_number(cells[-count - 1].strip("\"'{}[]")):
+        count += 1
+    numbers = [cell.strip("\"'{}[]") for cell in cells[len(cells) - count :]]
+    label = " ".join(cells[: len(cells) - count])
+    if not label:
+        return numbers or None
+    in_columns = re.search(rf"{re.escape(label.split()[-1])}(?:\s{{2,}}|\s*[\t|])", line)
+    is_row = count > 2 or (count and in_columns and not label.endswith((":", "=")))
+    return [label.strip("\"'{}"), *numbers] if is_row and len(label) < 40 else None
+
+
+def _continues(block: _Block, cells: list[str]) -> bool:
+    """The total's row has a word in place of the class, and a header of classes has none."""
+    return abs(len(cells) - len(block.rows[-1])) <= (0 if len(cells) == 1 else 1)
+
+
+def _variables(block: _Block) -> list[NamedArray]:
+    if not block.rows:
+        return []
+    width = max(map(len, block.rows))
+    rows = [[""] * (width - len(row)) + row for row in block.rows]
+    above = block.above.strip(" |")
+    header = next(
+        (
+            cells
+            for separator in (r"\s*[\t|]\s*|\s{2,}", r"\s+")
+            if len(cells := re.split(separator, above)) in (width, width - 1) and len(cells) > 1
+        ),
+        None,
+    )
+    if header and len(rows) > 1:
+        rows.insert(0, [""] * (width - len(header)) + header)
+    title = "" if header and len(rows) > 1 else above
+    return [
+        replace(
+            table,
+            values=table.values * block.scale,
+            steps=None if table.steps is None else table.steps * block.scale,
+            title=f"{title} {table.title}".strip(),
+            line=block.line,
+        )
+        for table in tables_in(rows, block.name)
+    ]

@@ -1,0 +1,77 @@
+"""The form of a report: its length, its sections, its figures, its references and its prompts."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from grader.findings import Finding, Severity, Source
+from grader.read.documents.document import CAPTION, Document, Passage
+from grader.read.documents.sections import sections_in, sections_named, title_of, with_sections
+from grader.settings import SECTIONS, Settings
+
+MOST_PROMPTS = 30
+_FIGURE = re.compile(r"\b(?:figure?|fig\.?) ?(\d{1,2})\b(?![.,]\d)", re.IGNORECASE)
+# [0, 1] is an interval, and x[1] an element.
+_CITATION = re.compile(r"(?<=[ .,])\[([1-9]\d?)\]")
+
+
+def check_form(file: str, document: Document, settings: Settings) -> Iterator[Finding]:
+    def finding(
+        code: str, severity: Severity, at: Passage | None = None, /, **values: Any
+    ) -> Finding:
+        source = Source(file, "", "report", at.line if at else None, at.page if at else None)
+        return Finding(f"report-{code}", severity, values, source)
+
+    def dangling(code: str, pattern: re.Pattern[str], known: set[str]) -> Iterator[Finding]:
+        """With nothing numbered, the report refers to things in some other way."""
+        for passage, found in _first_uses(document, pattern) if known else ():
+            if found[1] not in known:
+                boxes = passage.boxes(*found.span())
+                yield finding(code, "note", passage, name=found[0], boxes=boxes)
+
+    if document.pages and document.pages > settings.page_limit:
+        values = {"pages": document.pages, "limit": settings.page_limit}
+        source = Source(file, origin="report", page=settings.page_limit + 1)
+        yield Finding("report-too-long", "error", values, source)
+    present = sections_in(document)
+    if missing := [name for name in settings.sections if not _has(name, present, document)]:
+        yield finding("sections-missing", "warning", sections=missing)
+    for prompt in document.prompts[:MOST_PROMPTS]:
+        text = textwrap.shorten(prompt.text[:400], 80, placeholder=" …")
+        yield finding("prompt", "warning", prompt, text=text, boxes=prompt.boxes())
+
+    captions = [p for p in document.passages if p.kind == "caption"]
+    of_figures = [p for p in captions if not p.names_a_table]
+    if not of_figures:
+        yield finding("no-captions" if document.pictures else "no-figures", "note")
+    numbered = {found["number"] for p in of_figures if (found := CAPTION.match(p.text))}
+    yield from dangling("caption-missing", _FIGURE, numbered)
+
+    listed = " ".join(
+        block.text.removeprefix(title_of(block) or "")
+        for block, section, _ in with_sections(document)
+        if section == "references" and isinstance(block, Passage) and block.kind != "prompt"
+    )
+    if "references" in present and not re.search(r"\w{3}", listed) and not document.prompts:
+        yield finding("no-references", "warning")
+    yield from dangling("citation-missing", _CITATION, set(re.findall(r"\[(\d+)\]", listed)))
+
+
+def _has(name: str, present: set[str], document: Document) -> bool:
+    """A course may ask for a section of its own, by its heading."""
+    if known := [name] if name in SECTIONS else sections_named(name):
+        return known[0] in present
+    return any(name.casefold() in heading.text.casefold() for heading in document.headings)
+
+
+def _first_uses(
+    document: Document, pattern: re.Pattern[str]
+) -> list[tuple[Passage, re.Match[str]]]:
+    first: dict[str, tuple[Passage, re.Match[str]]] = {}
+    for passage in document.passages:
+        # Word numbers a caption by a field, and "Figur 2 visar" can be one as well as a sentence.
+        for found in pattern.finditer(passage.text) if passage.kind == "text" else ():
+            if found.start():
+                first.setdefault(found[1], (passage, found))
+    return list(first.values())

@@ -1,0 +1,112 @@
+"""A copy of a report's PDF with each finding marked where it stands, and pictures of its pages."""
+
+import ctypes
+import io
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from grader.findings import Finding, Severity
+from grader.isolation import isolated
+from grader.read.pdf.pdf_words import COMMENTER, open_pdf
+from grader.report.outline import report_file
+from grader.results import Assessment
+from grader.wording import Wording
+
+_COLOURS: dict[Severity, tuple[int, int, int]] = {
+    "error": (255, 130, 120),
+    "warning": (255, 215, 80),
+    "note": (195, 235, 195),
+}
+NOTE_SIZE = 18
+# A picture is at most this many times as high as it is wide.
+TALLEST = 3
+
+
+@dataclass(frozen=True)
+class Comment:
+    """With no boxes it is a note in the margin of `page`."""
+
+    text: str
+    severity: Severity
+    page: int
+    boxes: list[list[float]]
+
+
+def highlighted(path: Path, assessment: Assessment, wording: Wording) -> bytes:
+    """`path` is the file that was taken as the report. Raises `Unreadable`."""
+    file = report_file(assessment.findings)
+    own = [f for f in assessment.findings if f.source and f.source.file == file]
+    comments = [comment for finding in own for comment in _comments(finding, wording)]
+    # Errors are drawn last, on top.
+    comments.sort(key=lambda comment: bool(comment.boxes) and comment.severity == "error")
+    return isolated(_annotated, path, comments)
+
+
+def page_pictures(path: Path, width: int = 900, most: int = 8) -> list[bytes]:
+    """The first pages as PNG, with their highlights. Raises `Unreadable`."""
+    return isolated(_pictures, path, width, most)
+
+
+def _comments(finding: Finding, wording: Wording) -> Iterator[Comment]:
+    page = (finding.source and finding.source.page) or 1
+    marks = finding.values.get("marks", [])
+    for mark in marks:
+        alone = Finding(finding.code, finding.severity, {**finding.values, "marks": [mark]})
+        yield Comment(wording.message(alone), finding.severity, mark["page"] or page, mark["boxes"])
+    if not marks and finding.code != "report-taken":
+        boxes = finding.values.get("boxes", [])
+        yield Comment(wording.message(finding), finding.severity, page, boxes)
+
+
+def _annotated(path: Path, comments: list[Comment]) -> bytes:
+    pdf = open_pdf(path)
+    notes: Counter[int] = Counter()
+    for comment in comments:
+        for number in sorted({int(box[0]) for box in comment.boxes}) or [comment.page]:
+            page = pdf[min(number, len(pdf)) - 1]
+            boxes = [box[1:] for box in comment.boxes if box[0] == number]
+            if not boxes:
+                notes[number] += 1
+            _annotate(page, comment, boxes, notes[number])
+    copy = io.BytesIO()
+    pdf.save(copy)
+    return copy.getvalue()
+
+
+def _annotate(page: Any, comment: Comment, boxes: list[list[float]], notes: int) -> None:
+    kind = pdfium.FPDF_ANNOT_HIGHLIGHT if boxes else pdfium.FPDF_ANNOT_TEXT
+    annotation = pdfium.FPDFPage_CreateAnnot(page.raw, kind)
+    for left, bottom, right, top in boxes:
+        corners = pdfium.FS_QUADPOINTSF(left, top, right, top, left, bottom, right, bottom)
+        pdfium.FPDFAnnot_AppendAttachmentPoints(annotation, corners)
+    if boxes:
+        lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+        around = pdfium.FS_RECTF(min(lefts), max(tops), max(rights), min(bottoms))
+    else:
+        left, _, _, top = page.get_cropbox()
+        top -= notes * (NOTE_SIZE + 6)
+        around = pdfium.FS_RECTF(left + 6, top, left + 6 + NOTE_SIZE, top - NOTE_SIZE)
+    pdfium.FPDFAnnot_SetRect(annotation, around)
+    colour = _COLOURS[comment.severity]
+    pdfium.FPDFAnnot_SetColor(annotation, pdfium.FPDFANNOT_COLORTYPE_Color, *colour, 255)
+    pdfium.FPDFAnnot_SetFlags(annotation, pdfium.FPDF_ANNOT_FLAG_PRINT)
+    for key, text in ((b"Contents", comment.text), (b"T", COMMENTER)):
+        wide = ctypes.create_string_buffer(f"{text}\0".encode("utf-16-le"))
+        pdfium.FPDFAnnot_SetStringValue(annotation, key, ctypes.cast(wide, pdfium.FPDF_WIDESTRING))
+    pdfium.FPDFPage_CloseAnnot(annotation)
+
+
+def _pictures(path: Path, width: int, most: int) -> list[bytes]:
+    pdf = open_pdf(path)
+    pictures = []
+    for index in range(min(len(pdf), most)):
+        page, picture = pdf[index], io.BytesIO()
+        scale = min(width / page.get_width(), TALLEST * width / page.get_height())
+        page.render(scale=scale).to_pil().save(picture, "PNG", compress_level=3)
+        pictures.append(picture.getvalue())
+    return pictures

@@ -1,0 +1,21 @@
+"""A file that a group would start, in whatever language."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from grader.findings import Finding
+from grader.run.recording import Recording
+from grader.run.supplied_data import SuppliedData
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    # Its code, and that of the files that it uses.
+    code: str
+    run: Callable[[SuppliedData], Recording] | None
+    # The output that a live script or a notebook was saved with.
+    saved: str = ""
+    first_index: int = 1
+    # Why it cannot be run on this machine.
+    obstacle: Finding | None = None

@@ -1,0 +1,227 @@
+"""Python modules with `train` and `classify`, or a class with `fit` and `predict`."""
+
+import contextlib
+import itertools
+import re
+import shutil
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from grader.case import Case
+from grader.claims.claim import Claim, Predictions
+from grader.claims.lexicon import methods_in
+from grader.errors import Unreadable
+from grader.findings import Finding, Severity, Source, unreadable
+from grader.reference import Problem
+from grader.reference.catalogue import WRONG_DIMENSION
+from grader.reference.problem import Ints
+from grader.results import Evidence, Result
+from grader.run.python.second_problem import is_solved, other_dim, second_problem
+from grader.run.sandbox.supervision import Run, open_sandbox, open_to_all, why_code_cannot_run
+from grader.run.sources import source_text, write_python
+from grader.settings import MEGABYTE
+
+HARNESS = Path(__file__).with_name("module_harness.py")
+MOST_MODULES = 8
+LARGEST_ANSWER = 16 * MEGABYTE
+# The harness stops itself at the time limit, to tell the line. This is for when it cannot.
+GRACE_SECONDS = 2
+_LOADS_DATA = re.compile(r"loadmat|\.load\(|loadtxt|genfromtxt|read_csv|h5py\.File|load_digits")
+_OWN_FAULTS = ("exception", "input", "exit", "shape", "nan")
+
+Failure = Literal[
+    "exception", "input", "exit", "shape", "nan", "import", "outside", "time-limit", "memory-limit",
+    "output-limit",
+]  # fmt: skip
+
+
+class _Answer(msgspec.Struct):
+    name: str = ""
+    problem: Literal[0, 1] = 0
+    labels: list[float] = []
+    takes_dim: bool = False
+    failure: Failure | None = None
+    detail: str = ""
+    file: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class _Exam:
+    """What a module is asked: the test set in a new order, and then the second problem."""
+
+    order: Ints
+    dim: int
+    second: Problem
+    second_dim: int
+
+
+def is_module(text: str) -> bool:
+    def defines(name: str, indent: str) -> bool:
+        ways = rf"def {name} *\(|{name} *=|from [\w.]+ import [\w, ]*\b{name}\b"
+        return bool(re.search(rf"^{indent}(?:{ways})", text, re.MULTILINE))
+
+    has_functions = defines("train", "") and bool(re.search(r"^(?:def )?classify\b", text, re.M))
+    return has_functions or (defines("fit", r"[ \t]+") and defines("predict", r"[ \t]+"))
+
+
+def examine(case: Case) -> Evidence:
+    sources = {}
+    evidence = Evidence()
+    for file in case.hand_in.with_suffix(".py"):
+        try:
+            sources[file.name] = source_text(file)
+        except Unreadable as error:
+            evidence += Evidence(findings=(unreadable(file.name, error),))
+    modules = [name for name, text in sources.items() if is_module(text)]
+    if modules and (obstacle := why_code_cannot_run(case.settings)):
+        return evidence + Evidence(findings=(obstacle,))
+    for name in modules[MOST_MODULES:][:1]:
+        refusal = Unreadable("too-many-files", str(MOST_MODULES))
+        evidence += Evidence(findings=(unreadable(name, refusal),))
+    for name in modules[:MOST_MODULES]:
+        found = _examine_module(name, sources, case)
+        # A script may have functions of these names that take something else. It is then run as
+        # the script that it is, and nothing here is held against it.
+        is_understood = any(result.verdict == "correct" or result.cause for result in found.results)
+        if is_understood or not any(_LOADS_DATA.search(text) for text in sources.values()):
+            evidence += found
+    return evidence
+
+
+def _examine_module(name: str, sources: dict[str, str], case: Case) -> Evidence:
+    problem, random = case.dataset.problem, np.random.default_rng()
+    dim = _dim_to_ask(case)
+    exam = _Exam(
+        random.permutation(len(problem.test_labels)),
+        dim,
+        second_problem(problem, random),
+        other_dim(dim, problem.features),
+    )
+    run, answers = _run(name, sources, exam, case)
+    evidence = Evidence()
+    for _, group in itertools.groupby(answers, key=lambda answer: answer.name):
+        first, *later = group
+        evidence += _weigh(name, first, later[0] if later else None, exam, sources, case)
+    is_finished = answers and (answers[-1].failure or answers[-1].problem == 1)
+    if not is_finished:
+        kind = "ended" if run.ending == "exited" else run.ending
+        evidence += Evidence(findings=(_failure(kind, "", Source(name, origin="module"), case),))
+    return evidence
+
+
+def _dim_to_ask(case: Case) -> int:
+    usual = case.judge.answers.default_dim
+    low, high = case.settings.allowed_dims or (1, usual)
+    return case.settings.dim or max(low, min(usual, high))
+
+
+def _run(name: str, sources: dict[str, str], exam: _Exam, case: Case) -> tuple[Run, list[_Answer]]:
+    problem, limits = case.dataset.problem, case.settings.limits
+    patient = replace(limits, seconds=limits.seconds + GRACE_SECONDS)
+    with open_sandbox(replace(case.settings, limits=patient)) as sandbox:
+        # Only the code goes in: the group's own copy of the data holds the answers.
+        for source, text in sources.items():
+            write_python(sandbox.work, source, text)
+        given = sandbox.work.with_name("problems")
+        given.mkdir()
+        shutil.copyfile(HARNESS, given / HARNESS.name)
+        second = exam.second
+        for number, arrays in enumerate(
+            [
+                (problem.train, problem.train_labels, problem.test[:, exam.order], exam.dim),
+                (second.train, second.train_labels, second.test, exam.second_dim),
+            ]
+        ):
+            for part, array in zip(("train", "labels", "test", "dim"), arrays, strict=True):
+                np.save(given / f"{part}{number}.npy", np.asarray(array))
+        open_to_all(given)
+        inside = sandbox.share(given, "problems")
+        outbox, outbox_inside = sandbox.outbox("answers")
+        arguments = [name, inside, outbox_inside, limits.seconds, limits.output_mb * MEGABYTE]
+        run = sandbox.run([*sandbox.python, f"{inside}/{HARNESS.name}", *map(str, arguments)])
+        with outbox.open("rb") as stream:
+            lines = stream.read(LARGEST_ANSWER).splitlines()[: 2 * MOST_MODULES]
+    answers = []
+    for line in lines:
+        with contextlib.suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+            answers.append(msgspec.json.decode(line, type=_Answer))
+    return run, answers
+
+
+def _weigh(
+    name: str,
+    first: _Answer,
+    second: _Answer | None,
+    exam: _Exam,
+    sources: dict[str, str],
+    case: Case,
+) -> Evidence:
+    source = Source(name, first.name[:80], "module", first_index=0)
+    failed = next((answer for answer in (first, second) if answer and answer.failure), None)
+    findings = []
+    if failed and failed.failure:
+        file = failed.file if failed.file in sources else name
+        place = Source(file, origin="module", line=max(failed.line, 0) or None)
+        findings.append(
+            _failure(failed.failure, failed.detail[:300], place, case, failed is second)
+        )
+    labels = _labels(first.labels[: len(exam.order)])
+    if first.problem or not len(labels) or first.failure not in (None, "time-limit"):
+        return Evidence(findings=tuple(findings))
+    claim = Claim(
+        source,
+        (Predictions(exam.order[: len(labels)], labels),),
+        dim=exam.dim if first.takes_dim else None,
+        method_hints=methods_in(f"{name} {first.name}"),
+    )
+    weighed = case.judge.weigh([claim])
+    results = []
+    for result in weighed.results:
+        if result.verdict == "correct":
+            result, finding = _after_second_problem(result, first, second, exam)  # noqa: PLW2901
+            findings += [finding] if finding else []
+        results.append(result)
+    return Evidence(tuple(results), (*findings, *weighed.findings))
+
+
+def _after_second_problem(
+    result: Result, first: _Answer, second: _Answer | None, exam: _Exam
+) -> tuple[Result, Finding | None]:
+    """A module is right only once it has also solved the second problem."""
+    if not second or second.failure or len(second.labels) != len(exam.second.test_labels):
+        return replace(result, verdict="partial"), None
+    labels, method = _labels(second.labels), result.method or "subspace"
+    follows_dim = first.takes_dim and method == "subspace"
+    if is_solved(exam.second, labels, method, exam.second_dim if follows_dim else result.dim):
+        return result, None
+    if follows_dim and is_solved(exam.second, labels, method, exam.dim):
+        return replace(
+            result, verdict="incorrect", cause=WRONG_DIMENSION, stated_dim=exam.second_dim
+        ), None
+    return replace(result, verdict="partial"), Finding("second-problem", "error", {}, result.source)
+
+
+def _labels(values: list[float]) -> Ints:
+    """A value that is not a whole number is no class, and stays wrong."""
+    array = np.array(values)
+    is_label = (array == np.round(array)) & (np.abs(array) < 2**31)
+    return np.where(is_label, array, -(2**31)).astype(np.int64)
+
+
+def _failure(
+    kind: str, detail: str, source: Source, case: Case, on_second: bool = False
+) -> Finding:
+    severity: Severity = "error" if kind in _OWN_FAULTS else "warning"
+    limits = case.settings.limits
+    values = {
+        "detail": detail,
+        "on_second": on_second,
+        "size": len(case.dataset.problem.test_labels),
+        **asdict(limits),
+    }
+    return Finding(f"code-{kind}", severity, values, source)

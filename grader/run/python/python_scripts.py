@@ -1,0 +1,68 @@
+"""The entry points among a hand-in's Python files, and one run of such a script."""
+
+import re
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from grader.case import Case
+from grader.errors import Unreadable
+from grader.findings import Finding, unreadable
+from grader.isolation import isolated
+from grader.run.entry_point import Entry
+from grader.run.one_class import for_class
+from grader.run.python.notebooks import read_notebook, without_shell_lines
+from grader.run.recording import Recording, record
+from grader.run.sandbox.supervision import copy_into, open_to_all
+from grader.run.sources import source_text, write_python
+from grader.run.supplied_data import SuppliedData, data_words
+
+_HARNESS = ("harness.py", "redirection.py", "snapshots.py")
+_DOES_SOMETHING = re.compile(r"^(?:for |while |with |if |[\w., ]+=.*\(|[\w.]+\()", re.MULTILINE)
+
+
+def find(case: Case, modules: set[str]) -> tuple[list[Entry], list[Finding]]:
+    """`modules` have been examined through their `train` and `classify`, and are not run again."""
+    cells, sources, saved, findings = {}, {}, {}, []
+    for file in case.hand_in.with_suffix(".py", ".ipynb"):
+        try:
+            if file.suffix == ".py":
+                sources[file.name] = source_text(file)
+                cells[file.name] = [sources[file.name]]
+            else:
+                cells[file.name], saved[file.name] = isolated(read_notebook, file.path)
+        except Unreadable as error:
+            # The search for modules has already told of the .py files that cannot be read.
+            findings += [unreadable(file.name, error)] if file.suffix != ".py" else []
+    words, entries = data_words(case.dataset, by_file=True), []
+    for name, parts in cells.items():
+        own = "\n".join(parts)
+        imported = [text for other, text in sources.items() if _imports(own, other)]
+        code = "\n".join([own, *imported])
+        starts = name not in modules and words.search(code) and _DOES_SOMETHING.search(own)
+        if starts or saved.get(name):
+            run = partial(_run, name, parts, sources) if starts else None
+            entries.append(Entry(name, code, run, saved.get(name, ""), first_index=0))
+    return entries, findings
+
+
+def _imports(code: str, file: str) -> bool:
+    stem = re.escape(PurePosixPath(file).stem)
+    return bool(re.search(rf"^[ \t]*(?:from|import) [\w., ]*\b{stem}\b", code, re.MULTILINE))
+
+
+def _run(name: str, cells: list[str], sources: dict[str, str], supply: SuppliedData) -> Recording:
+    with supply.sandbox("python") as (sandbox, plan):
+        for source, text in sources.items():
+            write_python(sandbox.work, source, without_shell_lines(text))
+        code = sandbox.work.with_name("code")
+        for file in _HARNESS:
+            copy_into(code, f"grader_run/{file}", Path(__file__).with_name(file))
+        cells = [without_shell_lines(for_class(cell, supply.swap)) for cell in cells]
+        plan |= {"entry": name, "cells": cells}
+        (code / "plan.json").write_bytes(msgspec.json.encode(plan))
+        (code / "__main__.py").write_text("from grader_run.harness import main\nmain()\n")
+        open_to_all(code)
+        command = [*sandbox.python, sandbox.share(code, "code")]
+        return record(sandbox, command, name, {source: source for source in sources})

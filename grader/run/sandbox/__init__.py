@@ -1,0 +1,1 @@
+"""Running a command within limits, out of sight of everything else."""

@@ -1,0 +1,88 @@
+"""The teacher's desk: the app, its token, and what it keeps warm between requests."""
+
+import hmac
+import secrets
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import flask
+
+from grader.course.folder import Course, open_course
+from grader.judge.answers import Answers
+from grader.web.desk.tasks import Tasks
+from grader.web.pages import LOOPBACK_NAMES, Front, Refusal
+from grader.web.uploads import limit_uploads
+from grader.web.workers import Progress, Workers
+
+LARGEST_UPLOAD_MB = 4096
+MOST_FILES = 5000
+JOB_SECONDS = 300
+# A task takes one at most, which leaves one for the pages.
+WORKERS = 2
+THREADS = 12
+
+T = TypeVar("T")
+
+
+class Desk(Front):
+    """The token is the first part of every path. A cookie would also go to other local ports."""
+
+    def __init__(self, course: Course, workers: Workers, language: str | None, trust: bool) -> None:
+        wording = course.wording(language)
+        super().__init__(wording.language, wording.folders[0], LOOPBACK_NAMES)
+        self.folder: Path = course.folder
+        self.workers, self.trust = workers, trust
+        self.token = secrets.token_urlsafe(18)
+        self.tasks = Tasks()
+        self._answers: tuple[str, Answers] | None = None
+        limit_uploads(self, LARGEST_UPLOAD_MB, MOST_FILES)
+        self.before_request(_require_token)
+        self.after_request(self._remember_language)
+
+    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        first, slash, rest = environ["PATH_INFO"].removeprefix("/").partition("/")
+        if hmac.compare_digest(first.encode(), self.token.encode()):
+            environ.update(SCRIPT_NAME=f"/{first}", PATH_INFO=slash + rest)
+            environ["grader.admitted"] = True
+        return super().__call__(environ, start_response)
+
+    @property
+    def course(self) -> Course:
+        """Opened for each request, so that edits of course.toml and the roster count at once."""
+        if "course" not in flask.g:
+            flask.g.course = open_course(self.folder)
+        course: Course = flask.g.course
+        return course
+
+    def answers(self, course: Course) -> Answers:
+        known, fingerprint = self._answers, course.data_fingerprint()
+        if not known or known[0] != fingerprint:
+            known = self._answers = (fingerprint, Answers(course.dataset()))
+        return known[1]
+
+    def work(self, job: Callable[..., T], *arguments: Any, progress: Progress | None = None) -> T:
+        return self.workers.run(
+            job, *arguments, seconds=JOB_SECONDS, patience=JOB_SECONDS, progress=progress
+        )
+
+    def desk_page(self, template: str, **values: Any) -> flask.Response:
+        return self.page(
+            template, here=template, course=self.course, task=self.tasks.latest, **values
+        )
+
+    def _remember_language(self, response: flask.Response) -> flask.Response:
+        if (code := flask.request.args.get("lang")) in self.wordings and flask.request.script_root:
+            path = flask.request.script_root
+            response.set_cookie("grader-language", code, path=path, httponly=True, samesite="Lax")
+        return response
+
+
+def current_desk() -> Desk:
+    desk: Desk = flask.current_app._get_current_object()  # type: ignore[attr-defined]
+    return desk
+
+
+def _require_token() -> None:
+    if not flask.request.environ.get("grader.admitted") and flask.request.endpoint != "_static":
+        raise Refusal(403, "token")

@@ -1,0 +1,114 @@
+"""What the desk's workers do: open hand-ins, and write documents."""
+
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.export.feedback import feedback_pdf, feedback_zip
+from grader.course.export.marked_reports import marked_report, marked_reports
+from grader.course.export.overview import overview_html
+from grader.course.export.platform_grades import Filled, fill_in
+from grader.course.export.saving import zip_of_pdfs
+from grader.course.folder import Course
+from grader.course.gradebook.review import Review
+from grader.course.gradebook.standing import standings
+from grader.course.names import file_name
+from grader.course.opposition import listing
+from grader.course.opposition.packets import packets_zip
+from grader.course.opposition.planning import Plan, stored_plan
+from grader.errors import UsageError
+from grader.findings import Finding
+from grader.handin.files import open_hand_in
+from grader.judge.answers import Answers
+from grader.results import Assessment
+from grader.web import previews
+from grader.web.pages import Download
+from grader.web.workers import Progress
+from grader.wording import Wording
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`files` has the name and the size in bytes of each."""
+
+    report: previews.Report | None
+    listings: list[previews.Listing]
+    files: list[tuple[str, int]]
+
+
+def prepare() -> None:
+    for module in ("report.highlight", "read.documents.document_formats"):
+        importlib.import_module(f"grader.{module}")
+
+
+def contents(
+    _: None, course: Course, language: str, path: str, assessment: Assessment | None
+) -> Contents:
+    with open_hand_in(course.folder / path) as hand_in:
+        file = previews.report_in(hand_in, assessment)
+        return Contents(
+            previews.preview(file, assessment, course.wording(language)) if file else None,
+            previews.listings(hand_in, assessment.findings if assessment else ()),
+            [(file.name, file.path.stat().st_size) for file in hand_in.files],
+        )
+
+
+def excerpts(_: None, path: Path, findings: list[Finding]) -> dict[str, list[previews.Line]]:
+    with open_hand_in(path) as hand_in:
+        return previews.excerpts(hand_in, findings)
+
+
+def marked(_: None, course: Course, language: str, review: Review) -> Download | None:
+    wording = course.wording(language)
+    content = marked_report(course, review, wording)
+    name = wording.say("web.group.marked-file", stem=file_name(review.standing.name))
+    return Download(name, content) if content else None
+
+
+def feedback(_: None, course: Course, language: str, review: Review) -> Download:
+    content = feedback_pdf(course, review, Answers(course.dataset()), course.wording(language))
+    return Download(f"{file_name(review.standing.name)}.pdf", content)
+
+
+def all_feedback(_: None, course: Course, language: str, progress: Progress) -> Download:
+    return Download(
+        "feedback.zip", feedback_zip(course, standings(course), course.wording(language), progress)
+    )
+
+
+def all_marked(_: None, course: Course, language: str, progress: Progress) -> Download:
+    wording = course.wording(language)
+    found = standings(course)
+    reports: list[tuple[str, bytes]] = []
+    for done, standing in enumerate(found, start=1):
+        reports += marked_reports(course, [standing], wording)
+        progress(done, len(found))
+    if not reports:
+        raise UsageError(wording.say("web.export.reports.none"))
+    return Download("reports.zip", zip_of_pdfs(reports))
+
+
+def overview(_: None, course: Course, language: str, progress: Progress) -> Download:
+    page = overview_html(course, standings(course), course.wording(language))
+    return Download("overview.html", page.encode(errors="replace"))
+
+
+def pairs(_: None, course: Course, language: str, suffix: str) -> Download:
+    write = listing.list_pdf if suffix == "pdf" else listing.list_csv
+    wording = course.wording(language)
+    return Download(f"pairs.{suffix}", write(course, _plan(course, wording), wording))
+
+
+def packets(_: None, course: Course, language: str, progress: Progress) -> Download:
+    wording = course.wording(language)
+    return Download(listing.PACKETS, packets_zip(course, _plan(course, wording), wording, progress))
+
+
+def filled(_: None, course: Course, path: Path, choices: dict[str, str]) -> Filled:
+    return fill_in(course, standings(course), path, **choices)
+
+
+def _plan(course: Course, wording: Wording) -> Plan:
+    if not (plan := stored_plan(course)).pairs:
+        raise UsageError(wording.say("web.export.pairs.none"))
+    return plan

@@ -1,0 +1,227 @@
+"""The desk's pages for the class and for one group, and the marks that they save."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any, cast, get_args
+
+import flask
+import msgspec
+from flask import request
+from werkzeug.wrappers import Response
+
+from grader.course.export.feedback import page_values
+from grader.course.export.presenting import lateness, local_time, moment_name, moment_summary
+from grader.course.gradebook import marking
+from grader.course.gradebook.grading import outdated
+from grader.course.gradebook.records import SLOT_OF_MOMENT, State, slot_of
+from grader.course.gradebook.review import Review, review
+from grader.course.gradebook.standing import Moment, Standing, feedback_due, standings
+from grader.course.names import file_name
+from grader.handin.files import open_hand_in
+from grader.results import Assessment
+from grader.web import previews
+from grader.web.desk import desk_jobs
+from grader.web.desk.class_list import STATUSES, VERDICTS, View
+from grader.web.desk.desk_app import Desk, current_desk
+from grader.web.pages import Download, Refusal, attachment, wants_json
+from grader.wording import Wording
+
+REMEMBERED_HAND_INS = 16
+_WAITING = View(status="waiting")
+
+routes = flask.Blueprint("reviewing", __name__)
+
+
+@routes.get("/")
+def class_page() -> Response:
+    desk, view = current_desk(), View.asked(request.args)
+    found = standings(desk.course)
+    return desk.desk_page(
+        "class",
+        view=view,
+        found=found,
+        listed=view.listed(found),
+        waiting=_WAITING,
+        queue=_WAITING.listed(found),
+        passed=sum(standing.passed for standing in found),
+        outdated=len(outdated(desk.course, found)),
+        filters=_filters(desk, found),
+        **_helpers(desk),
+    )
+
+
+@routes.get("/group")
+def group_page() -> Response:
+    desk, view = current_desk(), View.asked(request.args)
+    course, found = desk.course, standings(desk.course)
+    shown = _asked_review(desk, found, view.moment)
+    standing, version = shown.standing, shown.version
+    listed = [other.name for other in view.listed(found, also=standing.name)]
+    at = listed.index(standing.name)
+    current = {name: moment.version for name, moment in standing.moments.items()}
+    slot = slot_of(version.kind) if version else "report"
+    # A mark is about the version that is on the screen, even when that is an earlier one.
+    seen = current | {n: version for n in current if version and SLOT_OF_MOMENT.get(n) == slot}
+    asked = [] if "version" in request.args else [view.moment]
+    shown_first = (
+        *asked,
+        *(name for name in current if SLOT_OF_MOMENT.get(name) == slot),
+        *current,
+    )
+    return desk.desk_page(
+        "group",
+        view=view,
+        review=shown,
+        page=page_values(course, shown, desk.answers(course), desk.wording, digits=8),
+        is_outdated=bool(outdated(course, [standing])),
+        excerpts=_excerpts(desk, shown),
+        position=(at + 1, len(listed)),
+        previous=listed[at - 1] if at else None,
+        following=listed[at + 1] if at + 1 < len(listed) else None,
+        seen={name: one.id if one else 0 for name, one in seen.items()},
+        chosen=next((name for name in shown_first if name in current), ""),
+        current=[one.id for one in (standing.report.version, *current.values()) if one],
+        due=partial(feedback_due, course),
+        local_time=partial(local_time, course),
+        longest_comment=marking.LONGEST_COMMENT,
+        **_helpers(desk),
+    )
+
+
+@routes.get("/hand-in")
+def hand_in_page() -> Response:
+    desk = current_desk()
+    shown = _asked_review(desk, standings(desk.course), request.args.get("moment", ""))
+    assessment = msgspec.json.encode(shown.assessment)
+    contents = _contents(desk, desk.wording.language, _path(shown), assessment)
+    return desk.desk_page("hand-in", review=shown, contents=contents, view=View())
+
+
+@routes.get("/marked-report")
+def marked_report() -> Response:
+    desk = current_desk()
+    shown = _asked_review(desk, standings(desk.course))
+    download = desk.work(desk_jobs.marked, desk.course, desk.wording.language, shown)
+    return attachment(download or flask.abort(404))
+
+
+@routes.get("/file")
+def handed_in_file() -> Response:
+    desk = current_desk()
+    shown = _asked_review(desk, standings(desk.course))
+    with open_hand_in(desk.folder / _path(shown)) as hand_in:
+        files = {file.name: file for file in hand_in.files}
+        file = files.get(request.args["file"]) or flask.abort(404)
+        name = file_name(file.stem) + (f".{file_name(file.suffix)}" if file.suffix else "")
+        return attachment(Download(name, file.path.read_bytes()))
+
+
+@routes.get("/feedback")
+def feedback() -> Response:
+    desk = current_desk()
+    shown = review(desk.course, _asked_group(standings(desk.course)))
+    return attachment(desk.work(desk_jobs.feedback, desk.course, desk.wording.language, shown))
+
+
+@routes.post("/mark")
+def mark() -> Response:
+    desk, form = current_desk(), request.form
+    course, name = desk.course, form["moment"]
+    standing = _asked_group(standings(course))
+    state = form.get("state") or None
+    if state not in (None, *get_args(State)):
+        flask.abort(400)
+    seen = (_number("seen-mark"), _number("seen-version"))
+    try:
+        (made,) = marking.mark(
+            course, [standing], name, cast(State | None, state), form["comment"], *seen
+        )
+    except marking.StaleMark:
+        newer = _asked_group(standings(course)).moments[name]
+        raise Refusal(409, "stale", moment=newer) from None
+    if not wants_json():
+        return _back_to(standing)
+    moment = _asked_group(standings(course)).moments[name]
+    return flask.jsonify(mark=made.id, status=moment.status, summary=_summary(moment, desk.wording))
+
+
+@routes.post("/set-aside")
+def set_aside() -> Response:
+    course, form = current_desk().course, request.form
+    standing = _asked_group(standings(course))
+    earlier = standing.set_aside.get(form["key"])
+    if _number("seen-mark") != (earlier.id if earlier else 0):
+        raise Refusal(409, "stale-finding")
+    is_active = form.get("active") != "no"
+    (made,) = marking.set_aside(course, [standing], form["key"], form.get("comment", ""), is_active)
+    return flask.jsonify(mark=made.id if is_active else 0) if wants_json() else _back_to(standing)
+
+
+def _helpers(desk: Desk) -> dict[str, Any]:
+    wording = desk.wording
+    return {
+        "moments": {name: moment_name(wording, name) for name in desk.course.config.moments},
+        "moment_name": partial(moment_name, wording),
+        "summary": partial(_summary, wording=wording),
+        "lateness": partial(lateness, wording=wording),
+    }
+
+
+def _summary(moment: Moment, wording: Wording) -> str:
+    """The verdict has a place of its own on the page."""
+    return moment_summary(replace(moment, verdict=None), wording)
+
+
+def _filters(desk: Desk, found: Sequence[Standing]) -> dict[str, list[tuple[str, str]]]:
+    """The value and the text of each choice."""
+    wording, say = desk.wording, desk.wording.say
+    programmes = sorted({standing.group.programme for standing in found} - {""})
+    return {
+        "programme": [(programme, programme) for programme in programmes],
+        "verdict": [
+            (v, say("web.no-verdict" if v == "none" else f"verdict.{v}")) for v in VERDICTS
+        ],
+        "moment": [(name, moment_name(wording, name)) for name in desk.course.config.moments],
+        "status": [(status, say(f"status.{status}")) for status in STATUSES],
+    }
+
+
+def _asked_group(found: Sequence[Standing]) -> Standing:
+    name = request.args["name"]
+    return next((standing for standing in found if standing.name == name), None) or flask.abort(404)
+
+
+def _asked_review(desk: Desk, found: Sequence[Standing], moment: str = "") -> Review:
+    """Of the version that is asked for, or else the moment's, or else the one that is waiting."""
+    standing = _asked_group(found)
+    if asked := request.args.get("version"):
+        versions = {str(version.id): version for version in standing.versions}
+        return review(desk.course, standing, versions.get(asked) or flask.abort(404))
+    waiting = next((one for one in standing.moments.values() if one.is_waiting), standing.report)
+    return review(desk.course, standing, standing.moments.get(moment, waiting).version)
+
+
+def _path(shown: Review) -> str:
+    return shown.version.path if shown.version else flask.abort(404)
+
+
+def _number(field: str) -> int:
+    number = request.form.get(field, type=int)
+    return number if number is not None and 0 <= number < 2**63 else flask.abort(400)
+
+
+def _excerpts(desk: Desk, shown: Review) -> dict[str, list[previews.Line]]:
+    findings = [finding for _, finding, _ in shown.findings if previews.has_excerpt(finding)]
+    return desk.work(desk_jobs.excerpts, desk.folder / _path(shown), findings) if findings else {}
+
+
+@lru_cache(maxsize=REMEMBERED_HAND_INS)
+def _contents(desk: Desk, language: str, path: str, assessment: bytes) -> desk_jobs.Contents:
+    """A kept version never changes. Each page asks for the next group's, so that is ready."""
+    decoded = msgspec.json.decode(assessment, type=Assessment | None)
+    return desk.work(desk_jobs.contents, desk.course, language, path, decoded)
+
+
+def _back_to(standing: Standing) -> Response:
+    return flask.redirect(View.asked(request.args).link("group", name=standing.name), 303)

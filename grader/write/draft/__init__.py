@@ -1,0 +1,1 @@
+"""The report's skeleton, filled with a group's own results."""

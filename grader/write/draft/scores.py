@@ -1,0 +1,80 @@
+"""A group's own figures per class and method, as data."""
+
+import math
+from dataclasses import dataclass
+
+from grader.claims.claim import Accuracy
+from grader.claims.precision import count_range, is_count, share_of
+from grader.data.dataset import Dataset
+from grader.reference.problem import METHODS, Method
+from grader.results import Result, best_result
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`stated` is the group's own share where that fits several counts, or none.
+
+    `correct` is then only the nearest count, and must not be shown as theirs. `decimals` is how
+    many the share can be given with, as a percentage.
+    """
+
+    correct: int
+    size: int
+    stated: float | None = None
+    decimals: int = 1
+
+    @property
+    def share(self) -> float:
+        return self.correct / self.size if self.stated is None else self.stated
+
+
+@dataclass(frozen=True)
+class Column:
+    """One method. A cell, or the total, is None where the group's result does not give it."""
+
+    method: Method
+    result: Result
+    cells: tuple[Cell | None, ...]
+    total: Cell | None
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    class_names: tuple[str, ...]
+    sizes: tuple[int, ...]
+    columns: tuple[Column, ...]
+
+
+def score_table(results: tuple[Result, ...], dataset: Dataset) -> ScoreTable:
+    """A column for each method that has a result, in the order of METHODS."""
+    sizes = tuple(dataset.problem.test_sizes.tolist())
+    chosen = ((method, best_result(results, method)) for method in METHODS)
+    labels = tuple(dataset.problem.classes.tolist())
+    columns = tuple(column_of(method, one, sizes, labels) for method, one in chosen if one)
+    return ScoreTable(dataset.class_names, sizes, columns)
+
+
+def column_of(
+    method: Method, result: Result, sizes: tuple[int, ...], labels: tuple[int, ...] = ()
+) -> Column:
+    """`labels` are the data's classes, where those are not 0, 1, 2 and so on."""
+    counts = result.per_class or (None,) * len(sizes)
+    printed = {figure.label: figure for figure in result.figures}
+    cells = tuple(
+        None if correct is None or not size else _cell(correct, size, printed.get(label))
+        for correct, size, label in zip(counts, sizes, labels or range(len(sizes)), strict=True)
+    )
+    total = None
+    if result.correct is not None and result.total == sum(sizes):
+        is_counted = all(cell is None or cell.stated is None for cell in cells)
+        if None in printed or is_counted:
+            total = _cell(result.correct, result.total, printed.get(None))
+    return Column(method, result, cells, total)
+
+
+def _cell(correct: int, size: int, figure: Accuracy | None) -> Cell:
+    if figure is None or is_count(figure) or len(count_range(figure, size)) == 1:
+        return Cell(correct, size)
+    step = figure.step * (1 if figure.unit.endswith("percent") else 100)
+    decimals = min(max(round(-math.log10(step)), 0), 2) if step else 2
+    return Cell(correct, size, share_of(figure, size), decimals)

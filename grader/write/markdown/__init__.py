@@ -1,0 +1,1 @@
+"""The students' Markdown as a checked tree."""

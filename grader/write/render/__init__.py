@@ -1,0 +1,1 @@
+"""Setting a document as PDF, Word or LaTeX."""
