@@ -14,18 +14,6 @@ Verdict = Literal["correct", "incorrect", "unchecked"]
 
 
 @dataclass(frozen=True)
-class Mismatch:
-    """A figure that differs from the reference's, in the same unit.
-
-    In a confusion matrix, `taken_for` is the cell's column and `figure.label` its row.
-    """
-
-    figure: Accuracy
-    expected: float
-    taken_for: int | None = None
-
-
-@dataclass(frozen=True)
 class Result:
     """One result of the group's. Every count here is the group's own, never the reference's.
 
@@ -47,7 +35,6 @@ class Result:
     # The cause has arbitrary parts, and the result is close to it.
     approximate: bool = False
     stated_dim: int | None = None
-    stated_method: Method | None = None
     # The number right in each class of the data, or None where that is not known.
     per_class: tuple[int | None, ...] = ()
     confusion: tuple[tuple[int, ...], ...] = ()
@@ -55,22 +42,10 @@ class Result:
     predictions: tuple[int | None, ...] = ()
     # The test samples on which it differs from the reference.
     differing: tuple[int, ...] = ()
-    mismatches: tuple[Mismatch, ...] = ()
     # The printed or stored numbers that were weighed.
     figures: tuple[Accuracy, ...] = ()
     # It is shown, and does not count: it comes from an abandoned draft, or from stale output.
     set_aside: bool = False
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What one part of a hand-in gave. Findings about the results are added at the end."""
-
-    results: tuple[Result, ...] = ()
-    findings: tuple[Finding, ...] = ()
-
-    def __add__(self, other: "Evidence") -> "Evidence":
-        return Evidence(self.results + other.results, self.findings + other.findings)
 
 
 @dataclass(frozen=True)
@@ -82,18 +57,19 @@ class Assessment:
     proof: dict[Method, Proof] = field(default_factory=dict)
 
 
+def richness(result: Result) -> tuple[bool, int, bool, int]:
+    """Higher for a result that covers every class, and then for one that says more about them."""
+    return (
+        bool(result.per_class) and None not in result.per_class,
+        ("total", "per-class", "confusion", "predictions").index(result.evidence),
+        bool(result.predictions),
+        result.total,
+    )
+
+
 def best_result(results: tuple[Result, ...], method: Method) -> Result | None:
-    """The result to show for a method: the most complete, then the richest, then the best."""
-    richness = ("total", "per-class", "confusion", "predictions")
-
-    def rank(result: Result) -> tuple[bool, bool, int, bool, int]:
-        return (
-            result.verdict != "variation",
-            bool(result.per_class) and None not in result.per_class,
-            richness.index(result.evidence),
-            bool(result.predictions),
-            result.correct or 0,
-        )
-
+    """The result to show for a method: the richest, and then the best."""
     counted = [result for result in results if result.method == method and not result.set_aside]
-    return max(counted, key=rank, default=None)
+    return max(
+        counted, key=lambda r: (r.verdict != "variation", richness(r), r.correct or 0), default=None
+    )

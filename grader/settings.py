@@ -32,3 +32,8 @@ class Settings:
     sections: tuple[str, ...] = SECTIONS
     code: Literal["sandbox", "trust", "never"] = "sandbox"
     limits: Limits = Limits()
+
+    @property
+    def required_methods(self) -> "tuple[Method, ...]":
+        """A d is only ever required of the subspace method."""
+        return self.methods or (("subspace",) if self.dim else ())

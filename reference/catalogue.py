@@ -5,7 +5,6 @@ To add one, write its variant, list it here, and word it in templates/wording/*/
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -15,6 +14,9 @@ from .variants import Variant, on_changed
 
 SUBSPACE: tuple[Method, ...] = ("subspace",)
 BY_DISTANCE: tuple[Method, ...] = ("centroid", "nearest")
+COSINE = "cosine"
+NEIGHBOURS_VOTE = "k-neighbours"
+TESTED_ON_TRAINING = "tested-on-training"
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,12 @@ class Cause:
 class Miscount:
     """Another way to turn predictions into a share correct, for each class or in total.
 
-    `share` maps (confusion matrices (runs, classes, classes), classes) to one share for each run
-    and class, or one for each run.
+    `share` maps (confusion matrices (runs, classes, classes), classes) to the shares of each run:
+    (runs, classes + 1), with the total last, and NaN where the miscount gives none.
     """
 
     name: str
     share: Callable[[Ints, Ints], Floats]
-    gives: Literal["per-class", "total"]
     variation: bool = False
 
 
@@ -60,7 +61,7 @@ CAUSES = (
     Cause("trained-on-test", on_changed(variants.test_as_training)),
     Cause("trained-on-both", on_changed(variants.both_as_training)),
     Cause("extra-zero-image", on_changed(variants.with_blank_images), BY_DISTANCE),
-    Cause("tested-on-training", on_changed(variants.training_as_test), scores_training=True),
+    Cause(TESTED_ON_TRAINING, on_changed(variants.training_as_test), scores_training=True),
     Cause("transposed-images", on_changed(variants.transposed_test), applies=_are_images),
     Cause("largest-residual", variants.largest_residual),
     Cause("one-norm", variants.in_one_norm),
@@ -71,7 +72,8 @@ CAUSES = (
     Cause("half-centred", variants.half_centred, SUBSPACE),
     Cause("centred", variants.centred, SUBSPACE, variation=True),
     Cause("rescaled", variants.rescaled, SUBSPACE, variation=True),
-    Cause("k-neighbours", variants.k_neighbours, ("nearest",), variation=True),
+    Cause(COSINE, variants.by_angle, ("centroid",), variation=True),
+    Cause(NEIGHBOURS_VOTE, variants.k_neighbours, ("nearest",), variation=True),
     Cause(
         "first-400-per-class",
         on_changed(lambda problem: problem.first_per_class(400)),
@@ -87,20 +89,25 @@ def _share_of(confusions: Ints, axis: int) -> Floats:
 
 
 def _least_squares_ratio(confusions: Ints, classes: Ints) -> Floats:
-    """MATLAB's predicted / answers for two rows: Σ p·a / Σ a²."""
-    products = classes @ confusions @ classes
-    return np.asarray(products / np.maximum(confusions.sum(axis=2) @ classes**2, 1))
+    """MATLAB's predicted / answers for two rows, Σ p·a / Σ a², over one class or over all."""
+    sums = (classes * (confusions @ classes), confusions.sum(axis=2) * classes**2)
+    products, squares = (np.column_stack([each, each.sum(axis=1)]) for each in sums)
+    return np.asarray(products / np.where(squares, squares, np.nan))
+
+
+def _by_column_sums(confusions: Ints, _: Ints) -> Floats:
+    return np.column_stack([_share_of(confusions, 1), np.full(len(confusions), np.nan)])
+
+
+def _mean_of_classes(confusions: Ints, _: Ints) -> Floats:
+    shares = _share_of(confusions, 2)
+    return np.column_stack([np.nan * shares, shares.mean(axis=1)])
 
 
 MISCOUNTS = (
-    Miscount("slash-division", _least_squares_ratio, "total"),
-    Miscount("column-sums", lambda confusions, _: _share_of(confusions, 1), "per-class"),
-    Miscount(
-        "mean-of-classes",
-        lambda confusions, _: _share_of(confusions, 2).mean(axis=1),
-        "total",
-        variation=True,
-    ),
+    Miscount("slash-division", _least_squares_ratio),
+    Miscount("column-sums", _by_column_sums),
+    Miscount("mean-of-classes", _mean_of_classes, variation=True),
 )
 
 # Causes that need no classifier of their own.

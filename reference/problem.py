@@ -54,6 +54,12 @@ class Problem:
         """The number of test samples in one class, or in all for None."""
         return self._test_size_by_label[label]
 
+    def size_of(self, part: str, label: int | None) -> int:
+        """The same in the set that is "trained" on, or else in the test set."""
+        if part != "trained":
+            return self.test_size(label)
+        return int(self.train_sizes[slice(None) if label is None else self.classes == label].sum())
+
     @cached_property
     def _test_size_by_label(self) -> dict[int | None, int]:
         by_class = zip(self.classes.tolist(), self.test_sizes.tolist(), strict=True)

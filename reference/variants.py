@@ -140,6 +140,13 @@ def centred(problem: Problem, _: Method, dim: int) -> Decisions:
     return model.sweep(problem.test, residuals)
 
 
+def by_angle(problem: Problem, _: Method, __: int) -> Decisions:
+    """The centroid at the smallest angle wins: the longest projection on a unit mean."""
+    model = fit_centroids(problem.train, problem.train_labels)
+    units = model.means / np.maximum(np.linalg.norm(model.means, axis=0), np.finfo(float).tiny)
+    return decide(lambda vectors: -(units.T @ vectors)[:, None], problem.test, model.classes)
+
+
 def k_neighbours(problem: Problem, _: Method, __: int) -> Decisions:
     """A vote among k neighbours, with a draw going to the lowest label or to the closest."""
     most = min(MOST_NEIGHBOURS, len(problem.train_labels))

@@ -1,1 +1,1 @@
-"""From arrays and printed lines to claims: what each number means, and how sure that is."""
+"""What the numbers in a hand-in mean. Nothing here knows the right answers."""

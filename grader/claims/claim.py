@@ -1,14 +1,23 @@
 """What a group asserts about the test set, whatever form it came in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal
 
-from grader.findings import Source
-from grader.reference.problem import Flags, Floats, Ints, Method
+from grader.findings import Finding, Source
+from grader.read.table import Spot
+from grader.reference.problem import Flags, Floats, Ints, Method, Problem
 
-Unit = Literal["right", "wrong", "fraction", "percent", "error-fraction", "error-percent"]
-Step = Literal["bases", "centroids", "residuals"]
+# A count or a share of the right or the wrong answers, or the size of a class in either set.
+Unit = Literal[
+    "right", "wrong", "fraction", "percent", "error-fraction", "error-percent", "tested", "trained"
+]
+Stage = Literal["bases", "centroids", "residuals"]
+Measure = Literal["right", "wrong", "both"]
+# Fewer figures, points or samples than these can match a procedure by luck.
+TELLING_CLASSES = 4
+TELLING_POINTS = 3
+TELLING_SAMPLES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +35,16 @@ class Hits:
 
     samples: Ints
     hits: Flags
-
-
-@dataclass(frozen=True, eq=False)
-class Confusion:
-    """One row for each true class in `labels`, and one column for each class of the data."""
-
-    labels: Ints
-    counts: Ints
+    of_training: bool = False
 
 
 @dataclass(frozen=True)
 class Accuracy:
     """One number: for the class `label`, or for the whole test set when that is None.
 
-    `step` is the value of its last printed digit. `dim` is set on the points of a curve over d,
-    and `anchor` is the reader's own handle on where the number stands.
+    `step` is the value of its last printed digit, and `leeway` how far under and over it the
+    true value may lie, as in "about 90%" or "over 90%". `dim` is set on the points of a sweep
+    over d, and `taken_for` on the cells of a confusion matrix, where it is the column.
     """
 
     value: float
@@ -49,44 +52,83 @@ class Accuracy:
     unit: Unit
     label: int | None = None
     dim: int | None = None
-    anchor: int | None = None
+    taken_for: int | None = None
+    leeway: tuple[float, float] = (0, 0)
+    spot: Spot | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Accuracies:
+    """Numbers that belong together: a column, a sweep, a confusion matrix, or one alone.
+
+    `is_guess`: nothing in the hand-in says which class it is for, or which values of d.
+    """
+
     figures: tuple[Accuracy, ...]
+    is_guess: bool = False
+
+    @property
+    def is_sweep(self) -> bool:
+        return self.figures[0].dim is not None
+
+    @property
+    def is_confusion(self) -> bool:
+        return len(self.figures) > 1 and self.figures[0].taken_for is not None
 
 
-Reading = Predictions | Hits | Confusion | Accuracies
+Reading = Predictions | Hits | Accuracies
 
 
 class Confidence(IntEnum):
-    """How sure the reader is that the group means this as a result. Any of them can be evidence."""
+    """How plainly the group means something as a result. If it is right, any will do."""
 
-    # It has the right shape. It counts against the group only if a known cause reproduces it.
+    # It has the right shape, and no more.
     POSSIBLE = 0
-    # Its values show that it is about the test set. Right results beside it make it scratch work.
+    # Its values, or a vague name, suggest a result.
     LIKELY = 1
-    # The group's own words call it a result.
+    # The group's own words call it one.
     STATED = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Claim:
-    """One thing that a group asserts, with each way to read it, likeliest first.
+class Retest:
+    """What a module answered to a second problem. `labels` is None where it gave no answer."""
 
-    `method`, `dim` and `neighbours` (k) are stated with the result itself. The hints come from
-    its surroundings: they can confirm a match, and never count against the group.
-    """
+    problem: Problem
+    labels: Ints | None
+    dim: int
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """One thing that a group asserts, with each way to read it, likeliest first."""
 
     source: Source
     readings: tuple[Reading, ...]
     confidence: Confidence = Confidence.STATED
+    # Stated with the result itself. `neighbours` is the k of a vote.
     method: Method | None = None
     dim: int | None = None
     neighbours: int | None = None
+    measure: Measure | None = None
+    # Named nearby: in a heading, the file's name, the code or another variable.
     method_hints: tuple[Method, ...] = ()
     dim_hints: tuple[int, ...] = ()
+    # The causes that its own words name, such as scoring the training set.
+    admits: frozenset[str] = frozenset()
+    # Its name, and the title over it, say no more than method, d, class and measure.
+    has_plain_name: bool = True
+    has_plain_title: bool = True
+    # The same for the claims of one table, or of one sentence.
+    group: object = None
+    in_prose: bool = False
+    # The run had failed, or had been changed or given a guess by us.
+    is_doubtful: bool = False
+    retest: Retest | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.has_plain_name and self.has_plain_title
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +140,32 @@ class Intermediate:
     """
 
     source: Source
-    kind: Step
+    kind: Stage
     values: Floats
     named: bool
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What reading or running some part of a hand-in gave. The findings tell how that went."""
+
+    claims: tuple[Claim, ...] = ()
+    intermediates: tuple[Intermediate, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+    def __add__(self, other: "Evidence") -> "Evidence":
+        return Evidence(
+            self.claims + other.claims,
+            self.intermediates + other.intermediates,
+            self.findings + other.findings,
+        )
+
+
+def is_telling(reading: Reading, classes: int) -> bool:
+    """Whether it has so many values that no procedure gives them all by chance."""
+    if not isinstance(reading, Accuracies):
+        return len(reading.samples) >= TELLING_SAMPLES
+    if reading.is_sweep:
+        return len(reading.figures) >= TELLING_POINTS
+    cells = {(one.label, one.taken_for) for one in reading.figures if one.label is not None}
+    return len(cells) >= min(TELLING_CLASSES, classes)

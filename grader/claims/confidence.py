@@ -1,51 +1,87 @@
-"""How sure it is that some figures are meant as a result."""
+"""What some numbers may measure, and how plainly they are meant as a result."""
 
-from grader.claims.claim import Accuracies, Confidence
-from grader.claims.lexicon import Meaning
+from collections.abc import Sequence
+
+from grader.claims.claim import Accuracies, Confidence, Unit
+from grader.claims.meaning import Meaning
 from grader.claims.precision import count_range, is_count, is_round, is_sharp, share_of
 from grader.claims.provenance import Provenance
+
+# A share that was worked out wrongly can come to a little more than the whole.
+OVERSHOOT = 1.05
+
+
+def possible_units(
+    values: Sequence[float], meaning: Meaning, has_percent_sign: bool, provenance: Provenance
+) -> list[Unit]:
+    """Likeliest first. Words only set the order, unless there is one value alone to go by."""
+    # The middle values decide, so that a slip of the finger in one cell does not.
+    middle = sorted(values)[len(values) // 8 : len(values) - len(values) // 8]
+    low, high = middle[0], middle[-1]
+    are_whole = all(value.is_integer() for value in middle)
+    may_be_counts = are_whole and not has_percent_sign
+    scales: list[tuple[Unit, Unit, float]] = []
+    # A fraction may have been printed with a percent sign after it.
+    if high <= OVERSHOOT and (
+        0.5 < low < 1 if has_percent_sign else not are_whole or meaning.is_rate
+    ):
+        scales.append(("fraction", "error-fraction", 1))
+    if high <= 100 * OVERSHOOT:
+        scales.append(("percent", "error-percent", 100))
+    if may_be_counts and high <= max(len(provenance.key), len(provenance.problem.train_labels)):
+        scales.insert(len(scales) * meaning.is_rate, ("right", "wrong", provenance.size(None) / 30))
+    units: list[Unit] = []
+    for right, wrong, whole in scales if low >= 0 else ():
+        is_high = sum(middle) / len(middle) >= whole / 2
+        is_right = {"right": True, "wrong": False}.get(meaning.measure or "", is_high)
+        is_settled = len(values) == 1 and meaning.measure in ("right", "wrong")
+        units += [right, wrong][:: 1 if is_right else -1][: 2 - is_settled]
+    return units
 
 
 def is_plausible(reading: Accuracies, provenance: Provenance) -> bool:
     """A working classifier gets most right, and no more than all."""
-    shares = [share_of(figure, provenance.size(figure.label)) for figure in reading.figures]
-    return max(shares) <= 1 and sum(shares) > len(shares) / 2
+    shares = sorted(share_of(one, provenance.size(one.label)) for one in reading.figures)
+    return shares[-1 - len(shares) // 8] <= 1 and sum(shares) > len(shares) / 2
 
 
 def confidence_in(reading: Accuracies, meaning: Meaning, provenance: Provenance) -> Confidence:
-    figures = reading.figures
-    are_counts, plausible = is_count(figures[0]), is_plausible(reading, provenance)
-    is_stray_counter = (
-        are_counts and len(figures) == 1 and not plausible and not provenance.is_curated
-    )
-    if provenance.interrupted or is_stray_counter:
+    if provenance.interrupted or _is_something_else(reading, meaning, provenance):
         return Confidence.POSSIBLE
-    in_classes = sum(figure.value for figure in figures if figure.label is not None)
-    if (
-        are_counts
-        and in_classes == len(provenance.key)
-        and meaning.subject not in ("right", "wrong")
-    ):
-        # How many were taken for each class, which looks much like how many were right.
-        return Confidence.POSSIBLE
-    # An "error" with decimals is as often a residual.
-    names_mistakes = meaning.subject == "wrong" and (meaning.is_rate or are_counts)
-    if (meaning.subject == "right" or names_mistakes) and not meaning.is_derived:
-        # A script counts many things, but a count that it prints for each class is the result.
-        is_printed_table = provenance.source.origin == "printed" and len(figures) > 1
-        may_be_left_over = are_counts and not provenance.is_curated and not is_printed_table
-        return Confidence.LIKELY if may_be_left_over else Confidence.STATED
-    is_some_share = meaning.subject == "rate" and not meaning.is_derived
-    if is_some_share and plausible and provenance.is_curated:
+    plausible, are_counts = is_plausible(reading, provenance), is_count(reading.figures[0])
+    is_shown = provenance.is_curated or provenance.source.origin != "workspace"
+    if meaning.measure and are_counts and not is_shown:
+        # A script counts many things, and leaves its counters behind.
+        return Confidence.LIKELY if plausible else Confidence.POSSIBLE
+    if meaning.measure or (plausible and meaning.is_rate):
+        return Confidence.LIKELY if reading.is_guess else Confidence.STATED
+    if plausible and provenance.is_curated and meaning.method:
         return Confidence.STATED
-    is_likely = plausible and (is_some_share or _fits_the_test_set(reading, provenance))
+    is_likely = plausible and (provenance.is_report or _fits_the_test_set(reading, provenance))
     return Confidence.LIKELY if is_likely else Confidence.POSSIBLE
+
+
+def _is_something_else(reading: Accuracies, meaning: Meaning, provenance: Provenance) -> bool:
+    first, problem = reading.figures[0], provenance.problem
+    # An "error" with decimals is as often a residual.
+    if meaning.measure == "wrong" and not (meaning.is_rate or is_count(first)):
+        return meaning.is_other or not provenance.is_report
+    if len(reading.figures) == 1 and is_count(first):
+        is_flag_or_label = first.value <= problem.classes[-1] + 1 and first.label is None
+        if is_flag_or_label or first.value in (len(provenance.key), len(problem.train_labels)):
+            return True
+    # How many were taken for each class looks much like how many were right.
+    in_classes = sum(figure.value for figure in reading.figures if figure.label is not None)
+    are_given_labels = (
+        is_count(first) and in_classes == len(provenance.key) and not reading.is_sweep
+    )
+    return are_given_labels or (meaning.is_other and not meaning.measure)
 
 
 def _fits_the_test_set(reading: Accuracies, provenance: Provenance) -> bool:
     """Whether the values themselves show that they were counted over these classes."""
     sized = [(figure, provenance.size(figure.label)) for figure in reading.figures]
-    first = reading.figures[0]
-    counts_each_class = first.unit == "right" and len(sized) >= len(provenance.problem.classes) > 2
+    is_by_class = not reading.is_sweep and len(sized) >= len(provenance.problem.classes) > 2
+    counts_each_class = is_by_class and reading.figures[0].unit == "right"
     has_exact_share = any(is_sharp(f, 20 * size) and not is_round(f) for f, size in sized)
     return (counts_each_class or has_exact_share) and all(count_range(*pair) for pair in sized)

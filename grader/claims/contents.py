@@ -1,67 +1,77 @@
 """All the claims in the contents of one file, workspace or printout."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
 
-from grader.claims.claim import Accuracies, Claim, Confidence, Intermediate
-from grader.claims.confusions import confusion_claim
+from grader.claims.claim import Accuracies, Claim, Confidence, Evidence, is_telling
 from grader.claims.intermediates import intermediates_in
-from grader.claims.lexicon import meaning_of
-from grader.claims.lines import tables_in_lines
-from grader.claims.numbering import in_the_datas_numbering
-from grader.claims.per_sample import FEWEST_SAMPLES, is_key, per_sample_claims
+from grader.claims.meaning import meaning_of
+from grader.claims.prose.lines import claims_in_lines
 from grader.claims.provenance import Provenance
-from grader.claims.sheets import Sheet
 from grader.claims.surroundings import Surroundings
-from grader.claims.tables import table_claims
+from grader.claims.tables.interpreter import claims_in_sheet
+from grader.claims.tables.numbering import in_the_datas_numbering
+from grader.claims.tables.per_sample import FEWEST_SAMPLES, is_key
+from grader.claims.tables.sheets import Sheet
+from grader.errors import Unreadable
 from grader.findings import Finding
 from grader.read.arrays import Contents, NamedArray
 
+MOST_CLAIMS = 2000
 MOST_COLUMNS = 300
 MOST_SLICES = 64
 
 
-@dataclass(frozen=True)
-class Found:
-    claims: list[Claim]
-    intermediates: list[Intermediate]
-    findings: list[Finding]
-
-
-def claims_in(contents: Contents, provenance: Provenance) -> Found:
+def claims_in(contents: Contents, provenance: Provenance) -> Evidence:
+    """Raises `Unreadable` past the limit on results."""
     surroundings = Surroundings(contents, provenance)
     provenance = surroundings.provenance
     variables = [v for v in contents.variables if not _is_course_data(v, surroundings)]
-    claims, findings = [], []
+    claims: list[Claim] = []
+    findings = []
     for variable in _two_dimensional(variables, provenance):
-        sheet = Sheet.of(variable, surroundings.stated_beside(variable))
-        found = claims_in_sheet(sheet, surroundings.around(variable.line))
+        sheet = Sheet.of(variable, provenance, surroundings.stated_beside(variable))
+        about = surroundings.about(surroundings.topic_before(variable.lines_before))
+        # The arrays of a table with cells such as 353/6 have all this in common.
+        table = variable.name, variable.title, variable.columns, variable.lines_before
+        found = claims_in_sheet(sheet, about, table)
         if surroundings.is_alone and len(found) == 1:
             is_labels = is_key(found[0], provenance) and _is_called_the_key(sheet, provenance)
             found = found if is_labels else [_as_the_whole_file(found[0])]
         claims += found
         if surroundings.is_alone or sheet.meaning.subject == "prediction":
             findings += _why_no_predictions(sheet, provenance)
-    for variable in tables_in_lines(contents.lines, provenance):
-        found = claims_in_sheet(Sheet.of(variable), surroundings.around(variable.line))
-        # The line says where it stands. Its words would only repeat it.
-        claims += [replace(claim, source=replace(claim.source, place="")) for claim in found]
-    intermediates = intermediates_in(variables, provenance)
+        _check_count(claims)
+    for claim in claims_in_lines(contents.lines, surroundings):
+        claims.append(claim)
+        _check_count(claims)
+
+    claims = [_at_chosen_dim(claim, surroundings) for claim in claims]
     numbered = in_the_datas_numbering(claims, provenance)
-    findings += [
-        Finding("numbering-unknown", "warning", {}, c.source) for c in claims[:1] if not numbered
-    ]
-    return Found(numbered, intermediates, [] if numbered else findings)
+    if claims and not numbered:
+        findings.append(Finding("numbering-unknown", "warning", {}, claims[0].source))
+    has_results = any(claim.confidence > Confidence.POSSIBLE for claim in numbered)
+    steps = intermediates_in(variables, provenance)
+    return Evidence(tuple(numbered), tuple(steps), () if has_results else tuple(findings))
 
 
-def claims_in_sheet(sheet: Sheet, provenance: Provenance) -> list[Claim]:
-    if per_sample := per_sample_claims(sheet, provenance):
-        return per_sample
-    confusion = confusion_claim(sheet, provenance)
-    return [confusion] if confusion else table_claims(sheet, provenance)
+def _check_count(claims: list[Claim]) -> None:
+    if len(claims) > MOST_CLAIMS:
+        raise Unreadable("too-many-results", str(MOST_CLAIMS))
+
+
+def _at_chosen_dim(claim: Claim, surroundings: Surroundings) -> Claim:
+    """A reader takes a report's plain table of classes to be for the d that the report chose."""
+    reading, classes = claim.readings[0], len(surroundings.provenance.problem.classes)
+    is_by_class = (
+        isinstance(reading, Accuracies) and not reading.is_sweep and is_telling(reading, classes)
+    )
+    if is_by_class and claim.is_plain and not claim.dim and claim.method in (None, "subspace"):
+        return replace(claim, dim=surroundings.chosen_dim)
+    return claim
 
 
 def _is_course_data(variable: NamedArray, surroundings: Surroundings) -> bool:
@@ -84,23 +94,22 @@ def _two_dimensional(variables: list[NamedArray], provenance: Provenance) -> Ite
             else np.atleast_2d(variable.values.squeeze())
         )
         if values.ndim == 2:
-            if min(values.shape) <= MOST_COLUMNS and not _holds_pixels(values.shape, provenance):
+            is_pixels = variable.steps is None and _holds_pixels(values.shape, provenance)
+            if min(values.shape) <= MOST_COLUMNS and not is_pixels:
                 yield replace(variable, values=values)
         elif values.ndim == 3 and values.size <= count * count * MOST_SLICES:
             stack = np.moveaxis(values, 2, 0) if values.shape[:2] == (count, count) else values
             for at, matrix in enumerate(stack, 1):
-                yield NamedArray(f"{variable.name}{{{at}}}", matrix)
+                if count in matrix.shape:
+                    yield NamedArray(f"{variable.name}{{{at}}}", matrix)
 
 
 def _holds_pixels(shape: tuple[int, ...], provenance: Provenance) -> bool:
-    """Samples, centroids and bases all have a row or a column for each pixel."""
-    features = provenance.problem.features
-    return (
-        features in shape
-        and features >= FEWEST_SAMPLES
-        and min(shape) > 1
-        and features != len(provenance.key)
-    )
+    """An image, or samples, centroids and bases, which have a row or a column for each pixel."""
+    problem = provenance.problem
+    holds_vectors = problem.features in shape and problem.features > 2 * len(problem.classes)
+    is_image = shape == problem.image_shape != (len(problem.classes),) * 2
+    return (holds_vectors or is_image) and len(provenance.key) not in shape
 
 
 def _is_called_the_key(sheet: Sheet, provenance: Provenance) -> bool:
@@ -115,7 +124,7 @@ def _as_the_whole_file(claim: Claim) -> Claim:
     reading = claim.readings[0]
     if not isinstance(reading, Accuracies):
         return replace(claim, confidence=Confidence.STATED)
-    if len(reading.figures) > 1 and reading.figures[0].dim is None:
+    if len(reading.figures) > 1 and not reading.is_sweep:
         return replace(claim, confidence=max(claim.confidence, Confidence.LIKELY))
     return claim
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.claims.claim import Intermediate, Step
+from grader.claims.claim import Intermediate, Stage
 from grader.claims.provenance import Provenance
 from grader.read.arrays import NamedArray
 from grader.read.folding import fold
@@ -51,7 +51,7 @@ def _as_steps(values: Samples, provenance: Provenance) -> Iterator[Intermediate]
     count, features, size = len(problem.classes), problem.features, len(provenance.key)
     shape = values.shape
 
-    def step(kind: Step, array: Floats) -> Intermediate:
+    def step(kind: Stage, array: Floats) -> Intermediate:
         return Intermediate(provenance.source, kind, doubles(array), False)
 
     if values.size == count * features and count in (shape[0], shape[-1]):

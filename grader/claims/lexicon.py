@@ -1,70 +1,97 @@
-"""What names, headers and labels say about a number, in Swedish and English."""
+"""The one lexicon: the Swedish and English words that say what a number is.
 
-import re
-from dataclasses import dataclass, replace
-from functools import lru_cache
+Every pattern is for lower-case text without accents. The words help to read a number, and to
+tell how plainly it is meant. None of them clears a number that is wrong.
+"""
+
 from typing import Literal
 
-from grader.read.folding import fold
 from grader.reference.problem import Method
 
 Subject = Literal[
-    "other", "confusion", "wrong", "answer", "right", "rate", "prediction", "dim", "class", "index",
-    "size", "result",
+    "confusion", "wrong", "answer", "right", "rate", "prediction", "dim", "class", "index", "size",
+    "result",
 ]  # fmt: skip
 
-# Every pattern is for folded text: see `fold`.
 _NEAREST = r"(?:narm[ae]sta?e?|nearest|closest)"
-_METHODS: dict[Method, str] = {
-    "centroid": r"centro[ij]d|\bcent\b|tyngdpunkt|medelvardes ?metod|medelsiffr|medelbild"
-    rf"|mean method|{_NEAREST} ?(?:medel|mean|class mean|average)",
-    "nearest": r"grann(?!het)|neighbou?r|\bk? ?nn\b|\bng\b"
-    r"|(?:nearest|narm[ae]sta?e?)\b(?! ?(?:medel|mean|class|average|centr|sub|under))",
+METHODS: dict[Method, str] = {
+    "centroid": rf"{_NEAREST} ?(?:medel|mean|class mean|average|centro[ij]d)|centro[ij]d|\bcent\b"
+    r"|tyngdpunkt|medelvardes ?metod|medelsiffr|medelbild|mean (?:method|classifier)",
+    "nearest": rf"(?:{_NEAREST} ?)?(?:grann(?!het)|neighbou?r)|\bk? ?nn\b|\bng\b"
+    rf"|{_NEAREST}\b(?! ?(?:medel|mean|class|average|centr|sub|under))",
     "subspace": r"svd|sub ?space|under ?rum|del ?rum|projektion|projection"
     r"|singular ?(?:varde|value)s? ?(?:upp|dec)",
 }
-_ACCURACY = r"\baccs?\b|accura|noggr|sakerhet|recall"
+
+_ACCURACY = r"\baccs?\b|accura|noggr|sakerhet|recall|classification rate|klassificeringsgrad"
 _SHARE = r"andel|procent|percent|\bpct\b|%|precision"
-# The first that fits wins.
-_SUBJECTS: dict[Subject, str] = {
-    "other": r"\b(?:time|tid|tider|sek|sec|ms|toc|tol|norm|std|f 1|loss|eps|rank|rang)\b|tids"
-    r"|kortid|second|sekund|elapsed|runtime|dist|avst|resid|sigma|energ|varian|thresh|trosk"
-    r"|singular(?! ?(?:ve|value dec|vardes))|\btrain|\btraning|valid|progress|klart|done"
-    r"|\brms|\bmse|differ|skillnad",
+RIGHT = (
+    r"ratta?\b|rattklass|(?<!in)korrekt|(?<!in)correct(?!ed|ion)|\bright\b|\bhits?\b|traff|lycka[ds]"
+    rf"|succe|igenkan|kandes? igen|recogni[sz]e|recognition rate|klarade|{_ACCURACY}"
+)
+WRONG = (
+    r"fel(?!d|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)|mis(?:class|lab|read|ident)"
+    r"|\berr(?:ors?)?\b|mistake|fail"
+)
+RATE = rf"{_ACCURACY}|{_SHARE}|\brate|share|fraction|ratio\b|kvot|frekvens"
+# What a name or a header is mainly about. The first that fits wins.
+SUBJECTS: dict[Subject, str] = {
     "confusion": r"confus|forvaxl|konfus|\bconf\b|\bcm\b|confmat",
-    "wrong": r"fel(?!d)|wrong|incorrect|inkorrekt|\bmiss|misclass|\berr(?:ors?)?\b|mistake|fail",
+    "wrong": WRONG,
     "answer": r"facit|\btrue\b|truth|\bsann|actual|expected|forvant|test ?ans\b|answer|target"
     r"|verklig|faktisk|\by test|test ?labels?|correct (?:label|digit|class)\b"
     r"|(?:ratt|korrekt)a? ?(?:svar|siffra|klass)\b",
-    "right": r"ratta?\b|rattklass|korrekt|correct|\bright\b|\bhits?\b|traff|lyckad"
-    rf"|success|{_ACCURACY}",
+    "right": RIGHT,
     "rate": _SHARE,
     "prediction": r"pred|gissn|gissa|guess|klassif|klassad|klassning|classif|estimat|skatt"
     r"|\by ?hat\b|tolk|assigned",
     "dim": r"\bdimension|^(?:antal |number of |num |n |nr )?"
-    r"(?:[dk]s?|r|dims?|bas(?:er|es|is|vektorer)?(?: vectors| size)?|singular ?ve\w+)"
-    r"(?: values?| vals| vard\w+| list| vec| range| used)?$",
+    r"(?:[dk]s?|r|rang|rank|dims?|bas(?:er|es|is|vektorer|bilder)?(?: vectors| images| size)?"
+    r"|singular ?ve\w+)(?: [dk]| values?| vals| vard\w+| list\w*| vec| range| used)?$",
     "class": r"\b(?:siffr\w+|digits?|klass(?:en|er)?|class(?:es)?|labels?|nummer|number"
     r"|tal(?:et)?)$",
     "index": r"\b(?:index|idx|ind|id|nr|no|i|j|rad|row|bild|image|sample|test)$",
-    "size": r"\b(?:antal|total\w*|tot|count|size|support|n|av|of|summa|sum)$",
+    "size": r"\b(?:antal|total\w*|tot|count|size|support|n|summa|sum)$",
     "result": r"result|\bres\b|output|utdata|\bsvar\b",
 }
-_RATE = rf"{_ACCURACY}|{_SHARE}|\brate|share|fraction|ratio|kvot|frekvens"
-_TOTAL = r"\b(?:total\w*|tot|summa|sum|all|alla|hela|overall|samtliga|sammanlagt)\b"
-# The number is picked from, or averaged over, several results.
-_DERIVED = (
-    r"\b(?:best|basta?|max|min|worst|samsta?|mean|avg|average|medel\w*|snitt|genomsnitt\w*"
-    r"|macro|precision|prev|old|temp|tmp|sort\w*|cum\w*)\b"
+# A quantity that is no share of right answers.
+OTHER_QUANTITY = (
+    r"\b(?:time|tid|tider|tiden|sek|sec|ms|toc|tol|norm|std|f 1|loss|eps)\b|tids|kortid|seconds"
+    r"|sekund|elapsed|runtime|dist|avst|resid|sigma|energ|varian[sc]|thresh|trosk|minne|memory"
+    r"|singular(?! ?(?:ve|value dec|vardes))|progress|klart|done|\brms|\bmse|differ(?:ence|ens)"
+    r"|skillnad|\btrain|\btraning|valid|pix|approxim(?:at?ion|er)"
 )
-_DIM = (
-    r"\b(?:d|dim|dimension(?:en)?|baser|bases) (\d+)\b"
-    r"|\b(\d+) (?:bas(?:er|es|vektorer|is vectors|bilder)|dimension\w+|singular ?ve\w+)"
+TOTAL = (
+    r"\b(?:total\w*|tot|summa|sum|all|alla|hela|whole|entire|overall|samtliga|sammanlagt"
+    r"|sammantaget|altogether|0 9)\b"
 )
-_K = r"\bk(?:nn)? (\d+)\b|\b(\d+) (?:nn|grannar|neighbou?rs|narmaste|nearest)\b"
-_CLASS = r"\b(?:siffran?|digit|klass(?:en)?|class|nummer|number) (\d+)\b"
-NUMBER_WORDS = (
-    "zeros|nolla|nollan|nollor|nollorna",
+MEAN = r"\b(?:mean|avg|average\w*|medel\w*|snitt|genomsnitt\w*|macro)\b"
+# The number is picked from several classes, or from several values of d.
+EXTREME = (
+    r"\b(?:bast[ae]?|best|samst[ae]?|worst|hogst[ae]?|lagst[ae]?|highest|lowest|max\w*|minimum"
+    r"|svarast[ae]?|lattast[ae]?|enklast[ae]?|hardest|easiest|optimal\w*|peak\w*|mellan|between)\b"
+)
+SOME_CLASS = r"\b(?:var|denna|our|this|that) (?:siffr|digit|klass|class\b)|\b(?:av dem|of them)\b"
+TAKEN_FOR = r"\b(?:som|as|for|med|with|till|into)\b(?: (?:en|an?|the|siffran|digit))? ?$"
+# Words with which a group says that it did something on purpose, for each cause that can be.
+ADMISSIONS = {
+    "tested-on-training": r"\btrain|traning",
+    "column-sums": r"precision|\bppv\b",
+    "one-norm": r"manhattan|city ?block|\b(?:1|l 1|ett|one) ?norm|norm 1\b|\bl 1\b",
+    "mean-of-classes": MEAN,
+    "cosine": r"\bcos|vinkel|angle",
+}
+DRAFT = (
+    r"\b(?:old|gamm?al\w*|gamla|draft|utkast|backup|bak|kopia|copy|te?mp|untitled|forsok\w*|prov"
+    r"|kladd|skrap|scratch|arkiv|archive|unused|exempel|example|forelasning|lecture)\b"
+)
+
+DIGITS = (
+    "noll|zero", "ett|one", "tva|two", "tre|three", "fyra|four", "fem|five", "sex|six",
+    "sju|seven", "atta|eight", "nio|nine", "tio|ten", "elva|eleven", "tolv|twelve",
+)  # fmt: skip
+DIGIT_NOUNS = (
+    "zeroe?s|nolla|nollan|nollor|nollorna",
     "ones|etta|ettan|ettor|ettorna",
     "twos|tvaa|tvaan|tvaor|tvaorna",
     "threes|trea|trean|treor|treorna",
@@ -75,58 +102,69 @@ NUMBER_WORDS = (
     "eights|attan|attor|attorna",
     "nines|nia|nian|nior|niorna",
 )
+COUNT = rf"(?:\d{{1,3}}|{'|'.join(DIGITS)})"
+RANGE = r"-|\btill\b|\bto\b|\.\.\.|mellan|between"
+_LIST = (
+    rf"{COUNT}(?:(?:, ?| och | and | eller | or | samt | respektive |, and "
+    rf"| ?- ?| till | to |,? ?\.\.\.,? ?){COUNT}){{0,30}}"
+)
+# What follows shows that a small number is no count or share of its own.
+_NO_SHARE = r"\b(?![.,]\d+ ?%| ?%|[.,]\d(?!\d?[, ])|\.\d| ?/| (?:av|of|out) \d| \d{3}\b(?! av))"
+_BASES = (
+    r"(?:bas(?:vektor|bild|matris)\w*|baser(?:na)?\b|bases\b|basis (?:vec|ima)\w+"
+    r"|dimension(?:er|s)\b|(?:(?:vanster|left) ?)?singular[a ]*(?:vektor|vector|bild|image|varde"
+    r"|value)\w*|egenvektor\w+|kol[ou][nm]+n?er\w* (?:i|ur|av|fran) u|columns of u|components)"
+)
+DIMS = (
+    rf"(?:\b(?:[dk]|dim\.?|\w*dimension(?:en|erna|s)?|rang|rank|(?:antal(?:et)? |number of )?{_BASES})"
+    r"(?: d)?(?: (?:valdes|sattes|was set|was chosen))?(?: ?(?:=|:|∈ ?[{\[])| (?:till|to|pa|of|var|was"
+    r"|ar|is|as|lika med|equal to|mellan|between|fran|from))?)"
+    rf" ?(?P<after>{_LIST}){_NO_SHARE}"
+    rf"|(?<![\d.,])\b(?P<before>{_LIST})(?:(?: (?:forsta|first|storsta|largest|leading|st|stycken"
+    rf"|dominant|viktigaste))* {_BASES}|[- ]dimension[ae]l)"
+)
+NEIGHBOURS = (
+    rf"\bknn (?P<after>\d\d?)\b|\b(?P<before>{COUNT})[ -]"
+    rf"(?:{_NEAREST} )?(?:nn\b|grannar|neighbou?rs)"
+)
+CLASSES = (
+    r"\b(?:(?:test)?siffr(?:an?|orna)|digits?|klass(?:en|erna)?|class(?:es)?|nummer|talet|number)"
+    rf"(?: (?:var|was|ar|is))?:? ?[\"'”“]?(?P<after>{_LIST}){_NO_SHARE}"
+    r"|(?<![\d.,])\b(?P<before>\d)(?::?(?:or(?:na)?|an)|'?s)\b"
+)
+CHOICE = r"\b(?:val[djt]|anvand|satt|cho[os]|use[sd]?\b|set\b|kep|keep|behall|behol)"
 
+# The words right next to a number.
+OUT_OF = (
+    r" ?/ ?| (?:[a-z]+ ){0,3}?(?:av|utav|of|out of) (?:(?:de|the|totalt|alla|all|sammanlagt"
+    r"|a total of) )*"
+)
+NAME_BEFORE = (
+    r"(?:\b(?:fig\w*|tab\w*|grupp|group|sida\w*|s|page|p|avsnitt|section|kapitel|chapter|ekv\w*"
+    r"|eq\w*|bild|image|index|nr|sample|metod|method|ar|year|sedan|since)\.? ?\(?|[\[#^]|\d ?[x×*] ?"
+    r"|\b(?:okade|minskade|forbattra\w+|sjonk|steg)(?: \w+){0,2} med |\bby |± ?)$"
+)
+UNIT_AFTER = (
+    r"[a-df-z]| ?(?:m?s\b|sek|sec|min\b|minut|tim|hour|gang|times|x\b|[·×*\]]|[kmg]b\b|pix|grad|degr"
+    r"|-[a-z]|procentenhet|percentage p|points|tranings|training|farre|fler|fewer|more|less|mer\b"
+    r"|mindre|battre|samre|hogre|lagre|better|worse|higher|lower|snabbare|faster|slower)"
+)
+AT_LEAST = r"(?:\b(?:over|drygt|minst|(?:mer|battre|hogre) an|above|at least|(?:more|better) than|exceed\w*|mellan|between)|[>≥]) ?$"
+AT_MOST = r"(?:\b(?:under|knappt|(?:mindre|farre|lagre) an|upp till|below|at most|(?:less|fewer) than|up to)|[<≤]|(?:mellan|between) [\d., %]+ (?:och|and)) ?$"
+ABOUT = r"(?:\b(?:ca\.?|cirka|ungefar|omkring|runt|kring|nastan|nara|about|around|approx\w*\.?|roughly|nearly|almost|close to|near)|[~≈∼]) ?$"
+POINTS_AT_A_PICTURE = r"\bfig|exempel|example|visa[rs]|shows?\b|shown"
 
-@dataclass(frozen=True)
-class Meaning:
-    subject: Subject | None = None
-    method: Method | None = None
-    dim: int | None = None
-    # A k may be a d, a number of neighbours or a loop's counter.
-    k: int | None = None
-    label: int | None = None
-    is_rate: bool = False
-    is_total: bool = False
-    is_derived: bool = False
-
-    def within(self, *wider: "Meaning") -> "Meaning":
-        """Fill what these words leave open from wider ones: a cell's, its table's, its file's."""
-        merged = self
-        for other in wider:
-            open_fields = [key for key, own in vars(merged).items() if own is None or own is False]
-            values = {key: getattr(other, key) for key in open_fields}
-            is_vague = merged.subject in ("rate", "size", "result")
-            if is_vague and other.subject in ("wrong", "right", "other"):
-                values["subject"] = other.subject
-            merged = replace(merged, **values)
-        return merged
-
-
-def methods_in(text: str) -> tuple[Method, ...]:
-    folded = fold(text)
-    return tuple(method for method, pattern in _METHODS.items() if re.search(pattern, folded))
-
-
-@lru_cache(maxsize=4096)
-def meaning_of(text: str) -> Meaning:
-    folded = fold(text[:500])
-    methods = methods_in(text[:500])
-    subject = next((key for key, pattern in _SUBJECTS.items() if re.search(pattern, folded)), None)
-    label = _only_number(_CLASS, folded)
-    for digit, words in enumerate(NUMBER_WORDS):
-        label = digit if re.search(rf"\b(?:{words})\b", folded) else label
-    return Meaning(
-        subject,
-        methods[0] if len(methods) == 1 else None,
-        dim=_only_number(_DIM, folded) or None,
-        k=_only_number(_K, folded),
-        label=label,
-        is_rate=bool(re.search(_RATE, folded)),
-        is_total=bool(re.search(_TOTAL, folded)),
-        is_derived=bool(re.search(_DERIVED, re.sub(_METHODS["centroid"], "", folded))),
-    )
-
-
-def _only_number(pattern: str, folded: str) -> int | None:
-    numbers = {int(found[found.lastindex or 0][:9]) for found in re.finditer(pattern, folded)}
-    return numbers.pop() if len(numbers) == 1 else None
+# Beside the words above, these add nothing to what a result is.
+FILLERS = frozenset(
+    """
+    a acc alla an and andel andelen antal antalet ans ar are as at att av bild bilder bilderna blad
+    blev by class classes count d data de den det dim dimension dimensioner different digit digits
+    each efter en enskild ett fick final foljande following for fran from gav gave ger gives got har
+    hela i ii iii image images in is iv jamforelse k klass klassen klasser klasserna list lista
+    main mat matris matrix med method methods metod metoden metoder metoderna n nr num number och
+    of olika on our out pa per projekt project rate res respektive sample samples score set sheet
+    siffra siffran siffror siffrorna som st tabell table test testade testbilder testdata tested
+    testmangd testmangden testsiffror the three till to tre tva two utfall value values var vara
+    varde varden varje vec vektor vi vid visar shows was we were with y compared comparison
+    """.split()
+)

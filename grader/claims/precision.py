@@ -6,10 +6,11 @@ from grader.claims.claim import Accuracy, Unit
 
 # Single precision, and the arithmetic behind a percentage.
 SLACK = 3e-7
+COUNTS = ("right", "wrong", "tested", "trained")
 
 
 def is_count(figure: Accuracy) -> bool:
-    return figure.unit in ("right", "wrong")
+    return figure.unit in COUNTS
 
 
 def counts_errors(unit: Unit) -> bool:
@@ -18,7 +19,7 @@ def counts_errors(unit: Unit) -> bool:
 
 def _whole(unit: Unit, size: int) -> int:
     """What all `size` samples come to in this unit."""
-    return size if unit in ("right", "wrong") else 100 if unit.endswith("percent") else 1
+    return size if unit in COUNTS else 100 if unit.endswith("percent") else 1
 
 
 def share_of(figure: Accuracy, size: int) -> float:
@@ -34,6 +35,7 @@ def share_range(figure: Accuracy, size: int) -> tuple[float, float]:
     step = 0 if is_count(figure) or figure.step >= whole else figure.step / whole
     value = figure.value / whole
     low, high = value - step / 2 - SLACK, value + max(step - 1e-12, step / 2 + SLACK)
+    low, high = low - figure.leeway[0] / whole, high + figure.leeway[1] / whole
     return (1 - high, 1 - low) if counts_errors(figure.unit) else (low, high)
 
 

@@ -1,94 +1,222 @@
-"""The findings that tell a group what each result shows."""
+"""From rulings to findings. One mistake is one finding, with every place where it shows."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.claims.precision import decimals_of, is_count
-from grader.data.dataset import Dataset
-from grader.findings import Finding, Severity
+from grader.claims.claim import Accuracies
+from grader.claims.precision import counts_errors
+from grader.findings import Finding, Severity, Source
+from grader.judge.case import Case
+from grader.judge.diagnosis import Diagnosis
+from grader.judge.marks import Mark, mark, marks_of
+from grader.judge.rows import row_for
+from grader.judge.rules import Ruling
 from grader.reference.catalogue import OFF_BY_ONE
-from grader.results import Mismatch, Result
+from grader.results import Result, richness
 
 SHOWN = 5
+MOST_MARKS = 300
+_SEVERITIES: dict[str, Severity] = {
+    "error": "error",
+    "question": "warning",
+    "set-aside": "warning",
+    "variation": "note",
+}
 
 
-def findings_about(results: Sequence[Result], dataset: Dataset) -> list[Finding]:
-    """One finding for each fault. The same fault in many results is told once, from the richest."""
-    richness = ("predictions", "confusion", "per-class", "total")
-    findings: list[Finding] = []
-    told: set[object] = set()
-    for result in sorted(results, key=lambda result: richness.index(result.evidence)):
-        if result.verdict == "correct" and result.stated_method not in (None, result.method):
-            methods = {"method": result.method, "stated": result.stated_method}
-            findings.append(Finding("other-method", "warning", methods, result.source))
-        if result.verdict not in ("incorrect", "variation"):
-            continue
-        # The report check names each wrong number where it stands, so only a cause is added.
-        is_in_report = result.source.origin == "report"
-        if is_in_report and result.verdict == "incorrect" and not result.cause:
-            continue
-        fault = (result.source.file, result.method, result.cause or (result.dim, result.correct))
-        if fault in told:
-            continue
-        told.add(fault)
-        severity: Severity = "warning" if result.set_aside else "error"
-        if result.verdict == "variation":
-            severity = "note"
-        code = result.cause or ("possible-causes" if result.candidates else "unknown-cause")
-        values = _values(
-            replace(result, mismatches=()) if is_in_report else result, results, dataset
+def findings_about(rulings: Sequence[Ruling], case: Case) -> list[Finding]:
+    faults: dict[object, list[Ruling]] = defaultdict(list)
+    errors = [
+        r
+        for r in rulings
+        if r.decision == "error" and r.diagnosis.is_telling and not r.diagnosis.follows
+    ]
+    for ruling in rulings:
+        if ruling.decision in _SEVERITIES and ruling.rule != "stale-output":
+            faults[_fault(_lead(ruling, errors, rulings))].append(ruling)
+    findings = [finding for same in faults.values() for finding in _findings(same, case)]
+    return findings + [finding for ruling in rulings for finding in _remarks(ruling, case)]
+
+
+def _lead(ruling: Ruling, errors: Sequence[Ruling], rulings: Sequence[Ruling]) -> Ruling:
+    """The ruling on the result that this one is only another view of."""
+    one = ruling.diagnosis
+    if one.follows:
+        return next(
+            (
+                r
+                for r in rulings
+                if r.diagnosis.claim is one.follows.claim and r.decision == ruling.decision
+            ),
+            ruling,
         )
-        findings.append(Finding(code, severity, values, result.source))
-        if result.also_off_by_one:
-            findings.append(Finding(OFF_BY_ONE, severity, {**values, "also": True}, result.source))
-    return findings
+    # A wrong classifier makes every figure that its own file gives wrong too.
+    is_stray = one.figures and one.status == "unknown" and one.claim.source.origin != "report"
+    for error in errors if is_stray and ruling.decision in ("error", "question") else ():
+        other = error.diagnosis
+        is_poorer = not one.is_telling or not other.figures
+        if other.file == one.file and one.claim.method in (None, other.method) and is_poorer:
+            return error
+    return ruling
 
 
-def _values(result: Result, results: Sequence[Result], dataset: Dataset) -> dict[str, Any]:
-    problem = dataset.problem
-    names = dataset.names
-    classes = Counter(names[int(problem.test_labels[sample])] for sample in result.differing)
-    is_whole = bool(result.predictions) and None not in result.predictions
-    has_right_predictions = result.evidence in ("per-class", "total") and any(
-        other.verdict == "correct"
-        and other.evidence == "predictions"
-        and result.method in (None, other.method)
-        and result.dim in (None, other.dim)
-        for other in results
+def _fault(ruling: Ruling) -> object:
+    one, claim = ruling.diagnosis, ruling.diagnosis.claim
+    is_apart = ruling.decision in ("question", "set-aside")
+    if one.cause:
+        return ruling.decision, one.cause, one.file * is_apart
+    if ruling.decision == "question" and one.figures:
+        # A table or a sentence is asked about once, and so is a number that a script also printed.
+        is_loose = not one.is_telling and claim.source.origin in ("workspace", "printed", "saved")
+        return ruling.decision, one.file, is_loose or claim.group
+    return ruling.decision, one.method, claim.source.origin == "report", one.file * is_apart
+
+
+def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
+    problem = case.answers.problem
+    rows = {ruling: row_for(ruling.diagnosis, problem) for ruling in same}
+    lead = max(
+        same,
+        key=lambda r: (
+            r.decision == "error",
+            r.diagnosis.claim.source.origin != "report",
+            not r.diagnosis.follows,
+            richness(rows[r]),
+        ),
     )
+    one, row = lead.diagnosis, rows[lead]
+    marks = {r: marks_of(r.diagnosis, case.diagnoses, case.answers.dataset) for r in same}
+    is_pointed_at = lead.decision != "variation"
+    in_report = [m for r in same if r.diagnosis.claim.source.origin == "report" for m in marks[r]]
+    code = _code(lead)
+    places = dict.fromkeys(
+        str(r.diagnosis.claim.source)
+        for r in same
+        if r.diagnosis.claim.group != one.claim.group
+        or r.diagnosis.file != one.file
+        or not one.figures
+    )
+    values = _values(one, row, marks[lead], case) | {
+        "variation": lead.decision == "variation",
+        "admitted": one.cause in one.claim.admits,
+        "places": [place for place in places if place != str(row.source)][: 4 * SHOWN],
+        "marks": (
+            [m for r in same for m in marks[r]] if code == "unexplained-number" else in_report
+        )[:MOST_MARKS]
+        if is_pointed_at
+        else [],
+    }
+    finding = Finding(
+        code, _SEVERITIES[lead.decision], values, row.source, lead.decision == "question"
+    )
+    yield finding
+    if row.also_off_by_one:
+        yield replace(finding, code=OFF_BY_ONE, values={**values, "also": True, "marks": []})
+
+
+def _code(ruling: Ruling) -> str:
+    one = ruling.diagnosis
+    if one.cause:
+        return one.cause
+    if ruling.rule == "second-problem":
+        return ruling.rule
+    if ruling.decision == "variation":
+        return "extra-work"
+    if one.figures and ruling.decision == "question" and not one.candidates:
+        return "unexplained-number"
+    if one.figures and one.claim.source.origin == "report":
+        return "report-numbers"
+    return "possible-causes" if one.candidates else "unknown-cause"
+
+
+def _values(one: Diagnosis, row: Result, marks: list[Mark], case: Case) -> dict[str, Any]:
+    dataset = case.answers.dataset
+    classes = Counter(dataset.names[int(dataset.problem.test_labels[at])] for at in row.differing)
+    is_whole = bool(row.predictions) and None not in row.predictions
+    has_right_predictions = bool(one.figures) and any(
+        not other.figures and one.method in (None, other.method) and one.dim in (None, other.dim)
+        for other in case.right
+    )
+    mismatches = [
+        m | {"expected": m["right"], "taken_for": m.get("taken_for")}
+        for m in marks
+        if m["right"] is not None and row.source.origin != "report"
+    ]
     return {
-        "evidence": result.evidence,
-        "method": result.method,
-        "dim": result.dim,
-        "stated_dim": result.stated_dim,
-        "correct": result.correct,
-        "total": result.total,
-        "variation": result.verdict == "variation",
-        "approximate": result.approximate,
+        "evidence": row.evidence,
+        "method": row.method,
+        "dim": row.dim,
+        "stated_dim": row.stated_dim,
+        "dim_is_stated": row.dim in (row.stated_dim, *one.claim.dim_hints),
+        "correct": row.correct,
+        "total": row.total,
+        "cause": row.cause,
+        "approximate": row.approximate,
         "also": False,
-        "candidates": list(result.candidates),
-        "classifier_is_right": has_right_predictions,
-        "differing": len(result.differing),
-        "first": [sample + result.source.first_index for sample in result.differing[:SHOWN]],
-        "first_index": result.source.first_index,
+        "candidates": list(row.candidates),
+        "classifier_is_right": has_right_predictions
+        and (one.status == "unknown" or bool(one.match.procedure.miscount)),
+        "differing": len(row.differing),
+        "first": [sample + row.source.first_index for sample in row.differing[:SHOWN]],
+        "first_index": row.source.first_index,
         "never": [
-            name for label, name in names.items() if is_whole and label not in result.predictions
+            name
+            for label, name in dataset.names.items()
+            if is_whole and label not in row.predictions
         ],
         "classes": [list(pair) for pair in classes.most_common()],
-        "mismatches": [_mismatch(one, names) for one in result.mismatches[: 2 * SHOWN + 1]],
-        "mismatch_count": len(result.mismatches),
+        "mismatches": mismatches[: 2 * SHOWN + 1],
+        "mismatch_count": len(mismatches),
     }
 
 
-def _mismatch(mismatch: Mismatch, names: dict[int, str]) -> dict[str, Any]:
-    figure = mismatch.figure
-    return {
-        "label": None if figure.label is None else names[figure.label],
-        "taken_for": None if mismatch.taken_for is None else names[mismatch.taken_for],
-        "value": figure.value,
-        "expected": mismatch.expected,
-        "decimals": 0 if is_count(figure) else min(decimals_of(figure.step), 4),
-        "unit": figure.unit,
-    }
+def _remarks(ruling: Ruling, case: Case) -> Iterator[Finding]:
+    """What is said about a claim beside any fault in it."""
+    one, claim = ruling.diagnosis, ruling.diagnosis.claim
+    whole_file = Source(one.file)
+    if ruling.rule == "stale-output":
+        yield Finding("stale-output", "warning", {}, whole_file)
+    elif ruling.rule == "abandoned-draft":
+        yield Finding("draft-set-aside", "note", {}, whole_file)
+    elif ruling.rule == "unknown-data":
+        yield Finding("data-assumed", "warning", {}, whole_file, question=True)
+    elif ruling.rule == "no-unique-answer":
+        severity: Severity = "note" if case.right_for(one) else "warning"
+        yield Finding("no-unique-answer", severity, {"dim": claim.dim or one.match.dim}, whole_file)
+    elif one.status == "right" and one.is_telling and ruling.decision != "ignored":
+        if claim.method not in (None, one.method) and one.method:
+            methods = {"method": one.method, "stated": claim.method}
+            yield Finding("other-method", "warning", methods, claim.source, question=True)
+        if one.figures and claim.measure == (
+            "right" if counts_errors(one.figures[0].unit) else "wrong"
+        ):
+            yield Finding(
+                "other-measure", "warning", {"stated": claim.measure}, claim.source, question=True
+            )
+        if claim.source.origin == "report" and not one.is_sweep:
+            yield from _against_own_code(one, case)
+
+
+def _against_own_code(one: Diagnosis, case: Case) -> Iterator[Finding]:
+    """The report is right, but the group's code gives other figures for that run."""
+    assert isinstance(one.reading, Accuracies)
+    own = [
+        other
+        for other in case.diagnoses
+        if (other.method, other.dim) == (one.method, one.dim) and not other.figures
+        if other.status == "right" or other.cause or other.claim.confidence
+    ]
+    run = own[0].own_run if own and all(other.status != "right" for other in own) else None
+    if run and len(run.procedure.outcome.truth) == case.answers.problem.test_size(None):
+        gaps = run.procedure.outcome.gaps(one.reading)[run.run]
+        marks = [
+            mark(one, f, run, case.answers.dataset)
+            for f, gap in zip(one.figures, gaps, strict=True)
+            if gap
+        ]
+        values = {"marks": marks, "other": str(own[0].claim.source), "method": one.method}
+        yield from [
+            Finding("report-differs-from-code", "warning", values, one.claim.source)
+        ] * bool(marks)

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from grader.claims.claim import Accuracies, Confusion, Hits, Predictions, Reading
+from grader.claims.claim import Accuracies, Accuracy, Hits, Predictions, Reading
 from grader.claims.precision import count_range, share_of, share_range
 from grader.reference import Decisions, score
 from grader.reference.catalogue import Miscount
@@ -62,11 +62,13 @@ class Outcome:
         return self.decisions.unique & (tied <= max(2, MOST_TIED * len(self.truth)))
 
     @cached_property
-    def rights(self) -> Ints:
-        """The number right as (lowest, as decided, highest), by run, for each class and in all."""
+    def counts(self) -> Ints:
+        """(lowest, as decided, highest) by run: the number right in each class, in all, each cell."""
         low, high = self.bounds
-        each = np.diagonal(np.stack([low, self.confusions, high]), axis1=2, axis2=3)
-        return np.concatenate([each, each.sum(axis=2, keepdims=True)], axis=2)
+        cells = np.stack([low, self.confusions, high])
+        each = np.diagonal(cells, axis1=2, axis2=3)
+        parts = [each, each.sum(axis=2, keepdims=True), cells.reshape(*cells.shape[:2], -1)]
+        return np.concatenate(parts, axis=2)
 
     @cached_property
     def _sizes_by_label(self) -> tuple[tuple[int | None, int], ...]:
@@ -76,21 +78,16 @@ class Outcome:
     def size(self, label: int | None) -> int:
         return dict(self._sizes_by_label)[label]
 
-    def right(self, run: int, label: int | None) -> int:
-        column = -1 if label is None else np.searchsorted(self.classes, label)
-        return int(self.rights[1, run, column])
+    def count(self, run: int, figure: Accuracy) -> int:
+        """The count that a figure is about. The point of a sweep has a run of its own."""
+        column = int(_laid_out(Accuracies((figure,)), self._sizes_by_label)[0, 0])
+        return int(self.counts[1, figure.dim - 1 if figure.dim else run, column])
 
     def distance(self, reading: Reading, miscount: Miscount | None = None) -> Floats:
         """For each run, about how many samples separate it from the reading. 0 is a match."""
         if isinstance(reading, Accuracies):
-            return np.asarray(self.gaps(reading, miscount).sum(axis=1))
-        if isinstance(reading, Confusion):
-            rows = np.searchsorted(self.classes, reading.labels)
-            low, high = (bound[:, rows] for bound in self.bounds)
-            outside = np.maximum(low - reading.counts, 0) + np.maximum(reading.counts - high, 0)
-            lost = np.abs(self.confusions[:, rows].sum(axis=2) - reading.counts.sum(axis=1))
-            return np.asarray(np.maximum(outside.sum(axis=(1, 2)), lost.sum(axis=1)) / 2)
-        if self.of_training != (isinstance(reading, Predictions) and reading.of_training):
+            return np.asarray(self.gaps(reading, miscount).sum(axis=1) / (1 + reading.is_confusion))
+        if self.of_training != reading.of_training:
             return np.full(len(self.decisions.parameters), np.inf)
         return np.asarray((~self.agreement(reading)).sum(axis=1), dtype=np.float64)
 
@@ -115,23 +112,28 @@ class Outcome:
 
     @cached_property
     def _extremes(self) -> tuple[list[int], list[int]]:
-        return self.rights[0].min(axis=0).tolist(), self.rights[2].max(axis=0).tolist()
+        return self.counts[0].min(axis=0).tolist(), self.counts[2].max(axis=0).tolist()
 
     def gaps(self, reading: Accuracies, miscount: Miscount | None = None) -> Floats:
-        """(runs, figures), in samples"""
+        """(runs, figures), in samples. A sweep has one row, with each point at its own run."""
         columns, sizes, first, last, lowest, highest, face = _laid_out(
             reading, self._sizes_by_label
         )
-        low, right, high = self.rights[:, :, columns.astype(int)]
+        low, right, high = self.counts[:, :, columns.astype(int)]
         fits = np.maximum(low, first) <= np.minimum(high, last)
         shares = right / np.maximum(sizes, 1)
         if miscount:
-            miscounted = miscount.share(self.confusions, self.classes).reshape(len(shares), -1)
-            applies = (columns == len(self.classes)) == (miscount.gives == "total")
-            picked = miscounted[:, np.minimum(columns.astype(int), miscounted.shape[1] - 1)]
+            miscounted = miscount.share(self.confusions, self.classes)
+            picked = miscounted[:, np.minimum(columns.astype(int), len(self.classes))]
+            applies = ~np.isnan(picked) & (columns <= len(self.classes))
             shares = np.where(applies, picked, shares)
             fits = np.where(applies, (lowest <= shares) & (shares <= highest), fits)
-        return np.where(fits, 0, np.maximum(np.abs(shares - face) * sizes, 0.5))
+        gaps = np.where(fits, 0, np.maximum(np.abs(shares - face) * sizes, 0.5))
+        if not reading.is_sweep:
+            return gaps
+        runs = np.array([point.dim or 1 for point in reading.figures]) - 1
+        at_own_run = gaps[np.minimum(runs, len(gaps) - 1), np.arange(len(runs))]
+        return np.where(runs < len(gaps), at_own_run, sizes)[None]
 
     def _add(self, confusions: Ints, run: Ints, sample: Ints, label: Ints, amount: int) -> None:
         known = np.isin(label, self.classes)
@@ -146,6 +148,8 @@ def _laid_out(reading: Accuracies, sizes: tuple[tuple[int | None, int], ...]) ->
     rows = []
     for figure in reading.figures:
         column, size = places[figure.label]
+        if figure.taken_for is not None:
+            column = len(places) + column * (len(places) - 1) + places[figure.taken_for][0]
         counts, shares = count_range(figure, size), share_range(figure, size)
         rows.append((column, size, counts.start, counts.stop - 1, *shares, share_of(figure, size)))
     return np.array(rows, dtype=np.float64).T

@@ -7,9 +7,9 @@ import numpy as np
 from grader.claims.claim import Intermediate
 from grader.findings import Finding
 from grader.judge.answers import Answers
+from grader.judge.rules import Ruling
 from grader.reference import Method, fit_centroids, fit_subspaces
 from grader.reference.problem import Floats, Ints, Problem, doubles, squared_norms
-from grader.results import Result
 
 # Loose enough for values that were printed with four decimals.
 TOLERANCE = 2e-4
@@ -17,15 +17,18 @@ COMPARED_SAMPLES = 2000
 
 
 def locate_fault(
-    intermediates: Sequence[Intermediate], results: Sequence[Result], answers: Answers
+    intermediates: Sequence[Intermediate], rulings: Sequence[Ruling], answers: Answers
 ) -> list[Finding]:
-    wrong = [result for result in results if result.verdict == "incorrect"]
-    if results and not wrong:
+    """Only a wrong classifier has a fault to locate: a wrong figure is made after it."""
+    errors = [r for r in rulings if r.decision == "error"]
+    wrong = [r.diagnosis for r in errors if r.rule in ("known-mistake", "no-right-result")]
+    if not wrong and any(ruling.decision != "ignored" for ruling in rulings):
         return []
     findings: dict[str, Finding] = {}
     for step in intermediates:
         own: Method = "centroid" if step.kind == "centroids" else "subspace"
-        about = [r for r in wrong if step.kind == "residuals" or r.method in (None, own)]
+        beside = [one for one in wrong if one.file == step.source.file]
+        about = [one for one in beside if step.kind == "residuals" or one.method in (None, own)]
         if wrong and not about:
             continue
         dim = next((result.dim for result in about if result.dim), None)

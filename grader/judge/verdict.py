@@ -1,29 +1,52 @@
-"""From all of a hand-in's evidence to its verdict."""
+"""The one judge: from all of a hand-in's claims to its results, its findings and its verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.findings import Finding
+import msgspec
+
+from grader.claims.claim import Evidence
+from grader.findings import Finding, Origin, Source
 from grader.judge.answers import Answers
+from grader.judge.case import Case, diagnosed, is_draft
 from grader.judge.feedback import findings_about
-from grader.reference import Method
-from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
-from grader.results import Assessment, Evidence, Result, Verdict
+from grader.judge.rows import rows_of
+from grader.judge.rules import Ruling, rule_on
+from grader.judge.stages import locate_fault
+from grader.reference import METHODS, Method
+from grader.results import Assessment, Proof, Result, Verdict
 from grader.settings import Settings
 
-_SEVERITIES = ("error", "warning", "note")
+# Strongest first.
+_PROOFS: dict[Origin, Proof] = {
+    "module": "run",
+    "workspace": "run",
+    "printed": "run",
+    "export": "export",
+    "saved": "export",
+    "report": "report",
+}
 
 
-def conclude(evidence: Evidence, answers: Answers, settings: Settings) -> Assessment:
-    results = _held_to_dim(_without_spare_keys(evidence.results), settings.dim)
-    findings = [*findings_about(results, answers.dataset), *evidence.findings]
+def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessment:
+    """Called once for a hand-in. Nothing changes its outcome afterwards but the teacher."""
+    case = diagnosed(evidence.claims, answers, settings)
+    rulings = [rule_on(one, case) for one in case.diagnoses]
+    results = rows_of(rulings, answers.problem)
+    findings = findings_about(rulings, case)
+    findings += [_softened(finding, case) for finding in evidence.findings]
+    findings += locate_fault(evidence.intermediates, rulings, answers)
     findings += _outside_allowed_dims(results, settings)
+    findings += _what_is_missing(results, findings, case)
+    findings += [
+        _report_summary(f.source, rulings)
+        for f in findings
+        if f.code == "report-taken" and f.source
+    ]
+    findings.sort(key=lambda f: (f.severity != "error", not f.question, f.severity == "note"))
+    distinct = {msgspec.json.encode(finding): finding for finding in findings}
     verdict = verdict_of(results, findings, settings)
-    if verdict == "unchecked":
-        findings += _what_is_missing(results, answers, settings)
-    findings.sort(key=lambda finding: _SEVERITIES.index(finding.severity))
-    distinct = [finding for at, finding in enumerate(findings) if finding not in findings[:at]]
-    return Assessment(verdict, tuple(results), tuple(distinct))
+    return Assessment(verdict, tuple(results), tuple(distinct.values()), _proof(results, rulings))
 
 
 def verdict_of(
@@ -32,87 +55,97 @@ def verdict_of(
     if any(finding.severity == "error" for finding in findings):
         return "incorrect"
     proven = _proven(results)
-    return "correct" if proven and proven >= _required(settings) else "unchecked"
-
-
-def _required(settings: Settings) -> set[Method]:
-    return set(settings.methods or (("subspace",) if settings.dim else ()))
+    return "correct" if proven and proven >= set(settings.required_methods) else "unchecked"
 
 
 def _proven(results: Sequence[Result]) -> set[Method]:
     return {r.method for r in results if r.method and r.verdict == "correct" and not r.set_aside}
 
 
-def _without_spare_keys(results: Sequence[Result]) -> list[Result]:
-    """Beside real predictions in another file, a copy of the answer key is only that."""
-    is_all = all(result.cause == ANSWERS_COPIED or not result.predictions for result in results)
-    # One that is labelled with a method is that method's result.
-    spare = [r for r in results if r.cause == ANSWERS_COPIED and not r.method and not is_all]
-    return [replace(result, set_aside=True) if result in spare else result for result in results]
+def _proof(results: Sequence[Result], rulings: Sequence[Ruling]) -> dict[Method, Proof]:
+    sources = {
+        (r.method, r.source.origin) for r in results if r.verdict == "correct" and not r.set_aside
+    }
+    sources |= {
+        (r.diagnosis.method, r.diagnosis.claim.source.origin)
+        for r in rulings
+        if r.decision == "correct"
+    }
+    return {
+        method: next(proof for origin, proof in _PROOFS.items() if (method, origin) in sources)
+        for method in METHODS
+        if method in _proven(results)
+    }
 
 
-def _held_to_dim(results: Sequence[Result], dim: int | None) -> list[Result]:
-    """Other values of d are welcome beside the required one, and not in its place."""
-    subspace = [r for r in results if r.method == "subspace" and not r.set_aside]
-    if dim is None or any(r.dim == dim and r.verdict == "correct" for r in subspace):
-        return list(results)
-    if any(r.dim == dim for r in subspace):
-        return [
-            replace(r, verdict="partial") if r in subspace and r.verdict == "correct" else r
-            for r in results
-        ]
-
-    def held(result: Result) -> Result:
-        was_stated = result.stated_dim is not None
-        result = replace(result, verdict="incorrect", stated_dim=dim)
-        if result.evidence == "total" and not was_stated:
-            return replace(result, candidates=(WRONG_DIMENSION,))
-        return replace(result, cause=WRONG_DIMENSION)
-
-    return [
-        held(r)
-        if r in subspace
-        and (r.verdict == "correct" or (r.verdict, r.evidence) == ("partial", "total"))
-        else r
-        for r in results
-    ]
+def _softened(finding: Finding, case: Case) -> Finding:
+    """A module that fails is an error only where the hand-in lacks a right result (proof 2)."""
+    source = finding.source
+    if finding.severity != "error" or not source or source.origin != "module":
+        return finding
+    right = {
+        o.method
+        for o in case.right
+        if o.is_telling and o.file != source.file and not is_draft(o.file)
+    }
+    if right and right >= case.required:
+        return replace(finding, severity="warning", question=not is_draft(source.file))
+    return finding
 
 
-def _outside_allowed_dims(results: Sequence[Result], settings: Settings) -> list[Finding]:
+def _outside_allowed_dims(results: Sequence[Result], settings: Settings) -> Iterator[Finding]:
     right = [r for r in results if r.dim and r.verdict == "correct" and not r.set_aside]
-    if not settings.allowed_dims or not right:
-        return []
-    low, high = settings.allowed_dims
-    if any(low <= (result.dim or 0) <= high for result in right):
-        return []
-    values = {"dim": right[0].dim, "low": low, "high": high}
-    return [Finding("dimension-not-allowed", "warning", values, right[0].source)]
+    if settings.allowed_dims and right:
+        low, high = settings.allowed_dims
+        if not any(low <= (result.dim or 0) <= high for result in right):
+            values = {"dim": right[0].dim, "low": low, "high": high}
+            yield Finding("dimension-not-allowed", "warning", values, right[0].source)
 
 
 def _what_is_missing(
-    results: Sequence[Result], answers: Answers, settings: Settings
+    results: Sequence[Result], findings: Sequence[Finding], case: Case
 ) -> list[Finding]:
-    dataset = answers.dataset
+    """Also beside an error, for the methods that the error is not about."""
+    dataset, proven = case.answers.dataset, _proven(results)
     values = {
         "data": dataset.name,
-        "size": len(dataset.problem.test_labels),
+        "size": dataset.problem.test_size(None),
         "assumed": dataset.assumed,
     }
     counted = [result for result in results if not result.set_aside]
-    if not counted:
-        return [Finding("no-results", "warning", values)]
-    findings = []
-    missing: list[Method | None] = [*sorted(_required(settings) - _proven(results))]
-    for method in missing or [None]:
-        partial = [
-            r
-            for r in counted
-            if r.verdict == "partial" and (method is None or r.method in (None, method))
+    faulty = {result.method for result in counted if result.verdict == "incorrect"}
+    missing: list[Method | None] = [*sorted(case.required - proven - faulty)]
+    has_failed = any(
+        f.severity == "error" and f.source and f.source.origin == "module" for f in findings
+    )
+    if not (case.required or proven or faulty or has_failed):
+        missing = [None]
+    if missing and not counted and not any(f.question and "evidence" in f.values for f in findings):
+        lacking = [
+            Finding("method-missing", "warning", values | {"method": m}) for m in missing if m
         ]
-        if partial:
-            best = max(partial, key=lambda result: (result.evidence != "total", result.total))
+        return [Finding("no-results", "warning", values), *lacking]
+
+    told = []
+    for method in missing:
+        partial = [
+            r for r in counted if r.verdict == "partial" and method in (None, r.method or method)
+        ]
+        if best := max(partial, key=lambda r: (r.evidence != "total", r.total), default=None):
             details = {"evidence": best.evidence, "total": best.total, "method": best.method}
-            findings.append(Finding("incomplete", "warning", values | details, best.source))
+            told.append(Finding("incomplete", "warning", values | details, best.source))
         else:
-            findings.append(Finding("method-missing", "warning", values | {"method": method}))
-    return findings
+            told.append(Finding("method-missing", "warning", values | {"method": method}))
+    return told
+
+
+def _report_summary(report: Source, rulings: Sequence[Ruling]) -> Finding:
+    own = [r for r in rulings if r.diagnosis.file == report.file and r.decision != "ignored"]
+    asked = [r.diagnosis for r in own if r.decision in ("question", "unchecked")]
+    left = sum(len(one.misses) for one in asked)
+    values = {
+        "checked": sum(len(r.diagnosis.figures) for r in own) - left,
+        "wrong": sum(len(r.diagnosis.misses) for r in own if r.decision == "error"),
+        "left": left,
+    }
+    return Finding("report-summary", "note", values, report)

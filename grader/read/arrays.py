@@ -1,7 +1,11 @@
 """What every reader gives: named arrays of numbers, and the words that stood around them."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
+from numpy.typing import NDArray
+
+from grader.read.table import Passage
 from grader.reference.problem import Flags, Floats, Samples
 
 
@@ -9,8 +13,8 @@ from grader.reference.problem import Flags, Floats, Samples
 class NamedArray:
     """An array with at least two dimensions. An empty cell is NaN.
 
-    Numbers that were read from text also have `steps`, the value of each one's last digit, and
-    `percent`, which marks those written with a percent sign.
+    Numbers that were read from a table also have `steps`, the value of each one's last digit,
+    `percent`, which marks those written with a percent sign, and `spots`, where each one stands.
     """
 
     name: str
@@ -20,7 +24,11 @@ class NamedArray:
     title: str = ""
     steps: Floats | None = None
     percent: Flags | None = None
-    line: int | None = None
+    spots: NDArray[Any] | None = None
+    # Which number of a cell such as 353/6 it holds. Cells that have only one then have no spot.
+    part: int = 0
+    # How many of the file's lines of words stand before it.
+    lines_before: int = 0
 
 
 @dataclass(frozen=True)
@@ -28,5 +36,5 @@ class Contents:
     variables: list[NamedArray] = field(default_factory=list)
     # Variables that hold words, by name.
     strings: dict[str, str] = field(default_factory=dict)
-    # Lines of prose or printed output, each with its line number.
-    lines: list[tuple[int, str]] = field(default_factory=list)
+    # Paragraphs of prose, or lines of printed output.
+    lines: list[Passage] = field(default_factory=list)

@@ -1,8 +1,7 @@
-"""Finding the tables in a grid of cells: side by side or stacked, with titles and headers."""
+"""The arrays in a table's cells: side by side or stacked, with titles and headers."""
 
 import itertools
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.read.arrays import NamedArray
-from grader.read.numbers import Number, parse_number, stored_step
+from grader.read.numbers import Number, has_thousands_commas, numbers_of_cell
+from grader.read.table import Table
 from grader.reference.problem import Flags, Floats
 
 MOST_CUTS = 6
+MOST_HEADER_ROWS = 4
+MOST_NUMBERS_IN_A_CELL = 3
+# A larger table holds samples or their labels, and no figure in it is ever pointed at.
+MOST_LOCATED_CELLS = 100_000
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class _Grid:
     words: NDArray[Any]
     # Value, step and percent mark of each cell. The step is NaN where there is no number.
     numbers: Floats
-    lines: NDArray[Any]
+    spots: NDArray[Any]
 
     @property
     def has_number(self) -> Flags:
@@ -32,41 +36,41 @@ class _Grid:
         return np.asarray(self.has_number | (self.words != ""))
 
     def cut(self, rows: Any, columns: Any = slice(None)) -> "_Grid":
-        return _Grid(self.words[rows][:, columns], self.numbers[rows][:, columns], self.lines[rows])
+        return _Grid(*(part[rows][:, columns] for part in (self.words, self.numbers, self.spots)))
 
 
-def tables_in(rows: Sequence[Sequence[Any]], name: str, first_line: int = 0) -> list[NamedArray]:
-    """Cells are text or numbers. With `first_line`, the rows are lines of a file from there."""
-    shape = (len(rows), max(map(len, rows), default=0))
-    words = np.full(shape, "", dtype=object)
-    numbers = np.full((*shape, 3), np.nan)
-    parsed: dict[Any, Number | None] = {}
-    for at, row in enumerate(rows):
+def arrays_in(table: Table, name: str = "", title: str = "") -> list[NamedArray]:
+    """Cells such as 353/6 give one array for their first numbers, and one for their second."""
+    texts = list({cell.text for row in table.rows for cell in row})
+    thousands_comma = has_thousands_commas(texts)
+    parsed = {text: numbers_of_cell(text, thousands_comma) for text in texts}
+    arrays = []
+    for part in range(min(max(map(len, parsed.values()), default=0), MOST_NUMBERS_IN_A_CELL)):
+        above = ""
+        for block in _blocks(_grid(table, parsed, part), MOST_CUTS):
+            if block.has_number.any():
+                arrays.append(_array(block, name, f"{title} {above}", part))
+                above = ""
+            else:
+                above = " ".join(filter(None, [above, *block.words.flat]))[-500:]
+    return arrays
+
+
+def _grid(table: Table, parsed: dict[str, list[Number]], part: int) -> _Grid:
+    shape = (len(table.rows), len(table.rows[0]))
+    grid = _Grid(np.full(shape, "", object), np.full((*shape, 3), np.nan), np.full(shape, None))
+    is_located = grid.words.size <= MOST_LOCATED_CELLS
+    for at, row in enumerate(table.rows):
+        line = table.first_line + at if table.first_line else None
         for column, cell in enumerate(row):
-            if cell not in parsed:
-                parsed[cell] = _as_number(cell)
-            if number := parsed[cell]:
-                numbers[at, column] = number
-            elif cell is not None:
-                words[at, column] = " ".join(str(cell).split())
-    lines = (np.arange(len(rows)) + first_line) * bool(first_line)
-    tables = []
-    title = ""
-    for block in _blocks(_Grid(words, numbers, lines), MOST_CUTS):
-        if block.has_number.any():
-            tables.append(_table(block, name, title))
-            title = ""
-        else:
-            title = " ".join(filter(None, [title, *block.words.flat]))[-500:]
-    return tables
-
-
-def _as_number(cell: Any) -> Number | None:
-    if isinstance(cell, str):
-        return parse_number(cell)
-    if isinstance(cell, int | float):
-        return Number(float(cell), stored_step(cell) if math.isfinite(cell) else 1.0)
-    return None
+            if not (numbers := parsed[cell.text]):
+                grid.words[at, column] = cell.text
+                continue
+            number = numbers[min(part, len(numbers) - 1)]
+            grid.numbers[at, column] = number[:3]
+            if is_located and part < len(numbers):
+                grid.spots[at, column] = cell.spot(number.start, number.end, line)
+    return grid
 
 
 def _blocks(grid: _Grid, cuts: int) -> Iterator[_Grid]:
@@ -95,37 +99,44 @@ def _runs(indices: NDArray[Any]) -> list[NDArray[Any]]:
     return np.split(indices, np.flatnonzero(np.diff(indices) > 1) + 1)
 
 
-def _table(grid: _Grid, name: str, title: str) -> NamedArray:
+def _array(grid: _Grid, name: str, title: str, part: int) -> NamedArray:
     first = int(grid.has_number.any(axis=1).argmax())
     above, body = grid.words[:first], grid.cut(slice(first, None))
     numeric = body.has_number.any(axis=0)
-    has_words = (body.words != "").any(axis=0)
     # A header names several columns, or the only one. Other rows above the numbers are titles.
     is_header = [bool((row[numeric] != "").sum() >= min(2, numeric.sum())) for row in above]
     count = len(list(itertools.takewhile(bool, reversed(is_header))))
-    count = min(count, 2 if numeric.sum() > 1 else 1)
+    count = min(count, MOST_HEADER_ROWS if numeric.sum() > 1 else 1)
     titles, headers = above[: first - count], above[first - count :]
-    columns = [" ".join(filter(None, column)) for column in _spread(headers).T[numeric]]
-    labels = [" ".join(filter(None, row)) for row in body.words]
-    numbers = body.numbers[:, numeric]
+    # In "Digit 0 1 2 … Total" the first row's words head their columns, as its numbers do.
+    columns = _joined(np.vstack([_spread(headers), body.words[:1]]).T[numeric])
+    words = body.words.copy()
+    words[0, 1:][numeric[1:]] = ""
+    labels = _joined(words)
+    (title,) = _joined([[title.strip(), *titles.flat, *headers[:, ~numeric].flat]])
+    numbers, spots = body.numbers[:, numeric], body.spots[:, numeric]
     return NamedArray(
         name,
         numbers[..., 0],
-        columns=tuple(columns) if count else (),
-        rows=tuple(labels) if any(labels) else (),
-        title=" ".join(filter(None, [title, *titles.flat, *headers[:, has_words & ~numeric].flat]))[
-            -500:
-        ],
+        columns if any(columns) else (),
+        labels if any(labels) else (),
+        title[-500:],
         steps=numbers[..., 1],
         percent=numbers[..., 2] == 1,
-        line=int(body.lines[0]) or None,
+        spots=spots if part or any(spots.flat) else None,
+        part=part,
     )
+
+
+def _joined(lines: Any) -> tuple[str, ...]:
+    """The words of each row. A cell that spans several places counts once."""
+    return tuple(" ".join(dict.fromkeys(filter(None, line))) for line in lines)
 
 
 def _spread(headers: NDArray[Any]) -> NDArray[Any]:
     """In the upper of two header rows, a merged cell also heads the empty cells after it."""
     spread = headers.copy()
     for row in spread[:-1]:
-        for column in range(1, len(row)):
+        for column in range(2, len(row)):
             row[column] = row[column] or row[column - 1]
     return spread

@@ -7,8 +7,9 @@ import numpy as np
 
 from grader.errors import Unreadable
 from grader.read.arrays import Contents, NamedArray
-from grader.read.grids import tables_in
+from grader.read.grids import arrays_in
 from grader.read.numbers import parse_number
+from grader.read.table import table_of_values
 
 MOST_DEPTH = 16
 MOST_VARIABLES = 20000
@@ -71,7 +72,7 @@ def _add_cells(contents: Contents, name: str, array: Any, depth: int) -> None:
         contents.strings[name] = cells[0]
     else:
         grid = np.array(cells, dtype=object).reshape(len(array) if array.ndim else 1, -1)
-        contents.variables.extend(tables_in(grid.tolist(), name))
+        _add_rows(contents, name, grid.tolist())
 
 
 def _add_list(contents: Contents, name: str, items: Any, depth: int) -> None:
@@ -79,7 +80,7 @@ def _add_list(contents: Contents, name: str, items: Any, depth: int) -> None:
         keys = list(dict.fromkeys(key for item in items for key in item))
         rows = [[_cell(item.get(key)) for key in keys] for item in items]
         if not any(None in row for row in rows):
-            contents.variables.extend(tables_in([list(map(str, keys)), *rows], name))
+            _add_rows(contents, name, [list(map(str, keys)), *rows])
             return
     is_grid = items and all(isinstance(row, list) and len(row) == len(items[0]) for row in items)
     cells = np.empty((len(items), len(items[0]) if is_grid else 1), dtype=object)
@@ -93,7 +94,7 @@ def _add_fields(contents: Contents, name: str, fields: dict[str, Any], depth: in
     cells = [_cell(item) for item in fields.values()]
     if len(fields) > 1 and all(key.isdecimal() for key in fields) and None not in cells:
         # {"0": 0.98, "1": 0.97} is a table with a column of classes, or of d.
-        contents.variables.extend(tables_in(list(map(list, zip(fields, cells, strict=True))), name))
+        _add_rows(contents, name, list(map(list, zip(fields, cells, strict=True))))
         return
     for key, item in fields.items():
         _add(contents, f"{name}.{key}" if name else key, item, depth + 1)
@@ -109,7 +110,11 @@ def _add_table(contents: Contents, name: str, table: Any, depth: int) -> None:
     if table.index.dtype.kind not in "iu":
         header = ["", *header]
         rows = [[str(label), *row] for label, row in zip(table.index, rows, strict=True)]
-    contents.variables.extend(tables_in([header, *rows], name))
+    _add_rows(contents, name, [header, *rows])
+
+
+def _add_rows(contents: Contents, name: str, rows: list[list[Any]]) -> None:
+    contents.variables.extend(arrays_in(table_of_values(rows), name))
 
 
 def _cell(item: Any) -> str | float | None:

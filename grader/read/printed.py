@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 
 from grader.read.arrays import Contents, NamedArray
-from grader.read.grids import tables_in
+from grader.read.grids import arrays_in
 from grader.read.numbers import parse_number
+from grader.read.table import Passage, table_of_values
 
 _NAME = re.compile(r"\s*([^\W\d][\w.(){},:]{0,80})\s*=\s*(.*)")
 _COLUMNS = re.compile(r"\s*Columns? (\d+)(?: (?:through|and) \d+)?:?\s*")
@@ -24,6 +25,7 @@ class _Block:
     name: str
     line: int
     above: str
+    above_line: int = 0
     scale: float = 1
     rows: list[list[str]] = field(default_factory=list)
     # MATLAB shows a wide matrix in slices. This is the row that the next line adds to.
@@ -38,34 +40,42 @@ class _Block:
 
 
 def read_printed(text: str) -> Contents:
-    contents = Contents()
     blocks = [_Block("", 1, "")]
     for number, line in _lines(text):
-        block = blocks[-1]
-        named = _NAME.fullmatch(line)
-        if found := _COLUMNS.fullmatch(line):
-            block.continuing = 0 if found[1] != "1" else None
-        elif found := _SCALE.fullmatch(line):
-            block.scale = float(found[1] or found[2])
-        elif _DECORATION.fullmatch(line):
-            continue
-        elif named and (not named[2] or (cells := _cells(named[2]))):
-            blocks.append(_Block(named[1], number, ""))
-            if named[2]:
-                blocks[-1].add(_cells(named[2]) or [])
-                blocks.append(_Block("", number + 1, ""))
-        elif cells := _cells(line):
-            if block.rows and block.continuing is None and not _continues(block, cells):
-                blocks.append(block := _Block("", number, ""))
-            block.line = block.line if block.rows or block.name else number
-            block.add(cells)
-        else:
-            contents.lines.append((number, line))
-            name = block.name if not block.rows and not block.above else ""
-            blocks.append(_Block(name, number, line))
+        _take(number, line, blocks)
+    contents = Contents()
     for block in blocks:
-        contents.variables.extend(_variables(block))
+        if block.above:
+            contents.lines.append(Passage(block.above.strip(), line=block.above_line))
+        if block.name and list(map(len, block.rows)) == [1]:
+            # Shown again and again in a loop, it is a column like any other printed line.
+            contents.lines.append(Passage(f"{block.name} = {block.rows[0][0]}", line=block.line))
+        elif block.rows:
+            contents.variables.extend(_arrays(block, len(contents.lines)))
     return contents
+
+
+def _take(number: int, line: str, blocks: list[_Block]) -> None:
+    block = blocks[-1]
+    named = _NAME.fullmatch(line)
+    if found := _COLUMNS.fullmatch(line):
+        block.continuing = 0 if found[1] != "1" else None
+    elif found := _SCALE.fullmatch(line):
+        block.scale = float(found[1] or found[2])
+    elif _DECORATION.fullmatch(line):
+        return
+    elif named and not named[2]:
+        blocks.append(_Block(named[1], number, ""))
+    elif named and (cells := _cells(named[2])) and parse_number(cells[0]):
+        blocks += [_Block(named[1], number, "", rows=[cells]), _Block("", number + 1, "")]
+    elif cells := _cells(line):
+        if block.rows and block.continuing is None and not _continues(block, cells):
+            blocks.append(block := _Block("", number, ""))
+        block.line = block.line if block.rows else number
+        block.add(cells)
+    else:
+        name = "" if block.rows or block.above else block.name
+        blocks.append(_Block(name, number, line, above_line=number))
 
 
 def _lines(text: str) -> list[tuple[int, str]]:
@@ -108,33 +118,35 @@ def _cells(line: str) -> list[str] | None:
 
 def _continues(block: _Block, cells: list[str]) -> bool:
     """The total's row has a word in place of the class, and a header of classes has none."""
-    return abs(len(cells) - len(block.rows[-1])) <= (0 if len(cells) == 1 else 1)
+    rows = block.rows
+    # disp() sets nothing between two matrices.
+    is_full_square = len(rows) == len(rows[0]) == len(cells) > 3 and _has_a_heavy_diagonal(rows)
+    if is_full_square and _has_a_heavy_diagonal([cells]):
+        return False
+    return abs(len(cells) - len(rows[-1])) <= (0 if len(cells) == 1 else 1)
 
 
-def _variables(block: _Block) -> list[NamedArray]:
-    if not block.rows:
-        return []
+def _has_a_heavy_diagonal(rows: list[list[str]]) -> bool:
+    counts = [[int(cell) if cell.isdecimal() else 0 for cell in row] for row in rows]
+    return 2 * sum(sum(row[at : at + 1]) for at, row in enumerate(counts)) > sum(map(sum, counts))
+
+
+def _arrays(block: _Block, lines_before: int) -> list[NamedArray]:
     width = max(map(len, block.rows))
     rows = [[""] * (width - len(row)) + row for row in block.rows]
-    above = block.above.strip(" |")
-    header = next(
-        (
-            cells
-            for separator in (r"\s*[\t|]\s*|\s{2,}", r"\s+")
-            if len(cells := re.split(separator, above)) in (width, width - 1) and len(cells) > 1
-        ),
-        None,
-    )
+    title = block.above.strip(" |")
+    splits = (re.split(separator, title) for separator in (r"\s*[\t|]\s*|\s{2,}", r"\s+"))
+    header = next((cells for cells in splits if max(width - 1, 2) <= len(cells) <= width), None)
+    first_line = block.line
     if header and len(rows) > 1:
         rows.insert(0, [""] * (width - len(header)) + header)
-    title = "" if header and len(rows) > 1 else above
+        title, first_line = "", first_line - 1
     return [
         replace(
-            table,
-            values=table.values * block.scale,
-            steps=None if table.steps is None else table.steps * block.scale,
-            title=f"{title} {table.title}".strip(),
-            line=block.line,
+            array,
+            values=array.values * block.scale,
+            steps=None if array.steps is None else array.steps * block.scale,
+            lines_before=lines_before,
         )
-        for table in tables_in(rows, block.name)
+        for array in arrays_in(table_of_values(rows, first_line), block.name, title)
     ]

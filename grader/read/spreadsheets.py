@@ -5,7 +5,8 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook
 
 from grader.read.arrays import Contents
-from grader.read.grids import tables_in
+from grader.read.grids import arrays_in
+from grader.read.table import table_of_values
 
 
 def read(path: Path) -> Contents:
@@ -14,4 +15,5 @@ def read(path: Path) -> Contents:
             name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
             for name in workbook.sheet_names
         }
-    return Contents([table for name, rows in sheets.items() for table in tables_in(rows, name)])
+    tables = {name: table_of_values(rows) for name, rows in sheets.items()}
+    return Contents([array for name, table in tables.items() for array in arrays_in(table, name)])

@@ -8,10 +8,11 @@ import charset_normalizer
 
 from grader.errors import Unreadable
 from grader.read.arrays import Contents
-from grader.read.grids import tables_in
+from grader.read.grids import arrays_in
 from grader.read.numbers import parse_number
 from grader.read.octave_text import read_octave_text
 from grader.read.printed import read_printed
+from grader.read.table import table_of_values
 
 SAMPLED_LINES = 200
 
@@ -34,7 +35,7 @@ def read(path: Path) -> Contents:
     lines = text.splitlines()
     if delimiter := _delimiter([line for line in lines if line.strip()][:SAMPLED_LINES]):
         rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-        return Contents(tables_in(rows, "", first_line=1))
+        return Contents(arrays_in(table_of_values(rows, first_line=1)))
     return read_printed(text)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal
 
-from grader.claims.lexicon import methods_in
+from grader.claims.mentions import methods_in
 from grader.errors import Unreadable
 from grader.findings import Finding, Source, unreadable
 from grader.handin.files import File, HandIn

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.findings import Finding, Severity, Source
-from grader.read.documents.document import CAPTION, Document, Passage
+from grader.read.documents.document import CAPTION, Document
 from grader.read.documents.sections import sections_in, sections_named, title_of, with_sections
+from grader.read.table import Passage
 from grader.settings import SECTIONS, Settings
 
 MOST_PROMPTS = 30

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from grader.read.documents.document import Document, Passage, Table
+from grader.read.documents.document import Document
 from grader.read.folding import fold
+from grader.read.table import Passage, Table
 
 Topic = Literal["mathematics", "algorithm", "reproducing", "mending"]
 TOPICS: tuple[Topic, ...] = get_args(Topic)

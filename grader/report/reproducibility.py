@@ -2,18 +2,20 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from grader.claims.lexicon import methods_in
+from grader.claims import lexicon
+from grader.claims.claim import Accuracies, Claim
+from grader.claims.meaning import meaning_of
+from grader.claims.mentions import dims_at, methods_in, plain, sentences_of
 from grader.data.dataset import Dataset
 from grader.findings import Finding, Source
-from grader.read.documents.document import Document, Passage, Table
-from grader.read.documents.old_printed import numbers_in
+from grader.read.documents.document import Document
 from grader.read.documents.sections import with_sections
-from grader.report import cues, language
-from grader.report.old_grids import entries_of
-from grader.results import Result
+from grader.read.numbers import numbers_in
+from grader.read.table import Passage
 
 LONGEST_QUOTE = 220
 MOST_CLASSES = 0.7
@@ -47,7 +49,7 @@ _IS_NEAREST = re.compile(
     r"ligger narmast|(?:is|lies) (?:closest|nearest)|(?:den|det|the"
     r"|its|sin) (?:narm[ae]st|closest|nearest)"
 )
-_RANGE = re.compile(r"mellan|between|\d ?- ?\d|\d (?:till|to) \d")
+_VEGETABLES = re.compile(r"potat|morot|carrot")
 _FOR_EACH_CLASS = re.compile(
     r"(?:per|varje|respektive|each|every|by) (?:siffra|klass"
     r"|digit|class)|confusion|forvaxlingsm"
@@ -55,7 +57,7 @@ _FOR_EACH_CLASS = re.compile(
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Excerpt:
     passage: Passage
     start: int
     end: int
@@ -67,45 +69,46 @@ class Sentence:
 
 
 def check_reproducibility(
-    file: str, document: Document, dataset: Dataset, results: Sequence[Result]
+    file: str, document: Document, dataset: Dataset, claims: Sequence[Claim]
 ) -> Iterator[Finding]:
     sentences = [
-        Sentence(block, start, end, section)
+        Excerpt(block, start, end, section)
         for block, section, _ in with_sections(document)
         if isinstance(block, Passage) and block.kind in ("text", "caption", "code")
-        for start, end in language.sentences_of(block)
+        for start, end in sentences_of(block.text)
     ]
     # What the method section says is the better quotation.
     sentences.sort(key=lambda one: (one.section != "method", one.section == "references"))
 
-    def first(test: Callable[[str], object]) -> Sentence | None:
-        return next((one for one in sentences if test(language.plain(one.text))), None)
+    def first(test: Callable[[str], object]) -> Excerpt | None:
+        return next((one for one in sentences if test(plain(one.text))), None)
 
     cells = [
-        Sentence(cell, 0, len(cell.text), "") for table in document.tables for cell in table.cells
+        Excerpt(cell, 0, len(cell.text), "") for table in document.tables for cell in table.cells
     ]
     found = {
         "data": first(_DATA.search),
         "sizes": _sizes([*sentences, *cells], dataset),
         "vectorisation": first(_VECTOR.search),
         "methods": first(methods_in),
-        "dim": _dim(sentences, cells, document, dataset),
+        "dim": _dim([*sentences, *cells], dataset) or _table(filter(_gives_dim, claims)),
         "decision": first(_gives_the_rule),
-        "per-class": _per_class(document, dataset, results, sentences),
+        "per-class": _per_class(claims, sentences, dataset),
     }
-    inferred = {result.dim for result in results if result.dim and result.evidence != "total"}
     is_described = any(
         s.section == "method" and "subspace" in methods_in(s.text) for s in sentences
     )
-    uses_subspaces = any(result.method == "subspace" for result in results) or (
-        is_described or (not results and "subspace" in methods_in(document.text))
-    )
+    is_reported = any("subspace" in (claim.method, *claim.method_hints) for claim in claims)
+    if not (
+        is_described
+        or is_reported
+        or found["dim"]
+        or (not claims and "subspace" in methods_in(document.text))
+    ):
+        del found["dim"]
     for item, sentence in found.items():
-        if item == "dim" and not uses_subspaces:
-            continue
         if sentence is None:
-            dims = sorted(inferred) if item == "dim" else []
-            values = {"item": item, "dims": dims}
+            values: dict[str, Any] = {"item": item, "dims": []}
             yield Finding("report-item-missing", "warning", values, Source(file, origin="report"))
             continue
         passage = sentence.passage
@@ -129,13 +132,13 @@ def _gives_the_rule(text: str) -> bool:
     return bool(is_measured and re.search(_SMALLEST, rest) and re.search(_CHOSEN, rest))
 
 
-def _sizes(sentences: list[Sentence], dataset: Dataset) -> Sentence | None:
+def _sizes(sentences: list[Excerpt], dataset: Dataset) -> Excerpt | None:
     """Both the training set's and the test set's."""
 
-    def giving(words: str, size: int) -> Sentence | None:
+    def giving(words: str, size: int) -> Excerpt | None:
         for one in sentences:
-            counts = [n.value for n in numbers_in(one.passage, one.start, one.end) if n.is_whole]
-            text = language.plain(one.text)
+            counts = [n.value for n in numbers_in(one.text) if n.is_whole]
+            text = plain(one.text)
             # A report on other data has other sizes, and gives them all the same.
             is_named = re.search(words if dataset.assumed else rf"\d{{3}} (?:{words})", text)
             if size in counts or (is_named and max(counts, default=0) > 300):
@@ -146,71 +149,56 @@ def _sizes(sentences: list[Sentence], dataset: Dataset) -> Sentence | None:
     return training if giving("test", len(dataset.problem.test_labels)) else None
 
 
-def _dim(
-    sentences: list[Sentence], cells: list[Sentence], document: Document, dataset: Dataset
-) -> Sentence | None:
+def _dim(sentences: list[Excerpt], dataset: Dataset) -> Excerpt | None:
     """A range that the group could choose in is not its choice."""
-    for one in (*sentences, *cells):
-        text = language.plain(one.text)
-        dims = language.dims_in(text, dataset)
-        is_range = len(dims) > 3 and _RANGE.search(text)
-        is_lecture = cues.VEGETABLES.search(text) and not dataset.has_named_classes
-        if dims and not (is_range or is_lecture or _ABOUT_ENERGY.search(text)):
+    for one in sentences:
+        text = plain(one.text)
+        dims = [dim for dim in dims_at(text) if dim.what < dataset.problem.features]
+        is_range = len(dims) > 3 and re.search(lexicon.RANGE, text[dims[0].start : dims[0].end])
+        is_lecture = _VEGETABLES.search(text) and not dataset.has_named_classes
+        is_vote = methods_in(text) == ("nearest",)
+        if dims and not (is_range or is_lecture or is_vote or _ABOUT_ENERGY.search(text)):
             return one
-    for table in document.tables:
-        for entry in entries_of(table, dataset):
-            if entry.key.startswith(("d = ", "k = ")) or "d = " in entry.words:
-                return _row_of(table.rows[0], table.caption)
     return None
+
+
+def _gives_dim(claim: Claim) -> bool:
+    reading = claim.readings[0]
+    return bool(claim.dim) or (
+        isinstance(reading, Accuracies) and reading.is_sweep and not reading.is_guess
+    )
 
 
 def _per_class(
-    document: Document, dataset: Dataset, results: Sequence[Result], sentences: list[Sentence]
-) -> Sentence | None:
-    for table in document.tables:
-        if _lists_the_classes(table, dataset, results):
-            return _row_of(table.rows[0], table.caption)
-    for one in sentences:
-        if one.passage.kind == "caption" and _promises_each_class(language.plain(one.text)):
-            return one
-    listed = [result for result in results if result.evidence == "per-class"]
-    labels = {figure.label for result in listed for figure in result.figures}
-    if labels.issuperset(dataset.problem.classes.tolist()):
-        for one in sentences:
-            if "%" in one.text and language.classes_in(language.plain(one.text), dataset):
-                return one
-    return None
-
-
-def _lists_the_classes(table: Table, dataset: Dataset, results: Sequence[Result]) -> bool:
-    """Whether it has results for most of them, or is a confusion matrix."""
-    classes = set(dataset.problem.classes.tolist())
-    covered = [result for result in results if result.per_class and None not in result.per_class]
-    sizes = {*dataset.problem.test_sizes.tolist(), *dataset.problem.train_sizes.tolist()}
-    entries = [e for e in entries_of(table, dataset) if e.number.value not in sizes]
-    caption = table.caption.text if table.caption else ""
-    words = language.plain(" ".join(dict.fromkeys([*(e.words for e in entries), caption])))
-    is_result = cues.RIGHT.search(words) or cues.WRONG.search(words) or methods_in(words)
-    pages = {cell.page for cell in table.cells}
-    is_weighed = any(one.source.page in pages for one in covered) and len(entries) >= len(classes)
-    has_most = len({e.label for e in entries} & classes) > MOST_CLASSES * len(classes)
-    is_matrix = len(entries) >= len(classes) ** 2 / 2
-    return bool((has_most and (is_result or is_weighed)) or (is_weighed and is_matrix))
+    claims: Sequence[Claim], sentences: list[Excerpt], dataset: Dataset
+) -> Excerpt | None:
+    """Results for most classes, or a caption that promises them in a picture."""
+    labelled = {
+        claim: {figure.label for figure in reading.figures} - {None}
+        for claim in claims
+        if claim.confidence and isinstance(reading := claim.readings[0], Accuracies)
+        if reading.figures[0].unit not in ("tested", "trained")
+    }
+    if len(set().union(*labelled.values())) > MOST_CLASSES * len(dataset.names):
+        return _table([max(labelled, key=lambda claim: len(labelled[claim]))])
+    captions = (one for one in sentences if one.passage.kind == "caption")
+    return next((one for one in captions if _promises_each_class(one.text)), None)
 
 
 def _promises_each_class(caption: str) -> bool:
-    names_result = (
-        cues.RIGHT.search(caption)
-        or cues.WRONG.search(caption)
-        or re.search("result|confusion|forvaxl", caption)
-    )
-    return bool(names_result and _FOR_EACH_CLASS.search(caption))
+    meaning = meaning_of(caption)
+    names_result = meaning.measure or meaning.subject == "confusion" or "result" in plain(caption)
+    return bool(names_result and _FOR_EACH_CLASS.search(plain(caption)))
 
 
-def _row_of(cells: Sequence[Passage], caption: Passage | None) -> Sentence:
-    """A table is quoted by its caption, or else by its first row."""
-    if caption:
-        return Sentence(caption, 0, len(caption.text), "")
-    text = " | ".join(cell.text for cell in cells if cell.text)
-    words = tuple((0, len(text), box) for cell in cells for *_, box in cell.words)
-    return Sentence(Passage(text, line=cells[0].line, words=words), 0, len(text), "")
+def _table(claims: Iterable[Claim]) -> Excerpt | None:
+    """The first claim's numbers, as a quotation that is placed where they stand."""
+    for claim in claims:
+        assert isinstance(claim.readings[0], Accuracies)
+        spots = [figure.spot for figure in claim.readings[0].figures[:12] if figure.spot]
+        text = ": ".join(
+            filter(None, [claim.source.place, " | ".join(spot.text for spot in spots)])
+        )
+        words = tuple((0, len(text), box) for spot in spots for box in spot.boxes)
+        return Excerpt(Passage(text, line=claim.source.line, words=words), 0, len(text), "")
+    return None

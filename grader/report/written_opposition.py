@@ -8,8 +8,9 @@ from grader.errors import Unreadable
 from grader.findings import Finding, Severity, Source, unreadable
 from grader.handin.files import File, HandIn
 from grader.judge.answers import Answers
-from grader.read.documents.document import Document, Passage
+from grader.read.documents.document import Document
 from grader.read.documents.document_formats import SUFFIXES, read_document
+from grader.read.table import Passage
 from grader.report.choosing import MOST_DOCUMENTS, kind_of
 from grader.report.opposition_answers import read_answers, word_count
 from grader.results import Assessment, Verdict

@@ -2,15 +2,19 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
-from grader.case import Case
-from grader.claims.lexicon import meaning_of
-from grader.claims.precision import in_unit
+import numpy as np
+
+from grader.claims.claim import Accuracies, Claim, Evidence, Hits, Predictions, Reading
+from grader.claims.meaning import meaning_of
 from grader.findings import Finding, Source
-from grader.reference.problem import Floats
-from grader.results import Evidence, Result
+from grader.judge.diagnosis import is_complete
+from grader.judge.lone_numbers import fitting_runs
+from grader.reference.problem import Problem
+from grader.run.run_context import RunContext
 
 # The class that a script is written for, and the one to test instead.
 Swap = tuple[int, int]
@@ -36,53 +40,97 @@ def for_class(code: str, swap: Swap | None) -> str:
 
 
 def other_classes(
-    code: str, first: Evidence, case: Case, run: Callable[[Swap, bool], tuple[Evidence, Floats]]
+    code: str, first: Evidence, context: RunContext, run: Callable[[Swap], Evidence]
 ) -> Evidence:
-    """One result for all the classes, if every run agrees. A changed script accuses nobody.
-
-    `run` runs another class. It gives the evidence if asked to, and otherwise the numbers left.
-    """
-    problem = case.dataset.problem
-    own = next((result for result in first.results if _is_for_one_class(result)), None)
-    if not own or not own.method or any(result.verdict != "partial" for result in first.results):
+    """One claim for all the classes, from the same place in each run. `run` runs another class."""
+    problem = context.dataset.problem
+    if any(
+        is_complete(c.readings[0], problem) and c.confidence
+        for c in first.claims
+        if not _is_key(c, problem)
+    ):
         return Evidence()
-    classes, sizes = problem.classes.tolist(), problem.test_sizes.tolist()
-    expected = case.judge.answers.score(own.method, own.dim).per_class.tolist()
-    # Two classes may have the same size and score, and then the code tells which it is.
-    written_for = next(
-        (
-            label
-            for label, right, size in zip(classes, expected, sizes, strict=True)
-            if (right, size) == (own.correct, own.total)
-            and ("input" in code or for_class(code, (label, label + 1)) != code)
-        ),
-        None,
-    )
-    if written_for is None:
+    found = next(_right_for_one_class(code, first, context), None)
+    if not found:
         return Evidence()
-    deadline = time.monotonic() + 2 * case.settings.limits.seconds
-    for label, right, size in zip(classes, expected, sizes, strict=True):
-        if label != written_for and (
-            time.monotonic() > deadline
-            or not _agrees(own, right, size, *run((written_for, label), not own.figures))
-        ):
+    claim, written_for, own = found
+    parts = [own]
+    deadline = time.monotonic() + 2 * context.settings.limits.seconds
+    for label in (label for label in problem.classes.tolist() if label != written_for):
+        others = run((written_for, label)).claims if time.monotonic() < deadline else ()
+        same = (r for other in others if _place(other) == _place(claim) for r in other.readings)
+        part = next(
+            (r for r in same if _class_of(r, problem) == label and _form(r) == _form(own)), None
+        )
+        if not part:
             return Evidence()
-    whole = Result(
-        own.source, "per-class", own.method, own.dim, sum(expected), sum(sizes), "correct"
+        parts.append(part)
+    whole = replace(claim, readings=(_joined(parts),), is_doubtful=True)
+    note = Finding("script-each-class", "note", {"label": written_for}, Source(claim.source.file))
+    return Evidence((whole,), findings=(note,))
+
+
+def _right_for_one_class(
+    code: str, evidence: Evidence, context: RunContext
+) -> Iterator[tuple[Claim, int, Reading]]:
+    """The claims that the reference gives for a class that the code chooses, and no other."""
+    problem = context.dataset.problem
+    chosen = [
+        c
+        for c in problem.classes.tolist()
+        if "input" in code or for_class(code, (c, c + 1)) != code
+    ]
+    for claim in sorted(
+        evidence.claims,
+        key=lambda claim: (isinstance(claim.readings[0], Accuracies), -claim.confidence),
+    ):
+        readings = tuple(r for r in claim.readings if _class_of(r, problem) in chosen)
+        if (
+            readings
+            and (claim.confidence or not isinstance(readings[0], Accuracies))
+            and not _is_key(claim, problem)
+        ):
+            for match in fitting_runs(
+                replace(claim, readings=readings), claim.method_hints, context.answers
+            )[:1]:
+                yield claim, _class_of(match.reading, problem) or 0, match.reading
+
+
+def _is_key(claim: Claim, problem: Problem) -> bool:
+    reading = claim.readings[0]
+    return (
+        isinstance(reading, Predictions)
+        and not reading.of_training
+        and np.array_equal(reading.labels, problem.test_labels[reading.samples])
     )
-    note = Finding("script-each-class", "note", {"label": written_for}, Source(own.source.file))
-    return Evidence((replace(whole, per_class=tuple(expected)),), (note,))
 
 
-def _agrees(own: Result, right: int, size: int, evidence: Evidence, numbers: Floats) -> bool:
-    """On its own a figure such as 100 % tells too little, but here its class is known."""
-    if not own.figures:
-        wanted = (own.method, right, size, "partial")
-        return any((r.method, r.correct, r.total, r.verdict) == wanted for r in evidence.results)
-    figure = own.figures[0]
-    value = in_unit(right, size, figure.unit)
-    return bool((abs(numbers - value) <= figure.step / 2 + 1e-6).any())
+def _class_of(reading: Reading, problem: Problem) -> int | None:
+    """The one class that a reading is about, if there is one."""
+    if isinstance(reading, Accuracies):
+        labels = {None if figure.dim else figure.label for figure in reading.figures}
+    else:
+        labels = (
+            set() if reading.of_training else set(problem.test_labels[reading.samples].tolist())
+        )
+    return labels.pop() if len(labels) == 1 else None
 
 
-def _is_for_one_class(result: Result) -> bool:
-    return sum(count is not None for count in result.per_class) == 1
+def _place(claim: Claim) -> object:
+    return (
+        claim.source.origin,
+        claim.group if claim.source.origin == "printed" else claim.source.place,
+    )
+
+
+def _form(reading: Reading) -> object:
+    return reading.figures[0].unit if isinstance(reading, Accuracies) else type(reading)
+
+
+def _joined(parts: list[Any]) -> Reading:
+    if isinstance(parts[0], Accuracies):
+        return Accuracies(tuple(figure for part in parts for figure in part.figures))
+    samples = np.concatenate([part.samples for part in parts])
+    if isinstance(parts[0], Hits):
+        return Hits(samples, np.concatenate([part.hits for part in parts]))
+    return Predictions(samples, np.concatenate([part.labels for part in parts]))

@@ -1,17 +1,16 @@
-"""From what a run left behind, or what was saved with a file, to evidence."""
+"""From what a run left behind, or what was saved with a file, to claims."""
 
 import io
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 import msgspec
 import numpy as np
 
-from grader.case import Case
-from grader.claims.claim import Accuracies, Claim, Confidence
-from grader.claims.contents import Found, claims_in
-from grader.claims.intermediates import intermediates_in
-from grader.claims.lexicon import methods_in
+from grader.claims.claim import Accuracies, Claim, Confidence, Evidence, Intermediate
+from grader.claims.contents import claims_in
+from grader.claims.mentions import methods_in
 from grader.claims.provenance import Provenance
 from grader.errors import Unreadable
 from grader.findings import Finding, Origin, Source, unreadable
@@ -19,71 +18,72 @@ from grader.isolation import isolated
 from grader.read.arrays import Contents, NamedArray
 from grader.read.nested import flatten
 from grader.read.printed import read_printed
-from grader.reference.catalogue import ANSWERS_COPIED, MISCOUNTS, OFF_BY_ONE
-from grader.reference.problem import Floats, Ints
-from grader.results import Evidence, Result
+from grader.reference.problem import Ints
 from grader.run.entry_point import Entry
 from grader.run.recording import Event, Recording
+from grader.run.run_context import RunContext
 
-MOST_PRINTED_CLAIMS = 400
-_MISCOUNTS = {miscount.name for miscount in MISCOUNTS}
 _DIM_IN_CODE = re.compile(
     r"\b(?:d|k|dim\w*|antal_?bas\w*|n\w*_?bas\w*|rank)\s*=\s*(\d{1,3})\s*(?:[;,)%#]|$)"
     r"|\bu\w*\s*[(\[]\s*:\s*,\s*[01]?\s*:\s*(\d{1,3})\s*[)\]]",
     re.IGNORECASE | re.MULTILINE,
 )
+_DIMS_IN_CODE = re.compile(r"[\[(]\s*(\d{1,3}(?:[, ]+\d{1,3}){2,40})\s*[\])]")
 
 
-def is_diagnosed(result: Result) -> bool:
-    """A known mistake gives this very result, sample by sample or class by class."""
-    is_telling = result.cause not in (None, OFF_BY_ONE, ANSWERS_COPIED)
-    return is_telling and (result.evidence != "total" or result.cause in _MISCOUNTS)
+def saved_claims(entry: Entry, context: RunContext) -> Evidence:
+    return _parsed(entry, _printed, entry.saved, _provenance(entry, context, "saved", None))
 
 
-def weigh_saved(entry: Entry, case: Case) -> Evidence:
+def run_claims(
+    entry: Entry, recording: Recording, order: Ints | None, context: RunContext
+) -> Evidence:
+    found = _parsed(entry, _recorded, recording, _provenance(entry, context, "workspace", order))
+    return Evidence(findings=_troubles(entry, recording, context)) + found
+
+
+def _parsed(entry: Entry, parse: Callable[..., Evidence], *arguments: object) -> Evidence:
     try:
-        found = isolated(_printed, entry.saved, _provenance(entry, case, "saved", None))
+        return isolated(parse, *arguments)
     except Unreadable as error:
         return Evidence(findings=(unreadable(entry.name, error),))
-    return case.judge.weigh(found.claims)
 
 
-def weigh_run(entry: Entry, recording: Recording, order: Ints | None, case: Case) -> Evidence:
-    """Once a step has gone wrong, what follows can vouch for a group but seldom accuse it."""
-    evidence = Evidence(findings=_troubles(entry, recording, case))
-    provenance = _provenance(entry, case, "workspace", order)
-    try:
-        states, printed, printed_later = isolated(_found, recording, provenance)
-    except Unreadable as error:
-        return evidence + Evidence(findings=(unreadable(entry.name, error),))
-    sound: list[Found] = [printed]
-    doubtful: list[Found] = [printed_later]
+def _recorded(recording: Recording, provenance: Provenance) -> Evidence:
+    """What comes after a failed step, or after a guessed input, is doubtful."""
+    has_guessed = any(event.kind == "input" for event in recording.events)
     has_failed = False
-    for at, (event, found) in enumerate(zip(recording.events, states, strict=True)):
-        has_failed = has_failed or event.kind in ("error", "stopped")
-        # What a loop's variables held comes last, so that a vector of the same labels is named.
-        group = doubtful if has_failed or _is_cut_short(recording, at) else sound
-        group.insert(len(group) if event.kind == "trace" else 0, found)
-    weighed = _weigh_together(sound, case)
-    if any(event.kind == "input" for event in recording.events) or case.dataset.assumed:
-        weighed = _beyond_doubt(weighed)
-    if has_failed:
-        weighed += _new(_beyond_doubt(_weigh_together(doubtful, case)), weighed)
-    return evidence + weighed
+    claims: list[Claim] = []
+    traces: list[Claim] = []
+    steps: tuple[Intermediate, ...] = ()
+    for at, event in enumerate(recording.events):
+        is_cut = event.kind in ("error", "stopped")
+        has_failed |= is_cut
+        contents = _variables(event)
+        if event.kind == "trace":
+            traces += _doubted(
+                _traced(contents, provenance), has_failed or _is_cut_short(recording, at)
+            )
+        else:
+            # Zeros stand ready for a later step.
+            filled = [variable for variable in contents.variables if variable.values.any()]
+            found = claims_in(
+                replace(contents, variables=filled), replace(provenance, interrupted=is_cut)
+            )
+            claims += _doubted(found.claims, has_failed)
+            steps = steps if has_failed else found.intermediates or steps
+    shown = replace(provenance, source=replace(provenance.source, origin="printed"))
+    claims += _printed(recording.printed, shown).claims
+    claims += _doubted(_printed(recording.printed_later, shown).claims, True)
+    # What a loop's variables held comes last, so that a vector of the same labels is named.
+    first: dict[object, Claim] = {}
+    for claim in _doubted([*claims, *traces], has_guessed):
+        first.setdefault(_identity(claim), claim)
+    return Evidence(tuple(first.values()), steps)
 
 
-def numbers_left(recording: Recording) -> Floats:
-    """Every number that a run printed, or left in a variable of its own."""
-    try:
-        return isolated(_numbers, recording)
-    except Unreadable:
-        return np.zeros(0)
-
-
-def _numbers(recording: Recording) -> Floats:
-    printed = re.findall(r"\d+(?:\.\d+)?", recording.printed + recording.printed_later)
-    kept = [v.values for event in recording.events[-1:] for v in _variables(event).variables]
-    return np.array([*printed, *(values.item() for values in kept if values.size == 1)], float)
+def _doubted(claims: Sequence[Claim], is_doubtful: bool) -> list[Claim]:
+    return [replace(claim, is_doubtful=True) if is_doubtful else claim for claim in claims]
 
 
 def _is_cut_short(recording: Recording, at: int) -> bool:
@@ -92,82 +92,32 @@ def _is_cut_short(recording: Recording, at: int) -> bool:
     return kinds[0] == "trace" and "stopped" in kinds
 
 
-def _weigh_together(found: list[Found], case: Case) -> Evidence:
-    claims = {_identity(claim): claim for one in found for claim in one.claims}
-    weighed = case.judge.weigh(list(claims.values()), found[0].intermediates)
-    # The index that min returns is often kept beside the label made from it.
-    plain = {result.cause for result in weighed.results if not result.also_off_by_one}
-    results = (r for r in weighed.results if not (r.also_off_by_one and r.cause in plain))
-    return replace(weighed, results=tuple(results))
-
-
 def _identity(claim: Claim) -> object:
     """A variable that stays as it is turns up in one state after the other."""
     reading = claim.readings[0]
     if isinstance(reading, Accuracies):
-        return claim.source, reading.figures
+        return claim.source, reading.figures, claim.source.origin == "printed" and claim
     return claim.source, *(np.asarray(value).tobytes() for value in vars(reading).values())
 
 
-def _beyond_doubt(evidence: Evidence) -> Evidence:
-    right = {r.method for r in evidence.results if r.verdict in ("correct", "partial")}
-    kept = tuple(
-        result
-        for result in evidence.results
-        if result.verdict != "incorrect"
-        or (is_diagnosed(result) and (result.cause in _MISCOUNTS or result.method not in right))
-    )
-    return evidence if kept == evidence.results else Evidence(kept)
-
-
-def _new(evidence: Evidence, known: Evidence) -> Evidence:
-    return replace(evidence, results=tuple(r for r in evidence.results if r not in known.results))
-
-
-def _provenance(entry: Entry, case: Case, origin: Origin, order: Ints | None) -> Provenance:
+def _provenance(
+    entry: Entry, context: RunContext, origin: Origin, order: Ints | None
+) -> Provenance:
     dims = [int(a or b) for a, b in _DIM_IN_CODE.findall(entry.code)]
+    lists = [list(map(int, re.findall(r"\d+", one))) for one in _DIMS_IN_CODE.findall(entry.code)]
     methods = methods_in(f"{entry.name} {entry.code}")
     return Provenance(
-        case.dataset,
+        context.dataset,
         Source(entry.name, origin=origin, first_index=entry.first_index),
         order,
         method_hints=methods,
         dim_hints=tuple(dict.fromkeys(dim for dim in dims if dim > 1)),
+        dim_lists=tuple(one for one in lists if one == sorted(set(one)) and one[0]),
     )
 
 
-def _printed(text: str, provenance: Provenance) -> Found:
-    claims = claims_in(read_printed(text), provenance).claims[-MOST_PRINTED_CLAIMS:]
-    # The lines are those of the output, and would be taken for lines of the file.
-    return Found([replace(c, source=replace(c.source, line=None)) for c in claims], [], [])
-
-
-def _found(recording: Recording, provenance: Provenance) -> tuple[list[Found], Found, Found]:
-    states = []
-    for event in recording.events:
-        contents = _variables(event)
-        if event.kind == "trace":
-            states.append(Found(_traced(contents, provenance), [], []))
-        else:
-            is_cut = event.kind in ("error", "stopped")
-            kept = [v for v in contents.variables if _may_be_a_result(v, provenance)]
-            found = claims_in(
-                replace(contents, variables=kept), replace(provenance, interrupted=is_cut)
-            )
-            steps = [] if is_cut else intermediates_in(contents.variables, provenance)
-            states.append(replace(found, intermediates=steps))
-    shown = replace(provenance, source=replace(provenance.source, origin="printed"))
-    return states, _printed(recording.printed, shown), _printed(recording.printed_later, shown)
-
-
-def _may_be_a_result(variable: NamedArray, provenance: Provenance) -> bool:
-    """Images are not, and zeros stand ready for a later step."""
-    shape, problem = variable.values.shape, provenance.problem
-    features = problem.features
-    holds_vectors = features in shape and features > 2 * len(problem.classes)
-    holds_images = shape[:2] == problem.image_shape != (len(problem.classes),) * 2
-    is_pixels = (holds_vectors or holds_images) and len(provenance.key) not in shape
-    return bool(variable.values.any()) and not is_pixels
+def _printed(text: str, provenance: Provenance) -> Evidence:
+    return Evidence(claims_in(read_printed(text), provenance).claims)
 
 
 def _traced(contents: Contents, provenance: Provenance) -> list[Claim]:
@@ -201,9 +151,9 @@ def _variables(event: Event) -> Contents:
     return flatten(msgspec.json.decode(arrays.pop("").tobytes()) | arrays)
 
 
-def _troubles(entry: Entry, recording: Recording, case: Case) -> tuple[Finding, ...]:
+def _troubles(entry: Entry, recording: Recording, context: RunContext) -> tuple[Finding, ...]:
     """Of several errors only the first is told, since the others tend to follow from it."""
-    limits = asdict(case.settings.limits)
+    limits = asdict(context.settings.limits)
     findings: dict[str, Finding] = {}
     for event in recording.events:
         follows = event.kind == "error" and "stopped" in findings

@@ -11,11 +11,11 @@ from typing import Any, Literal
 import numpy as np
 
 from grader.cache import cached
-from grader.case import Case
 from grader.data.dataset import Dataset
 from grader.read.formats import reader_for
 from grader.reference.problem import Ints, Samples
 from grader.run.recording import MARK, OUTBOX
+from grader.run.run_context import RunContext
 from grader.run.sandbox.supervision import Sandbox, copy_into, open_sandbox, open_to_all
 from grader.settings import MEGABYTE
 
@@ -44,7 +44,7 @@ def data_words(dataset: Dataset, by_file: bool) -> re.Pattern[str]:
 class SuppliedData:
     """`order` is that of the test set, or None for the data's own. `folder` is scratch space."""
 
-    case: Case
+    context: RunContext
     order: Ints | None
     folder: Path
     # For a script that tests one class: the class that it is written for, and the one to test.
@@ -53,7 +53,7 @@ class SuppliedData:
     @cached_property
     def files(self) -> dict[str, dict[str, Samples]]:
         """The variables in each of the data's files."""
-        dataset, order = self.case.dataset, self.order
+        dataset, order = self.context.dataset, self.order
         if not dataset.parts:
             return {_USUAL_FILE: self._in_usual_layout()}
         files = {Path(part.file).name: part.file for part in dataset.parts}
@@ -65,7 +65,7 @@ class SuppliedData:
         return read
 
     def _in_usual_layout(self) -> dict[str, Samples]:
-        problem = self.case.dataset.problem
+        problem = self.context.dataset.problem
         order = slice(None) if self.order is None else self.order
         shape = (*(problem.image_shape or (problem.features,)), -1)
         return {
@@ -78,7 +78,7 @@ class SuppliedData:
     @contextlib.contextmanager
     def sandbox(self, language: Language) -> Iterator[tuple[Sandbox, dict[str, Any]]]:
         """A sandbox with the data in it, and the plan that tells a harness where things are."""
-        settings, problem = self.case.settings, self.case.dataset.problem
+        settings, problem = self.context.settings, self.context.dataset.problem
         patient = replace(settings.limits, seconds=settings.limits.seconds + GRACE_SECONDS)
         with open_sandbox(replace(settings, limits=patient)) as sandbox:
             self._copy_own_files(sandbox.work)
@@ -93,14 +93,14 @@ class SuppliedData:
                 "seconds": settings.limits.seconds,
                 "samples": len(problem.test_labels),
                 "largest": MOST_NUMBERS_PER_SAMPLE * max(len(problem.test_labels), 1000),
-                "dim": settings.dim or self.case.judge.answers.default_dim,
+                "dim": settings.dim or self.context.answers.default_dim,
             }
             yield sandbox, plan
 
     def _copy_own_files(self, work: Path) -> None:
         room = LARGEST_COPY_MB * MEGABYTE
         data_files = {name.lower() for name in self.files}
-        for file in self.case.hand_in.files:
+        for file in self.context.hand_in.files:
             (work / file.name).parent.mkdir(parents=True, exist_ok=True)
             size = file.path.stat().st_size
             is_data = Path(file.name).name.lower() in data_files

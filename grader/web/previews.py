@@ -156,8 +156,8 @@ def _is_drawn(finding: Finding) -> bool:
 
 
 def _as_text(file: File) -> Report:
-    from grader.read.documents.document import Table
     from grader.read.documents.document_formats import read_document
+    from grader.read.table import Table
 
     found = read_document(file.path).blocks
     blocks = tuple(

@@ -9,16 +9,9 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader.errors import Unreadable
-from grader.read.documents.document import (
-    PROMPT,
-    Block,
-    Document,
-    Passage,
-    kind_of_text,
-    table_of,
-    tidy,
-)
+from grader.read.documents.document import PROMPT, Block, Document, kind_of_text, tidy
 from grader.read.documents.typed_tables import with_typed_tables
+from grader.read.table import Passage, table_of
 from grader.read.text import decode
 from grader.settings import MEGABYTE
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from grader.read.documents.document import Block, Document, Passage
+from grader.read.documents.document import Block, Document
 from grader.read.folding import fold
+from grader.read.table import Passage
 
 _NAMES = {
     "introduction": r"inledning\w*|introdu[ck]tion|bakgrund|background|syfte|purpose|"

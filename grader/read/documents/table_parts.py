@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.read.documents.document import Block, Passage, Table
-from grader.read.documents.old_printed import is_numeric
-from grader.report.cues import is_total_row
+from grader.read.documents.document import Block
+from grader.read.numbers import is_numeric
+from grader.read.table import Passage, Table
 
 # A footnote, a running head or a figure may stand between the parts of a table.
 MOST_BLOCKS_BETWEEN = 4
@@ -58,7 +58,8 @@ def _continuation(first: Table, second: Table, is_adjacent: bool) -> tuple[Cells
         return rows if step == 1 or (step > 1 and is_adjacent) else ()
     is_new = after not in [row[0].text for row in first.rows]
     is_broken = _is_next_column(first.rows[-1], rows[0])
-    return rows if is_broken and ((is_adjacent and is_new) or is_total_row(after)) else ()
+    # Under numbered rows, one with a word is their total.
+    return rows if is_broken and ((is_adjacent and is_new) or (keys[0] and not keys[1])) else ()
 
 
 def _is_next_column(before: Cells, after: Cells) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from grader.read.documents.document import Block, Passage, table_of, tidy
-from grader.read.documents.old_printed import is_numeric
+from grader.read.documents.document import Block, tidy
+from grader.read.numbers import is_numeric
+from grader.read.table import Passage, table_of
 
 
 def with_typed_tables(blocks: Sequence[Block]) -> Iterator[Block]:

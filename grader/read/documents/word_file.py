@@ -8,18 +8,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from grader.errors import Unreadable
-from grader.read.documents.document import (
-    Block,
-    Document,
-    Kind,
-    Passage,
-    kind_of_text,
-    table_of,
-    tidy,
-)
-from grader.read.documents.old_printed import is_numeric
+from grader.read.documents.document import Block, Document, kind_of_text, tidy
 from grader.read.documents.sections import is_section_name
 from grader.read.documents.typed_tables import with_typed_tables
+from grader.read.numbers import is_numeric
+from grader.read.table import Kind, Passage, table_of
 from grader.settings import MEGABYTE
 
 LARGEST_TEXT_MB = 32

@@ -10,11 +10,12 @@ from pathlib import Path
 import pypdfium2.raw as pdfium
 
 from grader.errors import Unreadable
-from grader.read.documents.document import Block, Document, Kind, Table, kind_of_text
+from grader.read.documents.document import Block, Document, kind_of_text
 from grader.read.documents.sections import NUMBERING, is_section_name, sections_named
 from grader.read.pdf.pdf_rows import Row, passage_of, rows_of
 from grader.read.pdf.pdf_tables import tables_among
 from grader.read.pdf.pdf_words import has_our_comments, open_pdf, words_on
+from grader.read.table import Kind, Table
 
 MOST_PAGES = 200
 # A scan may carry a stamp or a page number as text.

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from grader.read.documents.document import Box, Kind, Passage, kind_of_text
-from grader.read.documents.old_printed import is_blank, is_numeric
+from grader.read.documents.document import kind_of_text
+from grader.read.numbers import is_blank, is_numeric
 from grader.read.pdf.pdf_words import Word
+from grader.read.table import Box, Kind, Passage
 
 # In ems.
 CELL_GAP = 0.65

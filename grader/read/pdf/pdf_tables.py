@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from grader.read.documents.document import CAPTION, Passage, Table, table_of
-from grader.read.documents.old_printed import is_numeric
+from grader.read.documents.document import CAPTION
 from grader.read.documents.sections import sections_named
+from grader.read.numbers import is_numeric
 from grader.read.pdf.pdf_rows import Cell, Row, passage_of
 from grader.read.pdf.pdf_words import Word
+from grader.read.table import Passage, Table, table_of
 
 # In ems, from one row's last line to the next one's first.
 ROW_GAP = 4.2

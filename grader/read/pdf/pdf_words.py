@@ -12,7 +12,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from grader.errors import Unreadable
-from grader.read.documents.document import Box, tidy
+from grader.read.documents.document import tidy
+from grader.read.table import Box
 
 # What pdfium gives for a hyphen at the end of a line, and TeX's bitmap fonts for ligatures.
 _SIGNS = {2: "-", 0xFFFE: "-", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"}

@@ -4,7 +4,6 @@ import re
 import shutil
 from functools import partial
 
-from grader.case import Case
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.isolation import isolated
@@ -15,15 +14,16 @@ from grader.run.matlab.project import Program, Project
 from grader.run.matlab.syntax import parse
 from grader.run.one_class import for_class
 from grader.run.recording import Recording
+from grader.run.run_context import RunContext
 from grader.run.sources import source_text
 from grader.run.supplied_data import SuppliedData, data_words
 
 MOST_PREPARATIONS = 2
 
 
-def find(case: Case) -> tuple[list[Entry], list[Finding]]:
+def find(context: RunContext) -> tuple[list[Entry], list[Finding]]:
     programs, saved, findings = [], {}, []
-    for file in case.hand_in.with_suffix(".m", ".mlx"):
+    for file in context.hand_in.with_suffix(".m", ".mlx"):
         try:
             if file.suffix == ".mlx":
                 text, saved[file.name] = isolated(read_live_script, file.path)
@@ -33,7 +33,7 @@ def find(case: Case) -> tuple[list[Entry], list[Finding]]:
         except Unreadable as error:
             findings.append(unreadable(file.name, error))
     project = Project(programs)
-    starts = project.entry_points(data_words(case.dataset, by_file=False)) if programs else []
+    starts = project.entry_points(data_words(context.dataset, by_file=False)) if programs else []
     obstacle = None if shutil.which(running.OCTAVE) else Finding("no-octave", "warning")
     entries = [
         Entry(

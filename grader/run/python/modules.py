@@ -11,16 +11,15 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from grader.case import Case
-from grader.claims.claim import Claim, Predictions
-from grader.claims.lexicon import methods_in
+from grader.claims.claim import Claim, Evidence, Predictions, Retest
+from grader.claims.mentions import methods_in
 from grader.errors import Unreadable
 from grader.findings import Finding, Severity, Source, unreadable
+from grader.judge.case import diagnosed
 from grader.reference import Problem
-from grader.reference.catalogue import WRONG_DIMENSION
 from grader.reference.problem import Ints
-from grader.results import Evidence, Result
-from grader.run.python.second_problem import is_solved, other_dim, second_problem
+from grader.run.python.second_problem import other_dim, second_problem
+from grader.run.run_context import RunContext, random_for
 from grader.run.sandbox.supervision import Run, open_sandbox, open_to_all, why_code_cannot_run
 from grader.run.sources import source_text, write_python
 from grader.settings import MEGABYTE
@@ -69,61 +68,68 @@ def is_module(text: str) -> bool:
     return has_functions or (defines("fit", r"[ \t]+") and defines("predict", r"[ \t]+"))
 
 
-def examine(case: Case) -> Evidence:
+def from_modules(context: RunContext) -> Evidence:
     sources = {}
     evidence = Evidence()
-    for file in case.hand_in.with_suffix(".py"):
+    for file in context.hand_in.with_suffix(".py"):
         try:
             sources[file.name] = source_text(file)
         except Unreadable as error:
             evidence += Evidence(findings=(unreadable(file.name, error),))
     modules = [name for name, text in sources.items() if is_module(text)]
-    if modules and (obstacle := why_code_cannot_run(case.settings)):
+    if modules and (obstacle := why_code_cannot_run(context.settings)):
         return evidence + Evidence(findings=(obstacle,))
     for name in modules[MOST_MODULES:][:1]:
         refusal = Unreadable("too-many-files", str(MOST_MODULES))
         evidence += Evidence(findings=(unreadable(name, refusal),))
     for name in modules[:MOST_MODULES]:
-        found = _examine_module(name, sources, case)
+        found = _examine_module(name, sources, context)
         # A script may have functions of these names that take something else. It is then run as
-        # the script that it is, and nothing here is held against it.
-        is_understood = any(result.verdict == "correct" or result.cause for result in found.results)
-        if is_understood or not any(_LOADS_DATA.search(text) for text in sources.values()):
+        # the script that it is.
+        may_be_script = any(_LOADS_DATA.search(text) for text in sources.values())
+        if not may_be_script or _is_a_classifier(found, context):
             evidence += found
     return evidence
 
 
-def _examine_module(name: str, sources: dict[str, str], case: Case) -> Evidence:
-    problem, random = case.dataset.problem, np.random.default_rng()
-    dim = _dim_to_ask(case)
+def _is_a_classifier(found: Evidence, context: RunContext) -> bool:
+    diagnoses = diagnosed(found.claims, context.answers, context.settings).diagnoses
+    return any(one.status == "right" or one.cause for one in diagnoses)
+
+
+def _examine_module(name: str, sources: dict[str, str], context: RunContext) -> Evidence:
+    problem, random = context.dataset.problem, random_for("".join(sources.values()))
+    dim = _dim_to_ask(context)
     exam = _Exam(
         random.permutation(len(problem.test_labels)),
         dim,
         second_problem(problem, random),
         other_dim(dim, problem.features),
     )
-    run, answers = _run(name, sources, exam, case)
+    run, answers = _run(name, sources, exam, context)
     evidence = Evidence()
     for _, group in itertools.groupby(answers, key=lambda answer: answer.name):
         first, *later = group
-        evidence += _weigh(name, first, later[0] if later else None, exam, sources, case)
+        evidence += _answered(name, first, later[0] if later else None, exam, sources, context)
     is_finished = answers and (answers[-1].failure or answers[-1].problem == 1)
     if not is_finished:
         kind = "ended" if run.ending == "exited" else run.ending
-        evidence += Evidence(findings=(_failure(kind, "", Source(name, origin="module"), case),))
+        evidence += Evidence(findings=(_failure(kind, "", Source(name, origin="module"), context),))
     return evidence
 
 
-def _dim_to_ask(case: Case) -> int:
-    usual = case.judge.answers.default_dim
-    low, high = case.settings.allowed_dims or (1, usual)
-    return case.settings.dim or max(low, min(usual, high))
+def _dim_to_ask(context: RunContext) -> int:
+    usual = context.answers.default_dim
+    low, high = context.settings.allowed_dims or (1, usual)
+    return context.settings.dim or max(low, min(usual, high))
 
 
-def _run(name: str, sources: dict[str, str], exam: _Exam, case: Case) -> tuple[Run, list[_Answer]]:
-    problem, limits = case.dataset.problem, case.settings.limits
+def _run(
+    name: str, sources: dict[str, str], exam: _Exam, context: RunContext
+) -> tuple[Run, list[_Answer]]:
+    problem, limits = context.dataset.problem, context.settings.limits
     patient = replace(limits, seconds=limits.seconds + GRACE_SECONDS)
-    with open_sandbox(replace(case.settings, limits=patient)) as sandbox:
+    with open_sandbox(replace(context.settings, limits=patient)) as sandbox:
         # Only the code goes in: the group's own copy of the data holds the answers.
         for source, text in sources.items():
             write_python(sandbox.work, source, text)
@@ -153,13 +159,13 @@ def _run(name: str, sources: dict[str, str], exam: _Exam, case: Case) -> tuple[R
     return run, answers
 
 
-def _weigh(
+def _answered(
     name: str,
     first: _Answer,
     second: _Answer | None,
     exam: _Exam,
     sources: dict[str, str],
-    case: Case,
+    context: RunContext,
 ) -> Evidence:
     source = Source(name, first.name[:80], "module", first_index=0)
     failed = next((answer for answer in (first, second) if answer and answer.failure), None)
@@ -168,42 +174,24 @@ def _weigh(
         file = failed.file if failed.file in sources else name
         place = Source(file, origin="module", line=max(failed.line, 0) or None)
         findings.append(
-            _failure(failed.failure, failed.detail[:300], place, case, failed is second)
+            _failure(failed.failure, failed.detail[:300], place, context, failed is second)
         )
     labels = _labels(first.labels[: len(exam.order)])
     if first.problem or not len(labels) or first.failure not in (None, "time-limit"):
         return Evidence(findings=tuple(findings))
+    is_answered = (
+        second and not second.failure and len(second.labels) == len(exam.second.test_labels)
+    )
     claim = Claim(
         source,
         (Predictions(exam.order[: len(labels)], labels),),
         dim=exam.dim if first.takes_dim else None,
         method_hints=methods_in(f"{name} {first.name}"),
+        retest=Retest(
+            exam.second, _labels(second.labels) if second and is_answered else None, exam.second_dim
+        ),
     )
-    weighed = case.judge.weigh([claim])
-    results = []
-    for result in weighed.results:
-        if result.verdict == "correct":
-            result, finding = _after_second_problem(result, first, second, exam)  # noqa: PLW2901
-            findings += [finding] if finding else []
-        results.append(result)
-    return Evidence(tuple(results), (*findings, *weighed.findings))
-
-
-def _after_second_problem(
-    result: Result, first: _Answer, second: _Answer | None, exam: _Exam
-) -> tuple[Result, Finding | None]:
-    """A module is right only once it has also solved the second problem."""
-    if not second or second.failure or len(second.labels) != len(exam.second.test_labels):
-        return replace(result, verdict="partial"), None
-    labels, method = _labels(second.labels), result.method or "subspace"
-    follows_dim = first.takes_dim and method == "subspace"
-    if is_solved(exam.second, labels, method, exam.second_dim if follows_dim else result.dim):
-        return result, None
-    if follows_dim and is_solved(exam.second, labels, method, exam.dim):
-        return replace(
-            result, verdict="incorrect", cause=WRONG_DIMENSION, stated_dim=exam.second_dim
-        ), None
-    return replace(result, verdict="partial"), Finding("second-problem", "error", {}, result.source)
+    return Evidence((claim,), findings=tuple(findings))
 
 
 def _labels(values: list[float]) -> Ints:
@@ -214,14 +202,14 @@ def _labels(values: list[float]) -> Ints:
 
 
 def _failure(
-    kind: str, detail: str, source: Source, case: Case, on_second: bool = False
+    kind: str, detail: str, source: Source, context: RunContext, on_second: bool = False
 ) -> Finding:
     severity: Severity = "error" if kind in _OWN_FAULTS else "warning"
-    limits = case.settings.limits
+    limits = context.settings.limits
     values = {
         "detail": detail,
         "on_second": on_second,
-        "size": len(case.dataset.problem.test_labels),
+        "size": len(context.dataset.problem.test_labels),
         **asdict(limits),
     }
     return Finding(f"code-{kind}", severity, values, source)

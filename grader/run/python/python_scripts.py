@@ -6,7 +6,6 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from grader.case import Case
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.isolation import isolated
@@ -14,6 +13,7 @@ from grader.run.entry_point import Entry
 from grader.run.one_class import for_class
 from grader.run.python.notebooks import read_notebook, without_shell_lines
 from grader.run.recording import Recording, record
+from grader.run.run_context import RunContext
 from grader.run.sandbox.supervision import copy_into, open_to_all
 from grader.run.sources import source_text, write_python
 from grader.run.supplied_data import SuppliedData, data_words
@@ -22,10 +22,10 @@ _HARNESS = ("harness.py", "redirection.py", "snapshots.py")
 _DOES_SOMETHING = re.compile(r"^(?:for |while |with |if |[\w., ]+=.*\(|[\w.]+\()", re.MULTILINE)
 
 
-def find(case: Case, modules: set[str]) -> tuple[list[Entry], list[Finding]]:
+def find(context: RunContext, modules: set[str]) -> tuple[list[Entry], list[Finding]]:
     """`modules` have been examined through their `train` and `classify`, and are not run again."""
     cells, sources, saved, findings = {}, {}, {}, []
-    for file in case.hand_in.with_suffix(".py", ".ipynb"):
+    for file in context.hand_in.with_suffix(".py", ".ipynb"):
         try:
             if file.suffix == ".py":
                 sources[file.name] = source_text(file)
@@ -35,7 +35,7 @@ def find(case: Case, modules: set[str]) -> tuple[list[Entry], list[Finding]]:
         except Unreadable as error:
             # The search for modules has already told of the .py files that cannot be read.
             findings += [unreadable(file.name, error)] if file.suffix != ".py" else []
-    words, entries = data_words(case.dataset, by_file=True), []
+    words, entries = data_words(context.dataset, by_file=True), []
     for name, parts in cells.items():
         own = "\n".join(parts)
         imported = [text for other, text in sources.items() if _imports(own, other)]

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from grader.reference import Method, Problem, solve
-from grader.reference.problem import Ints
+from grader.reference import Problem
 
 TRAINING_PER_CLASS = 40
 TEST_SAMPLES = 120
@@ -27,9 +26,3 @@ def second_problem(problem: Problem, random: np.random.Generator) -> Problem:
 def other_dim(dim: int, features: int) -> int:
     """Far enough from `dim` to change some predictions."""
     return 2 if dim > 4 else min(dim + 5, features - 1) if dim < features - 1 else 1
-
-
-def is_solved(problem: Problem, labels: Ints, method: Method, dim: int | None) -> bool:
-    decisions = solve(problem, method, dim or 1)
-    accepted = decisions.accepts(np.arange(len(labels)), labels)[-1].all()
-    return bool(accepted or not decisions.unique[-1])

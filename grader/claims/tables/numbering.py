@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from grader.claims.claim import Claim, Predictions
-from grader.claims.per_sample import is_key
 from grader.claims.provenance import Provenance
+from grader.claims.tables.per_sample import is_key
 from grader.reference.problem import Ints
 
 

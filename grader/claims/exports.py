@@ -3,15 +3,15 @@
 import filecmp
 from pathlib import Path
 
-from grader.case import Case
-from grader.claims.contents import Found, claims_in
+from grader.claims.claim import Evidence
+from grader.claims.contents import claims_in
 from grader.claims.provenance import Provenance
+from grader.data.dataset import Dataset
 from grader.errors import Unreadable
 from grader.findings import Source, unreadable
-from grader.handin.files import File
+from grader.handin.files import File, HandIn
 from grader.isolation import isolated
 from grader.read.formats import SUFFIXES, Reader, reader_for
-from grader.results import Evidence
 from grader.settings import MEGABYTE
 
 LARGEST_FILE_MB = 256
@@ -21,37 +21,31 @@ _FROM_PYTHON = (".npy", ".npz", ".json", ".h5", ".hdf5")
 _NOT_RESULTS = ("readme", "license", "licence", "requirements", "makefile", "lasmig", "läsmig")
 
 
-def examine(case: Case) -> Evidence:
+def exported(hand_in: HandIn, dataset: Dataset) -> Evidence:
     files = [
         file
-        for file in case.hand_in.with_suffix(*SUFFIXES)
-        if not file.stem.lower().startswith(_NOT_RESULTS) and not _is_a_copy_of_the_data(file, case)
+        for file in hand_in.with_suffix(*SUFFIXES)
+        if not file.stem.lower().startswith(_NOT_RESULTS)
+        and not _is_a_copy_of_the_data(file, dataset)
     ]
     evidence = Evidence()
     if len(files) > MOST_FILES:
         refusal = Unreadable("too-many-files", str(MOST_FILES))
         evidence = Evidence(findings=(unreadable(files[MOST_FILES].name, refusal),))
-    is_python = bool(case.hand_in.with_suffix(".py", ".ipynb")) and not case.hand_in.with_suffix(
-        ".m", ".mlx"
-    )
+    is_python = bool(hand_in.with_suffix(".py", ".ipynb")) and not hand_in.with_suffix(".m", ".mlx")
     for file in files[:MOST_FILES]:
         first_index = (
             0 if file.suffix in _FROM_PYTHON or (is_python and file.suffix != ".mat") else 1
         )
         try:
-            found = _read(
-                file, Provenance(case.dataset, Source(file.name, first_index=first_index))
-            )
+            evidence += _read(file, Provenance(dataset, Source(file.name, first_index=first_index)))
         except Unreadable as error:
             if file.suffix or error.reason != "not-text":
                 evidence += Evidence(findings=(unreadable(file.name, error),))
-        else:
-            evidence += Evidence(findings=tuple(found.findings))
-            evidence += case.judge.weigh(found.claims, found.intermediates)
     return evidence
 
 
-def _read(file: File, provenance: Provenance) -> Found:
+def _read(file: File, provenance: Provenance) -> Evidence:
     is_text = file.suffix not in (".mat", ".npy", ".npz", ".h5", ".hdf5")
     limit = LARGEST_TEXT_MB if is_text else LARGEST_FILE_MB
     if file.path.stat().st_size > limit * MEGABYTE:
@@ -59,13 +53,13 @@ def _read(file: File, provenance: Provenance) -> Found:
     return isolated(_claims, reader_for(file.path), file.path, provenance)
 
 
-def _claims(reader: Reader, path: Path, provenance: Provenance) -> Found:
+def _claims(reader: Reader, path: Path, provenance: Provenance) -> Evidence:
     return claims_in(reader(path), provenance)
 
 
-def _is_a_copy_of_the_data(file: File, case: Case) -> bool:
+def _is_a_copy_of_the_data(file: File, dataset: Dataset) -> bool:
     """The file that the data came from is still read, since it may be a saved workspace."""
-    originals = {Path(part.file) for part in case.dataset.parts}
+    originals = {Path(part.file) for part in dataset.parts}
     return file.path.resolve() not in originals and any(
         original.exists() and filecmp.cmp(file.path, original, shallow=False)
         for original in originals

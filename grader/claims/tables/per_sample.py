@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from grader.claims.claim import Claim, Confidence, Hits, Predictions, Reading
-from grader.claims.lexicon import Meaning, meaning_of
+from grader.claims.meaning import Meaning, meaning_of
 from grader.claims.provenance import Provenance
-from grader.claims.sheets import Sheet
+from grader.claims.tables.sheets import Sheet
 from grader.read.arrays import NamedArray
 from grader.reference.problem import Floats, Ints
 
@@ -29,29 +29,34 @@ def per_sample_claims(sheet: Sheet, provenance: Provenance) -> list[Claim]:
     if rows < min(FEWEST_SAMPLES, size):
         return []
     sheet = _from_marks(_with_numeric_header(sheet, provenance), provenance)
-    columns = len(sheet.columns)
     listed = _listed_samples(sheet, provenance)
-    claims = []
-    for column, values in enumerate(sheet.values.T):
-        meaning = sheet.column_meaning(column)
-        header = meaning_of(sheet.columns[column]).subject
-        readings = _read_column(values, meaning, listed, provenance)
-        is_other = meaning.subject == "other" or header in ("index", "dim", "size")
-        # Whatever a name such as pred_norm2 suggests, no distance agrees with the answer key.
-        if readings and (not is_other or _agrees(readings[0], provenance)):
-            # A name over several columns, such as result, does not say which of them it means.
-            is_own = (
-                columns == 1
-                or header
-                or (meaning.subject == "prediction" and _agrees(readings[0], provenance))
-            )
-            is_whole_set = rows >= size or listed is not None
-            confidence = _confidence(
-                readings[0], meaning if is_own and is_whole_set else Meaning(), provenance
-            )
-            place = sheet.place(column, provenance.source.first_index)
-            claims.append(provenance.claim(place, readings, confidence, meaning))
-    return _mark_double_key(claims, provenance)
+    claims = (_column_claim(sheet, at, listed, provenance) for at in range(len(sheet.columns)))
+    return _mark_double_key([claim for claim in claims if claim], provenance)
+
+
+def _column_claim(
+    sheet: Sheet, column: int, listed: Ints | None, provenance: Provenance
+) -> Claim | None:
+    header = meaning_of(sheet.columns[column])
+    name = header.within(sheet.meaning)
+    meaning = name.within(sheet.title)
+    readings = _read_column(sheet.values[:, column], meaning, listed, provenance)
+    agrees = bool(readings) and _agrees(readings[0], provenance)
+    # Whatever a name such as pred_norm2 suggests, no distance agrees with the answer key.
+    if not readings or (
+        not agrees and (meaning.is_other or header.subject in ("index", "dim", "size"))
+    ):
+        return None
+    # A name over several columns, such as result, does not say which of them it means.
+    is_own = (
+        len(sheet.columns) == 1 or header.subject or (meaning.subject == "prediction" and agrees)
+    )
+    is_whole_set = len(sheet.rows) >= len(provenance.key) or listed is not None
+    confidence = _confidence(
+        readings[0], meaning if is_own and is_whole_set else Meaning(), provenance
+    )
+    place = sheet.place(column, provenance.source.first_index)
+    return provenance.claim(place, readings, confidence, replace(name, measure=None), sheet.title)
 
 
 def _confidence(
@@ -117,7 +122,7 @@ def _from_marks(sheet: Sheet, provenance: Provenance) -> Sheet:
     ):
         return sheet
     labels = classes[marked.argmax(axis=1), None]
-    return replace(Sheet.of(NamedArray(sheet.name, labels)), meaning=sheet.meaning)
+    return replace(Sheet.of(NamedArray(sheet.name, labels), provenance), meaning=sheet.meaning)
 
 
 def _listed_samples(sheet: Sheet, provenance: Provenance) -> Ints | None:

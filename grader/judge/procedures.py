@@ -10,7 +10,7 @@ from grader.claims.precision import is_count
 from grader.judge.answers import Answers
 from grader.judge.outcomes import Outcome
 from grader.reference import Method
-from grader.reference.catalogue import MISCOUNTS, OFF_BY_ONE, VARIATIONS, Miscount
+from grader.reference.catalogue import COSINE, MISCOUNTS, OFF_BY_ONE, VARIATIONS, Miscount
 from grader.reference.problem import Flags
 
 # How far an approximate cause may be from a claim: as a share of the samples, and as a share of
@@ -59,7 +59,8 @@ class Match:
     @property
     def dim(self) -> int | None:
         """An approximate cause gives much the same result for every d, so it tells none."""
-        if self.method != "subspace" or self.procedure.approximate:
+        is_sweep = isinstance(self.reading, Accuracies) and self.reading.is_sweep
+        if self.method != "subspace" or self.procedure.approximate or is_sweep:
             return None
         return int(self.procedure.outcome.decisions.parameters[self.run]) or None
 
@@ -84,16 +85,14 @@ def other_procedures(answers: Answers, method: Method, dim: int | None) -> Itera
 
 
 def can_give(procedure: Procedure, reading: Reading) -> bool:
-    """A miscount is a wrong way to work out a share, so it needs a share of its own kind."""
-    miscount = procedure.miscount
+    """Only the subspace method has a sweep, and a miscount is a wrong way to work out a share."""
     if not isinstance(reading, Accuracies):
-        return miscount is None
-    if miscount is None:
+        return procedure.miscount is None
+    if reading.is_sweep and procedure.method != "subspace":
+        return False
+    if procedure.miscount is None:
         return procedure.outcome.may_give(reading)
-    return any(
-        (figure.label is None) == (miscount.gives == "total") and not is_count(figure)
-        for figure in reading.figures
-    )
+    return not all(is_count(figure) or figure.taken_for is not None for figure in reading.figures)
 
 
 def matches(claim: Claim, procedures: Sequence[Procedure]) -> list[Match]:
@@ -103,9 +102,8 @@ def matches(claim: Claim, procedures: Sequence[Procedure]) -> list[Match]:
         for reading in claim.readings
         for procedure in procedures
         if can_give(procedure, reading)
-        for run in np.flatnonzero(
-            (procedure.outcome.distance(reading, procedure.miscount) == 0) & procedure.usable_runs
-        )
+        for run in np.flatnonzero(procedure.outcome.distance(reading, procedure.miscount) == 0)
+        if procedure.usable_runs[run]
     ]
 
 
@@ -117,6 +115,12 @@ def closest(
     for reading in readings:
         for procedure in procedures:
             distances = procedure.outcome.distance(reading)
+            if (
+                isinstance(reading, Accuracies)
+                and reading.is_sweep
+                and procedure.method != "subspace"
+            ):
+                distances = np.full(1, np.inf)
             fixed = dim and procedure.method == "subspace" and not procedure.approximate
             run = min(dim or 1, len(distances)) - 1 if fixed else int(distances.argmin())
             found.append(Match(procedure, reading, run, float(distances[run])))
@@ -137,4 +141,6 @@ def approximate_match(
     if best.distance > share * size:
         return None
     exact = [p for p in (*references, *procedures) if not p.approximate and not p.miscount]
+    # The angle to each mean is what the first vector of an SVD of the mean measures.
+    exact = [procedure for procedure in exact if procedure.cause != COSINE]
     return best if best.distance <= margin * closest(claim.readings, exact).distance else None

@@ -1,0 +1,137 @@
+"""Lines of words. Those that repeat with other numbers are a table, and the rest are sentences."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grader.claims import lexicon
+from grader.claims.claim import TELLING_POINTS, Accuracies, Claim, Confidence, is_telling
+from grader.claims.mentions import sentences_of
+from grader.claims.prose.sentences import Sentence, sentence_claims
+from grader.claims.surroundings import Surroundings, Topic
+from grader.claims.tables.interpreter import claims_in_sheet
+from grader.claims.tables.sheets import Sheet
+from grader.read.arrays import NamedArray
+from grader.read.numbers import Number, numbers_in
+from grader.read.table import Passage
+
+LONGEST_PRINTED_LINE = 400
+LONGEST_SENTENCE = 1200
+# More repeats than this that make no table are a loop's progress, and only the last is a result.
+MOST_LOOSE_REPEATS = 12
+_CLAUSE_END = re.compile(r"[,;(|]")
+
+
+@dataclass(frozen=True)
+class _Repeat:
+    """A line with numbers, and its place among all the lines."""
+
+    at: int
+    passage: Passage
+    numbers: list[Number]
+
+
+def claims_in_lines(lines: list[Passage], surroundings: Surroundings) -> Iterator[Claim]:
+    repeats: dict[tuple[str, ...], list[_Repeat]] = defaultdict(list)
+    for at, line in enumerate(lines):
+        is_readable = surroundings.provenance.is_report or len(line.text) <= LONGEST_PRINTED_LINE
+        if is_readable and (numbers := numbers_in(line.text)):
+            edges = [0, *(edge for number in numbers for edge in number[3:]), len(line.text)]
+            between = zip(edges[::2], edges[1::2], strict=True)
+            words = tuple(" ".join(line.text[start:end].split()) for start, end in between)
+            repeats[words].append(_Repeat(at, line, numbers))
+
+    for words, rows in repeats.items():
+        claims = _table_claims(words, rows, surroundings) if len(rows) >= TELLING_POINTS else []
+        yield from claims
+        if any(c.confidence > Confidence.POSSIBLE and not _is_guess(c) for c in claims):
+            continue
+        is_progress = len(rows) > MOST_LOOSE_REPEATS and not surroundings.provenance.is_report
+        for row in (
+            rows[-1:]
+            if is_progress or len(rows) > 3 and any(c.confidence for c in claims)
+            else rows
+        ):
+            for claim in _sentence_claims(row, surroundings):
+                if not claim.in_prose:
+                    # Two lines of a sweep are as much one table as ten are.
+                    confidence = min(
+                        claim.confidence, Confidence.LIKELY if is_progress else Confidence.STATED
+                    )
+                    yield replace(claim, group=words, confidence=confidence)
+                else:
+                    yield claim
+
+
+def _is_guess(claim: Claim) -> bool:
+    return isinstance(claim.readings[0], Accuracies) and claim.readings[0].is_guess
+
+
+def _sentence_claims(row: _Repeat, surroundings: Surroundings) -> Iterator[Claim]:
+    topic = surroundings.topic_before(row.at, row.passage)
+    for start, end in sentences_of(row.passage.text):
+        end = min(end, start + LONGEST_SENTENCE)  # noqa: PLW2901
+        sentence = Sentence(row.passage, start, end, surroundings.about(topic))
+        yield from sentence_claims(sentence, topic.label)
+        topic = topic.after(sentence.meaning)
+
+
+def _table_claims(
+    words: tuple[str, ...], rows: list[_Repeat], surroundings: Surroundings
+) -> list[Claim]:
+    topics = [surroundings.topic_before(row.at) for row in rows]
+    provenance = surroundings.about(topics[0])
+    first = Sentence(rows[0].passage, 0, len(rows[0].passage.text), provenance)
+    numbers = np.array([[number[:3] for number in row.numbers] for row in rows], dtype=np.float64)
+    spots = np.full(numbers.shape[:2], None)
+    for at, row in enumerate(rows[:1000]):
+        for column, number in enumerate(row.numbers):
+            spots[at, column] = row.passage.spot(number.start, number.end)
+    array = NamedArray(
+        "",
+        numbers[..., 0],
+        tuple(_header(words, at, number, first) for at, number in enumerate(rows[0].numbers)),
+        _varying(topics, first),
+        " ".join(words),
+        numbers[..., 1],
+        numbers[..., 2] == 1,
+        spots,
+    )
+    claims = claims_in_sheet(Sheet.of(array, provenance), provenance, words)
+    classes = len(provenance.problem.classes)
+    is_keyed = any(array.rows) or {"d", "k", "class"} & set(array.columns)
+    return [c for c in claims if is_keyed or is_telling(c.readings[0], classes)]
+
+
+def _varying(topics: list[Topic], line: Sentence) -> tuple[str, ...]:
+    """Headings such as "d = 5" that change from row to row are the rows' keys."""
+    own = {"method": line.meaning.method, "dim": line.dims, "label": line.classes}
+    words = {"method": "{}", "dim": "d = {}", "label": "class {}"}
+    varying = [
+        field
+        for field in words
+        if not own[field]
+        and None not in (values := {getattr(topic, field) for topic in topics})
+        and len(values) > 1
+    ]
+    return tuple(" ".join(words[f].format(getattr(topic, f)) for f in varying) for topic in topics)
+
+
+def _header(words: tuple[str, ...], at: int, number: Number, line: Sentence) -> str:
+    """The words that say what a number is: those before it, and those after if they are its own."""
+    for key, named in (("class", line.classes), ("d", line.dims)):
+        if any(one.start <= number.start < one.end for one in named):
+            return "k" if key == "d" and line.meaning.k else key
+    if at and re.fullmatch(lexicon.OUT_OF, f" {words[at].lower()} "):
+        return "size"
+    before = _CLAUSE_END.split(words[at])[-1].strip(" :=)-")
+    after = _CLAUSE_END.split(words[at + 1])[0]
+    if re.match(lexicon.UNIT_AFTER, f" {after.lower()}"):
+        return "time"
+    is_last = at + 2 == len(words)
+    leads_to_next = not is_last and after == words[at + 1] and after.endswith((":", "="))
+    is_own = not leads_to_next and not line.provenance.meaning(before).measure
+    return f"{before} {after.strip(' ).') * is_own} {'%' * number.percent}".strip()

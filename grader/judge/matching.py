@@ -1,0 +1,260 @@
+"""The diagnosis of a claim with many values. They alone decide, and its words break ties."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from grader.claims.claim import Accuracies, Claim, Confidence, Predictions, Reading, is_telling
+from grader.claims.precision import count_range, share_of
+from grader.judge.answers import Answers
+from grader.judge.diagnosis import Diagnosis, is_complete
+from grader.judge.procedures import (
+    Match,
+    Procedure,
+    approximate_match,
+    closest,
+    matches,
+    other_procedures,
+    reference,
+)
+from grader.reference import METHODS, Method
+from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
+
+# A method, and for the subspace method its d.
+MethodAndDim = tuple[Method, int | None]
+
+# Within this share of the samples of an arbitrary answer, a result is taken to be one.
+NEAR_OPEN_ANSWER = 0.1
+# Within this share of a run with a high d, the causes are also tried at high d.
+NEAR_RUN = 0.05
+# Within this share of another method, a result on large data is spared the neighbour search.
+VERY_NEAR_RUN = 0.002
+# A run that the hand-in names or shows is kept, unless another gives this much more of a table.
+KNOWN_RUN_BONUS = 0.15
+
+
+def match_reference(claim: Claim, answers: Answers) -> Diagnosis | None:
+    """The diagnosis, if the claim is right, or right for another d than it states."""
+    if claim.dim and claim.method != "nearest" and not answers.is_unique(claim.dim):
+        anything = Match(reference(answers, "subspace"), claim.readings[0], 0)
+        return _diagnosis(claim, "open", [anything], answers)
+    methods = _methods_to_try(claim, answers)
+    is_settled = is_complete(claim.readings[0], answers.problem)
+    right: list[Match] = []
+    for method in methods:
+        if not (right and is_settled):
+            right += matches(claim, [reference(answers, method, _reach(claim))])
+    right = right or matches(claim, [reference(answers, "subspace", answers.most_dims)])
+    if as_stated := [match for match in right if claim.dim in (None, match.dim or claim.dim)]:
+        return _diagnosis(claim, "right", as_stated, answers)
+    return _diagnosis(claim, "caused", right, answers) if right else None
+
+
+def match_answer_key(claim: Claim, answers: Answers) -> Diagnosis | None:
+    reading, problem = claim.readings[0], answers.problem
+    if not isinstance(reading, Predictions):
+        return None
+    key = (problem.train_labels if reading.of_training else problem.test_labels)[reading.samples]
+    if not any((reading.labels == key + shift).all() for shift in (0, 1)):
+        return None
+    # On easy data, or on a few samples, a right classifier also makes no mistake.
+    if claim.confidence == Confidence.STATED and (right := match_reference(claim, answers)):
+        return right
+    anything = Match(reference(answers, "centroid"), reading, 0)
+    return Diagnosis(claim, "key", anything, True, claim.method, cause=ANSWERS_COPIED)
+
+
+def match_causes(claim: Claim, known: Collection[MethodAndDim], answers: Answers) -> Diagnosis:
+    """For a claim that is not right. `known` are the runs that the rest of the hand-in shows."""
+    methods = _methods_to_try(claim, answers)
+    references = [reference(answers, method, answers.most_dims) for method in methods]
+    nearest = closest(claim.readings, references, claim.dim)
+    if found := _cause_matches(claim, references, nearest, answers):
+        return _diagnosis(claim, "caused", _likeliest_causes(claim, found), answers)
+
+    is_near = nearest.distance < NEAR_OPEN_ANSWER * len(answers.problem.test_labels)
+    has_open_hint = any(
+        d > answers.usual_dims and not answers.is_unique(d) for d in claim.dim_hints
+    )
+    if (
+        is_near
+        and not nearest.is_unique
+        and (has_open_hint or isinstance(nearest.reading, Predictions))
+    ):
+        return _diagnosis(claim, "open", [nearest], answers)
+    usual = [
+        reference(answers, m, _reach(claim)) for m in ([claim.method] if claim.method else methods)
+    ]
+    if isinstance(claim.readings[0], Accuracies):
+        return _diagnosis(claim, "unknown", [_most_agreeing(claim, usual, known)], answers)
+    shown = closest(claim.readings, usual, claim.dim)
+    is_far_better = nearest.is_unique and nearest.distance < shown.distance / 2 and not claim.method
+    return _diagnosis(claim, "unknown", [nearest if is_far_better else shown], answers)
+
+
+def worth_matching(claim: Claim, answers: Answers) -> Claim | None:
+    """The claim without the readings, and the points of a sweep, that nothing can be said of."""
+    readings: list[Reading] = []
+    for reading in claim.readings:
+        if not isinstance(reading, Accuracies):
+            readings.append(reading)
+        elif claim.confidence > Confidence.POSSIBLE or _could_be_counted(reading, answers):
+            figures = tuple(f for f in reading.figures if not f.dim or answers.is_unique(f.dim))
+            readings += [replace(reading, figures=figures)] if figures else []
+    return replace(claim, readings=tuple(readings)) if readings else None
+
+
+def _could_be_counted(reading: Accuracies, answers: Answers) -> bool:
+    """A quick test that spares most scratch arrays the search: counts, or else high shares."""
+    sized = [(figure, answers.problem.test_size(figure.label)) for figure in reading.figures]
+    may_be_miscounted = not reading.is_sweep and all(share_of(*pair) > 0.5 for pair in sized)
+    return may_be_miscounted or 2 * sum(bool(count_range(*pair)) for pair in sized) > len(sized)
+
+
+def _reach(claim: Claim) -> int | None:
+    """The highest d that the claim is said to be for."""
+    first = claim.readings[0]
+    points = [figure.dim or 0 for figure in first.figures] if isinstance(first, Accuracies) else []
+    return max([claim.dim or 0, *points]) or None
+
+
+def _methods_to_try(claim: Claim, answers: Answers) -> list[Method]:
+    named = [*filter(None, [claim.method]), *claim.method_hints]
+    methods = list(dict.fromkeys([*named, *METHODS]))
+    if not answers.is_large or "nearest" in named:
+        return methods
+    # The neighbour search takes minutes here, and most claims are plainly something else.
+    quick = [method for method in methods if method != "nearest"]
+    if isinstance(claim.readings[0], Accuracies):
+        return quick
+    distance = closest(claim.readings, [reference(answers, method) for method in quick]).distance
+    return quick if distance <= VERY_NEAR_RUN * len(answers.problem.test_labels) else methods
+
+
+def _cause_matches(
+    claim: Claim, references: list[Procedure], nearest: Match, answers: Answers
+) -> list[Match]:
+    first = claim.readings[0]
+    is_enough = is_telling(first, len(answers.problem.classes))
+    by_sample = isinstance(first, Predictions) and is_enough
+    shifted = [replace(p, outcome=p.outcome.off_by_one, shifted=True) for p in references]
+    if by_sample and (only_shifted := matches(claim, shifted)):
+        return only_shifted
+
+    is_near = nearest.is_unique and nearest.distance < NEAR_RUN * len(answers.problem.test_labels)
+    reach = _reach(claim) or (nearest.dim if by_sample and is_near else None)
+    found: list[Match] = []
+    tried: list[Procedure] = []
+    # The method that it is closest to comes first, so that the others' causes are seldom computed.
+    for method in sorted((p.method for p in references), key=lambda m: m != nearest.method):
+        procedures = list(other_procedures(answers, method, reach))
+        procedures = [p for p in procedures if claim.method in (None, method) or not p.approximate]
+        tried += procedures
+        found += matches(claim, procedures)
+        is_settled = found and all(
+            m.procedure.is_mistake and not m.procedure.approximate for m in found
+        )
+        if is_settled and by_sample and is_complete(first, answers.problem):
+            break
+    is_meant = by_sample or (is_enough and claim.confidence > Confidence.POSSIBLE)
+    if not found and is_meant and (near := approximate_match(claim, tried, references)):
+        return [near]
+    return [match for match in found if claim.dim in (None, match.dim or claim.dim)] or found
+
+
+def _likeliest_causes(claim: Claim, found: list[Match]) -> list[Match]:
+    """Words choose between causes that fit equally well."""
+    method = claim.method or ("subspace" if claim.dim else None)
+    found = [m for m in found if m.procedure.name in claim.admits] or found
+    found = [match for match in found if match.method == method] or found
+    found = [match for match in found if match.method in claim.method_hints] or found
+    found = [match for match in found if match.dim in claim.dim_hints] or found
+    # Labels one too high leave so few right that figures cannot show a second mistake as well.
+    if all(match.procedure.shifted for match in found):
+        found = [match for match in found if not match.procedure.cause] or found
+    return found
+
+
+def _most_agreeing(
+    claim: Claim, procedures: Sequence[Procedure], known: Collection[MethodAndDim]
+) -> Match:
+    """The run that gives the most figures, so that a few wrong cells cannot draw it elsewhere."""
+    ranked = []
+    for order, reading in enumerate(claim.readings):
+        assert isinstance(reading, Accuracies)
+        for procedure in (p for p in procedures if p.method == "subspace" or not reading.is_sweep):
+            gaps = procedure.outcome.gaps(reading)
+            shares = (gaps == 0).mean(axis=1)
+            # One or two figures agree with some run by chance.
+            shares[(gaps == 0).sum(axis=1) < 2] = 0
+            for run in range(len(gaps)):
+                match = Match(procedure, reading, run, float(gaps[run].sum()))
+                if claim.dim in (None, match.dim or claim.dim) and match.is_unique:
+                    is_named = (
+                        match.dim in claim.dim_hints
+                        if match.dim
+                        else match.method in claim.method_hints
+                    )
+                    bonus = KNOWN_RUN_BONUS * ((match.method, match.dim) in known or is_named / 2)
+                    share = shares[run] * (shares[run] > 0.25)
+                    ranked.append(
+                        (
+                            share + bonus * bool(share),
+                            -order * (not share),
+                            bonus,
+                            -match.distance,
+                            match,
+                        )
+                    )
+    anything = Match(procedures[0], claim.readings[0], 0, np.inf)
+    return max(ranked, key=lambda row: row[:-1])[-1] if ranked else anything
+
+
+def _diagnosis(claim: Claim, status: str, found: list[Match], answers: Answers) -> Diagnosis:
+    best, *_ = found = sorted(found, key=lambda match: _unlikeliness(match, claim))
+    is_told = best.method in (claim.method, *claim.method_hints) or (claim.dim and best.dim)
+    method = best.method if is_told or len({match.method for match in found}) == 1 else None
+    dims = {match.dim for match in found if match.method == method}
+    dim = best.dim if len(dims) == 1 or best.dim in (claim.dim, *claim.dim_hints) else None
+    names = tuple(dict.fromkeys(match.procedure.name or WRONG_DIMENSION for match in found))
+    is_alone = len(names) == 1 and len({match.procedure.shifted for match in found}) == 1
+    telling = is_telling(best.reading, len(answers.problem.classes))
+    is_sweep = isinstance(best.reading, Accuracies) and best.reading.is_sweep
+
+    meant = claim.dim or dim if method == "subspace" and not is_sweep else None
+    of_training = not isinstance(best.reading, Accuracies) and best.reading.of_training
+    should_be = None
+    if (
+        method
+        and (meant or is_sweep or method != "subspace")
+        and not of_training
+        and status != "open"
+    ):
+        should_be = Match(
+            reference(answers, method, meant or _reach(claim)), best.reading, (meant or 1) - 1
+        )
+    return Diagnosis(
+        claim,
+        status,  # type: ignore[arg-type]
+        best,
+        telling or is_complete(best.reading, answers.problem),
+        method,
+        (dim or claim.dim) if method == "subspace" and not is_sweep else None,
+        should_be,
+        cause=names[0] if status == "caused" and is_alone and telling else None,
+        candidates=names if status == "caused" else (),
+    )
+
+
+def _unlikeliness(match: Match, claim: Claim) -> tuple[bool | int, ...]:
+    dim_is_free = match.dim is not None and match.dim not in (claim.dim, *claim.dim_hints)
+    return (
+        dim_is_free and bool(claim.dim_hints),
+        claim.readings.index(match.reading),
+        match.method != claim.method,
+        match.method not in claim.method_hints,
+        dim_is_free,
+        match.procedure.shifted,
+        match.dim is None,
+    )
