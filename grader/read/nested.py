@@ -1,6 +1,7 @@
 """Flattening structs, cells, tables and lists into variables with names like res.pred{2}."""
 
 from collections.abc import Mapping
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -118,6 +119,9 @@ def _cell(item: Any) -> str | float | None:
         return _cell(item.flat[0]) if item.size else ""
     if isinstance(item, bytes):
         return item.decode(errors="replace")
+    # A time is no result, though numpy counts a duration among its integers.
+    if isinstance(item, np.timedelta64 | np.datetime64 | timedelta | date):
+        return str(item)
     if isinstance(item, bool | int | float | np.bool_ | np.integer | np.floating):
         return float(item)
     return np.nan if item is None else item if isinstance(item, str) else None
