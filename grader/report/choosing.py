@@ -1,135 +1,120 @@
-"""Which of a hand-in's documents is the report."""
+"""Which of a hand-in's documents is the report, and why each of the others is not."""
 
 import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Literal
 
-from grader.claims.lexicon import methods_in
 from grader.errors import Unreadable
-from grader.findings import Finding, Source, unreadable
+from grader.findings import Finding, Source
 from grader.handin.files import File, HandIn
 from grader.read.documents.document import Document
 from grader.read.documents.document_formats import SUFFIXES, read_document
 from grader.read.documents.sections import sections_in
 from grader.read.folding import fold
-from grader.report import cues, language
-
-Kind = Literal["report", "opposition", "assignment", "slides", "other"]
+from grader.report import passed_over
+from grader.report.comparing import differs, resembles
+from grader.report.document_kinds import DocumentKind, kind_named, kind_of
 
 MOST_DOCUMENTS = 12
-LONGEST_TEXT = 50_000
-SLIDE_LETTERS = 1000
-# A longer document that is not called a report is a paper or a chapter that the group has read.
-MOST_PAGES_UNNAMED = 6
-# The first that fits wins.
-_NAMES: dict[Kind, str] = {
-    "opposition": r"oppos|oppon|granskning|\breview",
-    "slides": r"presentation|slides|redovisning|bildspel",
-    "assignment": r"instru[kc]tion|anvisning|beskrivning|description|\bpm\b|handledning|lydelse",
-    "other": r"readme|lasmig|notes|anteckn|licen[sc]e|changelog|todo|forelasning|lecture",
-    "report": r"rapport|report",
-}
-_PLOT = r"fig|plot|bild|graf|diagram|image"
-_OPPOSES = r"\boppo(?:sition|nering)|granskning av|review of"
-_ADDRESSES = re.compile(
-    r"\b(?:ni|er|ert|era|du|din|ditt|dina|you|your|deadline|lamnas in|hand in|redovisas senast)\b"
-    r"|\b(?:rapporten|gruppen|grupperna|grupp) ska|\b(?:report|groups?) (?:should|must|shall)"
-)
-_TOPIC = r"siffr|digit|klassifi|classif"
-_LATER = r"slut|final|korrigerad|corrected|reviderad|revised|komplett"
-_EARLIER = r"utkast|draft|\bold\b|gamm?al|gamla|kopia|\bcopy\b|backup"
+_LATER = r"slut|final|korrigerad|corrected|reviderad|revised|komplett|\b(?:efter|after)\b"
+_EARLIER = r"utkast|draft|\bold\b|gamm?al|gamla|kopia|\bcopy\b|backup|\b(?:innan|fore|before)\b"
+
+Opened = tuple[File, Document]
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`others` are the documents that were passed over."""
+    """`also` are the report in another format, where that says something else: check them too.
 
-    report: tuple[File, Document] | None
+    `others` are the documents that were passed over. `findings` give the reason for each.
+    """
+
+    report: Opened | None
     others: tuple[str, ...]
     findings: tuple[Finding, ...]
-
-
-def kind_of(name: str, document: Document) -> Kind:
-    if document.declared_kind in ("report", "opposition"):
-        return "report" if document.declared_kind == "report" else "opposition"
-    named, sections = _named(name), sections_in(document)
-    is_markdown = name.lower().endswith(".md")
-    opening = language.plain(" ".join(p.text[:60] for p in document.passages[:2]))
-    text = language.plain(document.text[:LONGEST_TEXT])
-    if named == "opposition" or re.search(_OPPOSES, opening):
-        return "opposition"
-    if document.is_landscape and len(text) < SLIDE_LETTERS * (document.pages or 1):
-        return "slides"
-    if named == "report":
-        return named
-    addresses = len(_ADDRESSES.findall(text))
-    if addresses >= 3 and addresses > len(cues.OWN.findall(text)):
-        return "assignment"
-    if named:
-        return named
-    is_short = (document.pages or 0) <= MOST_PAGES_UNNAMED and not is_markdown
-    is_on_topic = re.search(_TOPIC, text) or methods_in(text)
-    has_results = len(sections) > 1 and sections - {"introduction", "method", "references"}
-    tells_of_own = cues.OWN.search(text) and methods_in(text) and "%" in text
-    return "report" if is_short and is_on_topic and (has_results or tells_of_own) else "other"
+    also: tuple[Opened, ...] = ()
 
 
 def choose(hand_in: HandIn) -> Choice:
-    is_alone = len(hand_in.files) == 1
-    files = [
-        file
-        for file in hand_in.with_suffix(*SUFFIXES)
-        # Word keeps a lock file beside an open document.
-        if not file.stem.startswith("~$") and (is_alone or _named(file.name) != "other")
-    ]
-    files.sort(key=lambda file: (_named(file.name) != "report", SUFFIXES.index(file.suffix)))
-    reports: list[tuple[File, Document]] = []
-    findings = []
-    for file in files[:MOST_DOCUMENTS]:
-        named = _named(file.name)
-        is_ruled_out = not is_alone and named not in (None, "report")
-        if is_ruled_out or any(_is_same(file, taken) for taken, _ in reports):
-            continue
+    # Word keeps a lock file beside an open document.
+    files = [file for file in hand_in.with_suffix(*SUFFIXES) if not file.stem.startswith("~$")]
+    files.sort(key=_opening_order)
+    opened, refused = _open(files[:MOST_DOCUMENTS])
+    kinds = {file: _kind(file, document, len(hand_in.files) == 1) for file, document in opened}
+    reports = [one for one in opened if kinds[one[0]] == "report"]
+    best = max(reports, key=lambda one: _likeliness(one, reports), default=None)
+    report = best[1] if best else None
+    findings = [passed_over.not_readable(file, error, bool(best)) for file, error in refused]
+    also, covered = [], {best[0]} if best else set()
+    for file, document in (one for one in opened if one is not best):
+        if best and _is_other_format((file, document), kinds[file], best):
+            covered.add(file)
+            if differs(document, best[1]):
+                also.append((file, document))
+                values = {"report": best[0].name}
+                findings.append(Finding("report-also", "warning", values, Source(file.name)))
+            else:
+                findings.append(passed_over.note([file], "same"))
+        elif best and kinds[file] == "report" and _is_superseded((file, document), best):
+            findings.append(passed_over.note([file], "earlier"))
+        else:
+            findings.append(passed_over.not_the_report(file, document, kinds[file], report))
+    findings += passed_over.not_opened(files[MOST_DOCUMENTS:], MOST_DOCUMENTS)
+    others = [file.name for file in files[:MOST_DOCUMENTS] if file not in covered]
+    return Choice(best, tuple(others), passed_over.merged(findings), tuple(also))
+
+
+def _opening_order(file: File) -> tuple[bool, bool, bool, int]:
+    named = kind_named(file.name)
+    return named != "report", named is not None, named == "figure", SUFFIXES.index(file.suffix)
+
+
+def _open(files: list[File]) -> tuple[list[Opened], list[tuple[File, Unreadable]]]:
+    opened, refused = [], []
+    for file in files:
         try:
-            document = read_document(file.path, file.suffix)
+            opened.append((file, read_document(file.path, file.suffix)))
         except Unreadable as error:
-            if is_alone or named or not (reports or re.search(_PLOT, file.name.lower())):
-                findings.append(unreadable(file.name, error))
-            continue
-        kind = kind_of(file.name, document)
-        # A document that is handed in by itself needs no headings to be the report.
-        if kind == "report" or (is_alone and kind == "other" and not named):
-            reports.append((file, document))
-        elif is_alone:
-            findings.append(Finding("report-not-one", "warning", {"kind": kind}, Source(file.name)))
-    best = max(reports, key=lambda pair: _likeliness(*pair), default=None)
-    others = tuple(file.name for file in files if not (best and _is_same(file, best[0])))
-    if not best and not findings and any(not name.lower().endswith(".md") for name in others):
-        findings.append(Finding("report-none", "note", {"others": list(others[:MOST_DOCUMENTS])}))
-    return Choice(best, others[:MOST_DOCUMENTS], tuple(findings))
+            refused.append((file, error))
+    return opened, refused
 
 
-def _named(name: str) -> Kind | None:
-    stem = fold(PurePosixPath(name).stem)
-    return next((kind for kind, words in _NAMES.items() if re.search(words, stem)), None)
+def _kind(file: File, document: Document, is_alone: bool) -> DocumentKind:
+    """A document that is handed in by itself needs no headings to be the report."""
+    kind = kind_of(file.name, document)
+    return "report" if is_alone and kind in ("unclear", "other") else kind
 
 
-def _is_same(file: File, other: File) -> bool:
-    """report.md and report.pdf are one report."""
-    return PurePosixPath(file.name).with_suffix("") == PurePosixPath(other.name).with_suffix("")
+def _is_other_format(one: Opened, kind: DocumentKind, report: Opened) -> bool:
+    """report.docx beside report.pdf, also under another name. A draft is not held against them."""
+    (file, document), (taken, text) = one, report
+    if file.suffix in (".pdf", taken.suffix):
+        return False
+    if PurePosixPath(file.name).with_suffix("") == PurePosixPath(taken.name).with_suffix(""):
+        return kind not in ("opposition", "assignment")
+    return kind == "report" and resembles(document, text) and not _is_superseded(one, report)
 
 
-def _likeliness(file: File, document: Document) -> tuple[int, ...]:
+def _is_superseded(one: Opened, report: Opened) -> bool:
+    """Whether it is an earlier version of the report, or a mere copy."""
+    if _recency(*one) < _recency(*report):
+        return bool(re.search(_EARLIER, fold(one[0].name))) or resembles(one[1], report[1])
+    return one[0].suffix == report[0].suffix and not differs(one[1], report[1])
+
+
+def _recency(file: File, document: Document) -> tuple[int, ...]:
     name = fold(file.name)
     version = re.search(r"\b(?:v|ver|version|rev) (\d{1,3})\b", name)
-    return (
-        not document.is_highlighted,
-        not re.search(_EARLIER, name),
-        _named(file.name) == "report",
-        bool(re.search(_LATER, name)),
-        -SUFFIXES.index(file.suffix),
-        int(version[1]) if version else 0,
-        len(sections_in(document)),
-        -file.name.count("/"),
-    )
+    is_own, is_later = not document.is_highlighted, bool(re.search(_LATER, name))
+    return is_own, not re.search(_EARLIER, name), is_later, int(version[1]) if version else 0
+
+
+def _likeliness(one: Opened, reports: list[Opened]) -> tuple[int, ...]:
+    file, document = one
+    is_own, is_current, is_later, version = _recency(file, document)
+    # Group3.pdf is as good as report.docx, if it was made from it.
+    named = (text for other, text in reports if kind_named(other.name) == "report")
+    is_named = any(text is document or resembles(document, text) for text in named)
+    format_rank, depth = SUFFIXES.index(file.suffix), file.name.count("/")
+    sections = len(sections_in(document))
+    return is_own, is_current, is_named, is_later, -format_rank, version, sections, -depth

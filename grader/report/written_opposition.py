@@ -10,8 +10,11 @@ from grader.handin.files import File, HandIn
 from grader.judge.answers import Answers
 from grader.read.documents.document import Document, Passage
 from grader.read.documents.document_formats import SUFFIXES, read_document
-from grader.report.choosing import MOST_DOCUMENTS, kind_of
+from grader.report import passed_over
+from grader.report.choosing import MOST_DOCUMENTS
+from grader.report.document_kinds import kind_of
 from grader.report.opposition_answers import read_answers, word_count
+from grader.report.other_files import not_read
 from grader.results import Assessment, Verdict
 from grader.settings import Settings
 
@@ -28,9 +31,10 @@ _UNSURE = "opposition-not-placed"
 def check_opposition(hand_in: HandIn, answers: Answers, settings: Settings) -> Assessment:
     """`settings.page_limit` is the opposition's. Whether the answers are good is not judged."""
     chosen, findings = _choose(hand_in)
+    unread = not_read(hand_in, has_report=bool(chosen))
     if not chosen:
         none = Finding("opposition-none", "warning")
-        return Assessment("unchecked", (), (*hand_in.findings, *findings, none))
+        return Assessment("unchecked", (), (*hand_in.findings, *findings, *unread, none))
     file, document = chosen
     findings = [*_length(file, document, settings.page_limit), *_answers(file, document)]
     findings.sort(key=lambda finding: finding.severity != "error")
@@ -39,7 +43,9 @@ def check_opposition(hand_in: HandIn, answers: Answers, settings: Settings) -> A
         verdict = "incorrect"
     values = {"pages": document.pages, "words": word_count(document.text)}
     taken = Finding("opposition-taken", "note", values, Source(file.name))
-    return Assessment(verdict, (), (*findings, *hand_in.findings, taken))
+    beside = [other for other in hand_in.with_suffix(*SUFFIXES) if other != file]
+    notes = [passed_over.note(beside, "beside-opposition")] if beside else []
+    return Assessment(verdict, (), (*findings, *hand_in.findings, *unread, taken, *notes))
 
 
 def _choose(hand_in: HandIn) -> tuple[tuple[File, Document] | None, list[Finding]]:

@@ -109,7 +109,7 @@ def test_the_report_is_picked_from_a_folder(tmp_path, digits, report):
     (tmp_path / "d.md").write_text(as_markdown(report))
     found = assess(tmp_path, digits)
     assert (found.verdict, outline.report_file(found.findings)) == ("correct", "d.pdf")
-    assert values_of(found, "report-taken")[0]["others"] == ["a.pdf", "b.pdf", "c.pdf"]
+    assert values_of(found, "report-taken")[0]["others"] == ["a.pdf", "b.pdf", "c.pdf", "README.md"]
 
 
 def test_the_corrected_report_wins_over_a_draft(tmp_path, digits, report):

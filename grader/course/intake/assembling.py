@@ -100,10 +100,11 @@ def halves(names: Iterable[str]) -> set[str]:
 
 
 def is_named_opposition(files: Files) -> bool:
-    """Nothing but documents, each called an opposition and none a report."""
+    """Nothing but documents, each called an opposition and none a report, or "after" one."""
     names = [PurePosixPath(name).stem.casefold() for name in files if half(name)]
+    as_report = r"rapport|report|(?:efter|after|post)[\W_]*oppo"
     return halves(files) == {"report"} and all(
-        re.search("oppos|oppon", name) and not re.search("rapport|report", name) for name in names
+        re.search("oppos|oppon", name) and not re.search(as_report, name) for name in names
     )
 
 
