@@ -80,6 +80,7 @@ def mark_reports(course: Course) -> None:
     """As a teacher might: what is right passes, what is wrong goes back, and the rest waits."""
     found, say = standings(course), course.wording().say
     right, wrong = ([s for s in found if s.verdict == v] for v in ("correct", "incorrect"))
+    right = [standing for standing in right if not standing.report.questions]
     marking.mark(course, right, "report", "passed", say("demo.passed"))
     marking.mark(course, wrong, "report", "returned", say("demo.returned"))
     _hand_in(course, "corrected", {CORRECTED: EXAMPLES / CORRECTION})

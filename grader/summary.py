@@ -3,6 +3,7 @@
 from typing import Any
 
 from grader.findings import Finding
+from grader.levels import by_level
 from grader.results import Assessment, Result
 from grader.wording import Wording
 
@@ -10,8 +11,9 @@ from grader.wording import Wording
 def as_json(assessment: Assessment, wording: Wording) -> dict[str, Any]:
     return {
         "verdict": assessment.verdict,
+        "proof": assessment.proof,
         "results": [_result(result) for result in assessment.results],
-        "findings": [_finding(finding, wording) for finding in assessment.findings],
+        "findings": [finding_as_json(one, wording) for one in by_level(assessment.findings)],
     }
 
 
@@ -31,11 +33,12 @@ def _result(result: Result) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding, wording: Wording) -> dict[str, Any]:
+def finding_as_json(finding: Finding, wording: Wording) -> dict[str, Any]:
     source = finding.source
     return {
         "code": finding.code,
         "severity": finding.severity,
+        "question": finding.question,
         "message": wording.located(finding),
         "file": source and source.file,
         "line": source and source.line,

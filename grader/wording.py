@@ -13,6 +13,7 @@ import jinja2
 
 from grader.errors import UsageError
 from grader.findings import Finding
+from grader.levels import by_level, count_questions, level_of
 
 TEMPLATES = Path(str(files("grader.templates")))
 LANGUAGES = tuple(sorted(folder.name for folder in (TEMPLATES / "wording").iterdir()))
@@ -22,7 +23,8 @@ class Wording:
     """Every wording/<language>/*.toml, as one set of dotted keys whose texts are jinja2.
 
     Texts and templates can call `say(key, ...)`, and have the filters `number`, `percent`,
-    `listing`, `message` and `located`. HTML templates escape what they are given.
+    `listing`, `message`, `located`, `level`, `by_level` and `questions` (their number). HTML
+    templates escape what they are given.
     """
 
     def __init__(self, language: str = "en", overrides: Path | None = None) -> None:
@@ -58,6 +60,9 @@ class Wording:
             listing=self.listing,
             message=self.message,
             located=self.located,
+            level=level_of,
+            by_level=by_level,
+            questions=count_questions,
         )
         return environment
 

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.findings import Finding
+from grader.levels import by_level, count_questions, level_of
 from grader.results import Assessment, Result
 from grader.wording import Wording
 
@@ -19,6 +20,7 @@ STYLES = {
     **dict.fromkeys(("incorrect", "error"), "red"),
     **dict.fromkeys(("unchecked", "partial", "warning"), "yellow"),
     **dict.fromkeys(("variation", "note"), "cyan"),
+    "question": "magenta",
 }
 
 
@@ -45,16 +47,27 @@ def show_assessment(assessment: Assessment, wording: Wording, console: Console) 
         for result in assessment.results:
             results.add_row(*_cells(result, wording))
         console.print(results, "")
-    for finding in assessment.findings:
+    for finding in by_level(assessment.findings):
         show_finding(finding, wording, console)
-    verdict = plain(wording.say(f"verdict.{assessment.verdict}"), STYLES[assessment.verdict])
+    if assessment.proof:
+        console.print(plain(wording.say("proof.line", proof=assessment.proof)))
+    verdict = Text(", ").join(verdict_parts(assessment, wording))
     console.print(Text.assemble(wording.say("column.verdict"), ": ", verdict, style="bold"))
 
 
+def verdict_parts(assessment: Assessment, wording: Wording) -> list[Text]:
+    """The verdict, and then the number of open questions if there are any."""
+    parts = [plain(wording.say(f"verdict.{assessment.verdict}"), STYLES[assessment.verdict])]
+    if count := count_questions(assessment.findings):
+        parts.append(plain(wording.say("questions.open", count=count), STYLES["question"]))
+    return parts
+
+
 def show_finding(finding: Finding, wording: Wording, console: Console) -> None:
-    severity = plain(wording.say(f"severity.{finding.severity}"), STYLES[finding.severity])
+    level = level_of(finding)
+    label = plain(wording.say(f"severity.{level}"), STYLES[level])
     place = plain(f" {finding.source}:" if finding.source else "", "bold")
-    line = Text.assemble(severity, place, " ", plain(wording.message(finding)))
+    line = Text.assemble(label, place, " ", plain(wording.message(finding)))
     first, *rest = line.wrap(console, console.width - 2)
     for part in (first, *(Text("  ") + one for one in rest)):
         part.rstrip()

@@ -17,45 +17,57 @@ _CITATION = re.compile(r"(?<=[ .,])\[([1-9]\d?)\]")
 
 
 def check_form(file: str, document: Document, settings: Settings) -> Iterator[Finding]:
-    def finding(
-        code: str, severity: Severity, at: Passage | None = None, /, **values: Any
-    ) -> Finding:
-        source = Source(file, "", "report", at.line if at else None, at.page if at else None)
-        return Finding(f"report-{code}", severity, values, source)
-
-    def dangling(code: str, pattern: re.Pattern[str], known: set[str]) -> Iterator[Finding]:
-        """With nothing numbered, the report refers to things in some other way."""
-        for passage, found in _first_uses(document, pattern) if known else ():
-            if found[1] not in known:
-                boxes = passage.boxes(*found.span())
-                yield finding(code, "note", passage, name=found[0], boxes=boxes)
-
     if document.pages and document.pages > settings.page_limit:
         values = {"pages": document.pages, "limit": settings.page_limit}
         source = Source(file, origin="report", page=settings.page_limit + 1)
         yield Finding("report-too-long", "error", values, source)
     present = sections_in(document)
     if missing := [name for name in settings.sections if not _has(name, present, document)]:
-        yield finding("sections-missing", "warning", sections=missing)
+        yield _finding(file, "sections-missing", "warning", sections=missing)
     for prompt in document.prompts[:MOST_PROMPTS]:
         text = textwrap.shorten(prompt.text[:400], 80, placeholder=" …")
-        yield finding("prompt", "warning", prompt, text=text, boxes=prompt.boxes())
+        yield _finding(file, "prompt", "warning", prompt, text=text, boxes=prompt.boxes())
+    yield from _check_figures(file, document)
+    yield from _check_references(file, document, "references" in present)
 
+
+def _check_figures(file: str, document: Document) -> Iterator[Finding]:
     captions = [p for p in document.passages if p.kind == "caption"]
     of_figures = [p for p in captions if not p.names_a_table]
     if not of_figures:
-        yield finding("no-captions" if document.pictures else "no-figures", "note")
+        yield _finding(file, "no-captions" if document.pictures else "no-figures", "note")
     numbered = {found["number"] for p in of_figures if (found := CAPTION.match(p.text))}
-    yield from dangling("caption-missing", _FIGURE, numbered)
+    yield from _dangling(file, document, "caption-missing", _FIGURE, numbered)
 
+
+def _check_references(file: str, document: Document, has_heading: bool) -> Iterator[Finding]:
     listed = " ".join(
         block.text.removeprefix(title_of(block) or "")
         for block, section, _ in with_sections(document)
         if section == "references" and isinstance(block, Passage) and block.kind != "prompt"
     )
-    if "references" in present and not re.search(r"\w{3}", listed) and not document.prompts:
-        yield finding("no-references", "warning")
-    yield from dangling("citation-missing", _CITATION, set(re.findall(r"\[(\d+)\]", listed)))
+    if has_heading and not re.search(r"\w{3}", listed) and not document.prompts:
+        yield _finding(file, "no-references", "warning")
+    numbered = set(re.findall(r"\[(\d+)\]", listed))
+    yield from _dangling(file, document, "citation-missing", _CITATION, numbered)
+
+
+def _dangling(
+    file: str, document: Document, code: str, pattern: re.Pattern[str], known: set[str]
+) -> Iterator[Finding]:
+    """A note for each number that the text refers to and that is not among the `known`."""
+    # With nothing numbered, the report refers to things in some other way.
+    for passage, found in _first_uses(document, pattern) if known else ():
+        if found[1] not in known:
+            boxes = passage.boxes(*found.span())
+            yield _finding(file, code, "note", passage, name=found[0], boxes=boxes)
+
+
+def _finding(
+    file: str, code: str, severity: Severity, at: Passage | None = None, /, **values: Any
+) -> Finding:
+    source = Source(file, "", "report", at.line if at else None, at.page if at else None)
+    return Finding(f"report-{code}", severity, values, source)
 
 
 def _has(name: str, present: set[str], document: Document) -> bool:

@@ -4,21 +4,23 @@ import ctypes
 import io
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from grader.findings import Finding, Severity
+from grader.findings import Finding
 from grader.isolation import isolated
+from grader.levels import Level, by_level, level_of
 from grader.read.pdf.pdf_words import COMMENTER, open_pdf
-from grader.report.outline import report_file
+from grader.report.outline import marks_in, report_file
 from grader.results import Assessment
 from grader.wording import Wording
 
-_COLOURS: dict[Severity, tuple[int, int, int]] = {
+_COLOURS: dict[Level, tuple[int, int, int]] = {
     "error": (255, 130, 120),
+    "question": (200, 170, 255),
     "warning": (255, 215, 80),
     "note": (195, 235, 195),
 }
@@ -32,7 +34,7 @@ class Comment:
     """With no boxes it is a note in the margin of `page`."""
 
     text: str
-    severity: Severity
+    level: Level
     page: int
     boxes: list[list[float]]
 
@@ -40,10 +42,10 @@ class Comment:
 def highlighted(path: Path, assessment: Assessment, wording: Wording) -> bytes:
     """`path` is the file that was taken as the report. Raises `Unreadable`."""
     file = report_file(assessment.findings)
-    own = [f for f in assessment.findings if f.source and f.source.file == file]
-    comments = [comment for finding in own for comment in _comments(finding, wording)]
-    # Errors are drawn last, on top.
-    comments.sort(key=lambda comment: bool(comment.boxes) and comment.severity == "error")
+    findings = by_level(assessment.findings)
+    comments = [comment for finding in findings for comment in _comments(finding, file, wording)]
+    # The most urgent note stands first in the margin, and the most urgent highlight is on top.
+    comments.sort(key=lambda one: list(reversed(_COLOURS)).index(one.level) if one.boxes else -1)
     return isolated(_annotated, path, comments)
 
 
@@ -52,15 +54,16 @@ def page_pictures(path: Path, width: int = 900, most: int = 8) -> list[bytes]:
     return isolated(_pictures, path, width, most)
 
 
-def _comments(finding: Finding, wording: Wording) -> Iterator[Comment]:
-    page = (finding.source and finding.source.page) or 1
-    marks = finding.values.get("marks", [])
+def _comments(finding: Finding, file: str | None, wording: Wording) -> Iterator[Comment]:
+    """One for each mark in the report. With none there, one for a finding about the report."""
+    source = finding.source if finding.source and finding.source.file == file else None
+    level, page = level_of(finding), (source and source.page) or 1
+    marks = marks_in(finding, file)
     for mark in marks:
-        alone = Finding(finding.code, finding.severity, {**finding.values, "marks": [mark]})
-        yield Comment(wording.message(alone), finding.severity, mark["page"] or page, mark["boxes"])
-    if not marks and finding.code != "report-taken":
-        boxes = finding.values.get("boxes", [])
-        yield Comment(wording.message(finding), finding.severity, page, boxes)
+        text = wording.message(replace(finding, values={**finding.values, "marks": [mark]}))
+        yield Comment(text, level, mark.get("page") or page, mark.get("boxes") or [])
+    if source and not marks and finding.code != "report-taken":
+        yield Comment(wording.message(finding), level, page, finding.values.get("boxes", []))
 
 
 def _annotated(path: Path, comments: list[Comment]) -> bytes:
@@ -92,7 +95,7 @@ def _annotate(page: Any, comment: Comment, boxes: list[list[float]], notes: int)
         top -= notes * (NOTE_SIZE + 6)
         around = pdfium.FS_RECTF(left + 6, top, left + 6 + NOTE_SIZE, top - NOTE_SIZE)
     pdfium.FPDFAnnot_SetRect(annotation, around)
-    colour = _COLOURS[comment.severity]
+    colour = _COLOURS[comment.level]
     pdfium.FPDFAnnot_SetColor(annotation, pdfium.FPDFANNOT_COLORTYPE_Color, *colour, 255)
     pdfium.FPDFAnnot_SetFlags(annotation, pdfium.FPDF_ANNOT_FLAG_PRINT)
     for key, text in ((b"Contents", comment.text), (b"T", COMMENTER)):

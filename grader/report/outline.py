@@ -13,6 +13,13 @@ def report_file(findings: Iterable[Finding]) -> str | None:
     return next((f.source.file for f in findings if f.code == "report-taken" and f.source), None)
 
 
+def marks_in(finding: Finding, file: str | None) -> list[dict[str, Any]]:
+    """The finding's marks that stand in this file. One that names no file is in the finding's."""
+    own = finding.source.file if finding.source else None
+    marks = finding.values.get("marks", [])
+    return [mark for mark in marks if file and (mark.get("file") or own) == file]
+
+
 def items(findings: Iterable[Finding]) -> list[dict[str, Any]]:
     """What a reader needs to repeat the work: each item found, with page and quotation, or not."""
     found = [

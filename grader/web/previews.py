@@ -4,7 +4,7 @@ Files are parsed in forks, so this is for the workers.
 """
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -87,11 +87,9 @@ def preview(file: File, assessment: Assessment | None, wording: Wording) -> Repo
 
 def listings(hand_in: HandIn, findings: Sequence[Finding]) -> list[Listing]:
     """The code, and then what was printed. Files with a flagged line come first."""
-    flagged = {
-        (f.source.file, f.source.line) for f in findings if _points_at_a_line(f) and f.source
-    }
-    names = {name for name, _ in flagged}
     files = [*hand_in.with_suffix(*CODE), *hand_in.with_suffix(*_PRINTED)]
+    flagged = {(file.name, line) for file in files for line in _flagged_lines(file, findings)}
+    names = {name for name, _ in flagged}
     found = []
     for file in sorted(files, key=lambda file: file.name not in names)[:MOST_LISTINGS]:
         if texts := _lines_of(file):
@@ -126,6 +124,16 @@ def _points_at_a_line(finding: Finding) -> bool:
     return finding.severity != "note" and is_placed
 
 
+def _flagged_lines(file: File, findings: Sequence[Finding]) -> Iterator[int]:
+    """The lines that a finding, or one of its marks, points at."""
+    for finding in findings:
+        source = finding.source
+        if source and source.line and source.file == file.name and _points_at_a_line(finding):
+            yield source.line
+        if finding.severity != "note" and file.suffix != ".ipynb":
+            yield from filter(None, (m.get("line") for m in outline.marks_in(finding, file.name)))
+
+
 def _lines_of(file: File) -> list[str]:
     try:
         lines = code_of(file).rstrip().split("\n")
@@ -142,16 +150,16 @@ def _pictured(file: File, assessment: Assessment | None, wording: Wording) -> Re
         path = file.path
         if assessment and is_marked:
             path = Path(scratch, "copy.pdf")
-            drawn = tuple(filter(_is_drawn, assessment.findings))
+            drawn = tuple(one for one in assessment.findings if _is_drawn(one, file.name))
             path.write_bytes(highlighted(file.path, replace(assessment, findings=drawn), wording))
         pages = page_pictures(path, PAGE_WIDTH, MOST_PAGES + 1)
     pictures = tuple(data_uri(page, "image/png") for page in pages[:MOST_PAGES])
     return Report(file.name, pictures, is_cut=len(pages) > MOST_PAGES, is_marked=is_marked)
 
 
-def _is_drawn(finding: Finding) -> bool:
-    """In a picture a highlight cannot be opened and read, so there it always means a fault."""
-    has_a_place = bool(finding.values.get("marks") or finding.values.get("boxes"))
+def _is_drawn(finding: Finding, report: str) -> bool:
+    """In a picture a highlight cannot be opened and read, so there it is never a mere note."""
+    has_a_place = bool(outline.marks_in(finding, report) or finding.values.get("boxes"))
     return finding.code == "report-taken" or (finding.severity != "note" and has_a_place)
 
 

@@ -40,6 +40,17 @@ def predictions(answers, method="centroid", dim=None, changed=0):
     return "predictions\n" + "\n".join(map(str, labels))
 
 
+def questioned_hand_ins(answers):
+    """Two right groups. The second has a warning, and a question about a number in its notes."""
+    report = f"# Results\n\nThe centroid method got {answers.score('centroid').correct} right."
+    files = {"results.csv": predictions(answers), "report.md": report}
+    return {
+        **{f"{group}/{name}": content for group in "12" for name, content in files.items()},
+        "2/notes.md": "With the digits blurred: 88.2%.",
+        "2/empty.csv": "",
+    }
+
+
 def zipped(files):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:

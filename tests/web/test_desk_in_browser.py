@@ -1,12 +1,21 @@
 import io
 import zipfile
+from dataclasses import replace
 
 import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
 from grader.course.gradebook import marking
-from tests.course.support import by_name, download, pdf_pages, predictions, write
+from grader.course.gradebook.grading import grade
+from tests.course.support import (
+    by_name,
+    download,
+    pdf_pages,
+    predictions,
+    questioned_hand_ins,
+    write,
+)
 from tests.web.conftest import BROKEN
 from tests.web.support import MARKUP
 
@@ -198,3 +207,30 @@ def test_every_page_fits_a_phone_and_labels_its_controls(browser, desk, language
         browser.execute_script("document.querySelectorAll('details').forEach(d => d.open = true)")
         assert browser.one("html").get_attribute("lang") == language
         assert browser.unusable() == [], address
+
+
+def test_a_question_is_found_from_the_class_and_settled(browser, desk, course, digits):
+    hand_ins = questioned_hand_ins(digits)
+    write(course.folder / "submissions/10", {n[2:]: c for n, c in hand_ins.items() if n[0] == "2"})
+    grade(course, jobs=1)
+    version = moment(course, "10").version.id
+    with course.gradebook() as book:
+        proven = replace(book.assessment(version), proof={"centroid": "run"})
+        book.save_assessment(version, book.graded()[version], proven)
+
+    browser.get(desk.link())
+    browser.one("#questioned").click()
+    browser.shows(".count", "Show all")
+    assert "10" in browser.texts(NAMES) and "1" not in browser.texts(NAMES)
+    browser.shows(".class .badge.question", "1 open question")
+    browser.get(desk.link("group", name="10"))
+    browser.shows("#verdict", "1 open question")
+    browser.shows(".proof", "the centroid method by a run of the code")
+    assert browser.texts("form.finding .badge")[:2] == ["question", "warning"]
+    assert browser.texts(".question .put-aside") == ["Settle x"] and not browser.unusable()
+    browser.press("j", "x")
+    browser.until(lambda: browser.texts("#verdict") == ["correct"])
+    assert moment(course, "10").questions == 0
+    browser.shows(".question .take-back", "Open again")
+    browser.press("x")
+    browser.shows("#verdict", "1 open question")

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from selenium.webdriver import Keys
 
-from tests.course.support import pdf_pages, predictions, write
+from tests.course.support import pdf_pages, predictions, questioned_hand_ins, write
 from tests.web.support import EXAMPLES, MARKUP
 
 OURS, THEIRS = "#checking .drop", ".drop:has([name=theirs])"
@@ -85,3 +85,12 @@ def test_it_works_without_javascript(browser, students):
         browser.one("html[lang=sv] #upload")
     finally:
         browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
+
+
+def test_a_question_stands_apart_from_the_warnings(browser, students, digits, tmp_path):
+    write(tmp_path, questioned_hand_ins(digits))
+    browser.get(students.link(lang="sv"))
+    browser.drop(OURS, tmp_path / "2")
+    browser.shows(".outcome.correct h2", "1 öppen fråga")
+    assert browser.texts(".finding .badge")[:2] == ["fråga", "varning"]
+    browser.shows(".finding.question", "88.2%")

@@ -11,12 +11,13 @@ from rich.console import Console
 from rich.text import Text
 
 from grader.cli import options
-from grader.cli.terminal import STYLES, plain, table
+from grader.cli.terminal import STYLES, plain, table, verdict_parts
 from grader.course.export.presenting import cause_of
 from grader.course.folder import Course
 from grader.course.gradebook.review import reviews
 from grader.course.gradebook.standing import Standing
 from grader.findings import Finding
+from grader.levels import by_level, level_of
 from grader.reference.problem import METHODS
 from grader.results import best_result
 from grader.wording import Wording
@@ -65,7 +66,9 @@ def show_lines(lines: Iterable[str]) -> None:
 def _gist(finding: Finding, wording: Wording) -> Text:
     """The start of what it says, and the code that `mark --set-aside` takes."""
     text = cause_of(wording, finding.code) or wording.message(finding)
-    gist = plain(shorten(text, LONGEST_GIST, placeholder=" …"), STYLES[finding.severity])
+    if finding.question:
+        text = f"{wording.say('severity.question')}: {wording.located(finding)}"
+    gist = plain(shorten(text, LONGEST_GIST, placeholder=" …"), STYLES[level_of(finding)])
     return gist + plain(f" [{finding.code}]", "dim")
 
 
@@ -78,16 +81,18 @@ def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -
         if not (assessment := review.assessment):
             continue
         best = filter(None, (best_result(assessment.results, method) for method in METHODS))
-        firsts = {f.code: f for f in reversed(assessment.findings) if f.severity != "note"}
+        firsts: dict[tuple[str, bool], Finding] = {}
+        for finding in by_level(assessment.findings):
+            firsts.setdefault((finding.code, finding.question), finding)
         lines = [plain(say("course.result", result=result)) for result in best]
-        lines += [_gist(finding, wording) for finding in reversed(firsts.values())]
+        lines += [_gist(one, wording) for one in firsts.values() if one.severity != "note"]
         if review.standing.report.gap == "no-report":
             lines.append(plain(say("gap.no-report"), STYLES["warning"]))
         if review.standing.report.newer:
             lines.append(plain(say("attention.newer"), "bold"))
         made.add_row(
             plain(review.standing.name),
-            plain(say(f"verdict.{assessment.verdict}"), STYLES[assessment.verdict]),
+            Text("\n").join(verdict_parts(assessment, wording)),
             Text("\n").join(lines),
         )
     counts = Counter(standing.verdict for standing in found)
@@ -95,3 +100,11 @@ def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -
     if made.row_count:
         console.print(made, "")
     console.print(plain(say("course.verdicts", counts=counts), "bold"))
+    show_lines(question_lines(found, wording))
+
+
+def question_lines(found: Sequence[Standing], wording: Wording) -> list[str]:
+    """Which groups have open questions and how to settle one, or nothing."""
+    if not (groups := [standing.name for standing in found if standing.questions]):
+        return []
+    return [wording.say("course.questioned", groups=groups), wording.say("course.how-to-settle")]

@@ -1,5 +1,6 @@
 """grader mark"""
 
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -17,6 +18,9 @@ from grader.course.times import parse_time
 from grader.errors import UsageError
 from grader.wording import Wording
 
+_CONTRADICTION = "These options contradict each other."
+_NONE_FITS = "No group fits, so nothing was marked."
+
 
 @click.command()
 @click.argument("groups", nargs=-1)
@@ -29,9 +33,15 @@ from grader.wording import Wording
 @click.option(
     "--correct",
     is_flag=True,
-    help="Every waiting group that checks correct and has a finished report.",
+    help="Every waiting group that checks correct, with a finished report and no open question.",
 )
-@click.option("--set-aside", metavar="FINDING", help="A finding's key, or a code for all of them.")
+@click.option(
+    "--set-aside",
+    "--settle",
+    "set_aside",
+    metavar="FINDING",
+    help="Set a finding aside, or settle a question: its key, or a code for all of them.",
+)
 @click.option("--restore", metavar="FINDING", help="Let a finding count again.")
 @click.option("--handed-in", metavar="TIME", help="When the hand-in came: 2027-02-12 17:05.")
 @course_option
@@ -53,44 +63,68 @@ def command(
 ) -> None:
     """Pass or return a moment for one group or many, or set aside a finding.
 
+    --all and --correct pass no group that has an open question.
+
     \b
     grader mark 3 7 --pass
     grader mark 4 --return --comment "State your d."
     grader mark --all --moment presentation --pass
     grader mark 9 --set-aside matrix-norm --comment "That file is a draft."
+    grader mark 5 --settle 53a1d0ab --comment "It is an extra experiment."
     """
-    asked: dict[State, bool] = {"passed": passes, "returned": returns, "open": clears}
-    states = [state for state, is_asked in asked.items() if is_asked]
+    state = _only({"passed": passes, "returned": returns, "open": clears})
     finding = set_aside or restore
-    if len(states) > 1 or (set_aside and restore):
-        raise click.UsageError("These options contradict each other.")
-    if not (states or finding or handed_in or comment is not None):
+    if set_aside and restore:
+        raise click.UsageError(_CONTRADICTION)
+    if not any((state, finding, handed_in, comment is not None)):
         raise click.UsageError("Give --pass, --return, --comment or --set-aside.")
     if [bool(groups), everyone, correct].count(True) != 1:
         raise click.UsageError("Name the groups, or give either --all or --correct.")
     course = open_course(folder)
-    wording, moments = course.wording(language), course.config.moments
-    usual = "report" if "report" in moments else moments[0]
-    moment = marking.moment_named(course, moment) if moment else usual
+    wording, moment = course.wording(language), _moment(course, moment)
     refresh(course)
     chosen = _chosen(course, groups, moment, correct, wording)
     if handed_in:
-        try:
-            time = parse_time(handed_in, course.config.zone)
-        except ValueError as error:
-            raise UsageError(f"--handed-in: {error}") from error
-        marking.set_hand_in_time(course, chosen, moment, time)
+        marking.set_hand_in_time(course, chosen, moment, _time(course, handed_in))
     if finding:
-        reason = "" if states else comment or ""
-        records = marking.set_aside(course, chosen, finding, reason, active=not restore)
-        show_lines(wording.say("course.set-aside-done", record=record) for record in records)
-    if states or (comment is not None and not finding):
-        marking.mark(course, chosen, moment, next(iter(states), None), comment or "")
+        reason = "" if state else comment or ""
+        for record in marking.set_aside(course, chosen, finding, reason, active=not restore):
+            key = "course.settled-done" if record.question else "course.set-aside-done"
+            show_lines([wording.say(key, record=record)])
+    if passes and not groups:
+        chosen = _without_questions(_afresh(course, chosen), moment, wording)
+    if state or (comment is not None and not finding):
+        marking.mark(course, chosen, moment, state, comment or "")
     show_lines(
         f"{standing.name}: {moment_name(wording, moment)}: "
         + moment_summary(standing.moments[moment], wording)
-        for standing in pick(standings(course), [standing.name for standing in chosen])
+        for standing in _afresh(course, chosen)
     )
+
+
+def _only(asked: dict[State, bool]) -> State | None:
+    """The one state that was asked for, if any."""
+    states = [state for state, is_asked in asked.items() if is_asked]
+    if len(states) > 1:
+        raise click.UsageError(_CONTRADICTION)
+    return states[0] if states else None
+
+
+def _moment(course: Course, typed: str | None) -> str:
+    if typed:
+        return marking.moment_named(course, typed)
+    return "report" if "report" in course.config.moments else course.config.moments[0]
+
+
+def _time(course: Course, typed: str) -> datetime:
+    try:
+        return parse_time(typed, course.config.zone)
+    except ValueError as error:
+        raise UsageError(f"--handed-in: {error}") from error
+
+
+def _afresh(course: Course, chosen: list[Standing]) -> list[Standing]:
+    return pick(standings(course), [standing.name for standing in chosen])
 
 
 def _chosen(
@@ -108,9 +142,22 @@ def _chosen(
     if correct and outdated(course, chosen):
         raise UsageError("The course has changed since these were checked. Run grader grade first.")
     if correct:
-        gaps = {s.name: gap for s in chosen if (gap := s.moments[moment].gap)}
-        show_lines(wording.say("course.skipped", group=name, gap=gap) for name, gap in gaps.items())
+        gaps = {s.name: state for s in chosen if (state := s.moments[moment]).gap}
+        show_lines(
+            wording.say("course.skipped", group=name, gap=state.gap, questions=state.questions)
+            for name, state in gaps.items()
+        )
         chosen = [standing for standing in chosen if standing.name not in gaps]
     if not chosen:
-        raise UsageError("No group fits, so nothing was marked.")
+        raise UsageError(_NONE_FITS)
     return chosen
+
+
+def _without_questions(chosen: list[Standing], moment: str, wording: Wording) -> list[Standing]:
+    """The groups that may be passed in bulk. The others are named."""
+    counts = {s.name: count for s in chosen if (count := s.moments[moment].questions)}
+    for name, count in counts.items():
+        show_lines([wording.say("course.skipped-questions", group=name, count=count)])
+    if len(counts) == len(chosen):
+        raise UsageError(_NONE_FITS)
+    return [standing for standing in chosen if standing.name not in counts]

@@ -9,13 +9,14 @@ import msgspec
 from rich.console import Console
 
 from grader.cli import options
-from grader.cli.teacher.course_terminal import course_option, show_lines
+from grader.cli.teacher.course_terminal import course_option, question_lines, show_lines
 from grader.cli.terminal import STYLES, plain, print_json, show_finding, table
 from grader.course.export.presenting import local_time, moment_name, moment_summary
 from grader.course.folder import Course, open_course
 from grader.course.gradebook.grading import outdated
 from grader.course.gradebook.review import review
 from grader.course.gradebook.standing import (
+    Moment,
     Standing,
     feedback_due,
     pick,
@@ -24,6 +25,8 @@ from grader.course.gradebook.standing import (
 )
 from grader.course.intake.versions import refresh
 from grader.course.layout import FOLDERS
+from grader.levels import level_of
+from grader.summary import finding_as_json
 from grader.wording import Wording
 
 _STYLES = {"passed": "green", "returned": "yellow", "waiting": "bold", "open": "dim"}
@@ -57,7 +60,7 @@ def command(
     if programme:
         found = [s for s in found if s.group.programme.casefold() == programme.casefold()]
     if as_json:
-        print_json({"groups": [_as_json(course, standing) for standing in found]})
+        print_json({"groups": [_as_json(course, standing, wording) for standing in found]})
     elif groups:
         for standing in found:
             _show_group(course, standing, wording)
@@ -84,6 +87,7 @@ def _show_class(course: Course, found: list[Standing], wording: Wording) -> None
         if waiting := sum(moment.is_waiting for moment in states):
             values = {"moment": moment_name(wording, name), "due": sorted(due.items())}
             lines.append(say("course.waiting", count=waiting, **values))
+    lines += question_lines(found, wording)
     if outdated(course, found):
         lines.append(say("course.ungraded"))
     finals = [s.name for s in found if not any(v.kind == "corrected" for v in s.versions)]
@@ -107,9 +111,13 @@ def _show_group(course: Course, standing: Standing, wording: Wording) -> None:
     console.print()
     current = (moment.version for moment in (standing.report, *standing.moments.values()))
     for version in {version.id: version for version in current if version}.values():
-        for key, finding, aside in review(course, standing, version).findings:
-            note = say("course.finding-line", key=key, code=finding.code, aside=aside)
-            console.print(plain(note, "dim" if aside else STYLES[finding.severity]))
+        seen = review(course, standing, version)
+        if seen.assessment and seen.assessment.proof:
+            console.print(plain(say("proof.line", proof=seen.assessment.proof)), end="\n\n")
+        for key, finding, aside in seen.findings:
+            line = "course.question-line" if finding.question else "course.finding-line"
+            note = say(line, key=key, code=finding.code, aside=aside)
+            console.print(plain(note, "dim" if aside else STYLES[level_of(finding)]))
             show_finding(finding, wording, console)
     events = [(v.seen_at, say("course.version-line", version=v)) for v in standing.versions]
     events += [
@@ -119,13 +127,25 @@ def _show_group(course: Course, standing: Standing, wording: Wording) -> None:
     show_lines(f"{local_time(course, time)}  {line}" for time, line in sorted(events))
 
 
-def _as_json(course: Course, standing: Standing) -> dict[str, Any]:
+def _open_questions(
+    course: Course, standing: Standing, moment: Moment, wording: Wording
+) -> list[dict[str, Any]]:
+    findings = review(course, standing, moment.version).findings if moment.questions else []
+    return [
+        {"key": key, **finding_as_json(finding, wording)}
+        for key, finding, aside in findings
+        if finding.question and not aside
+    ]
+
+
+def _as_json(course: Course, standing: Standing, wording: Wording) -> dict[str, Any]:
     moments = {
         name: {
             "status": moment.status,
             "comment": moment.mark.comment if moment.mark else "",
             "verdict": moment.verdict,
             "gap": moment.gap,
+            "questions": _open_questions(course, standing, moment, wording),
             "newer": moment.newer,
             "deadline": moment.deadline,
             "handed_in": moment.version and moment.version.handed_in_at,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from grader.course.export.presenting import cause_of, comparisons, differing_digits, moment_name
 from grader.course.export.saving import zip_of_pdfs
@@ -11,8 +11,9 @@ from grader.course.folder import Course
 from grader.course.gradebook.grading import Progress
 from grader.course.gradebook.review import Review, reviews
 from grader.course.gradebook.standing import Standing
-from grader.findings import Finding, Severity
+from grader.findings import Finding
 from grader.judge.answers import Answers
+from grader.levels import rank_of
 from grader.report.outline import items
 from grader.wording import Wording
 from grader.write.render.html_to_pdf import typeset
@@ -46,12 +47,12 @@ def page_values(
 
 
 def _by_weight(findings: Sequence[Finding]) -> list[Finding]:
-    """Errors first. A warning that comes many times must not crowd out one that comes once."""
+    """By level. A warning that comes many times must not crowd out one that comes once."""
     seen: Counter[str] = Counter()
 
     def weight(finding: Finding) -> tuple[int, bool]:
         seen[finding.code] += 1
-        return get_args(Severity).index(finding.severity), seen[finding.code] > _TOLD_TOGETHER
+        return rank_of(finding), seen[finding.code] > _TOLD_TOGETHER
 
     return sorted(findings, key=weight)
 

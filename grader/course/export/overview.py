@@ -14,16 +14,19 @@ from grader.course.gradebook.standing import Attention, Standing, feedback_due
 from grader.course.times import now
 from grader.findings import Finding
 from grader.judge.answers import Answers
+from grader.levels import level_of
 from grader.wording import Wording
 
 MISTAKES_SHOWN = 12
+# A question is not known to be a mistake.
+_FAULTS = ("error", "warning")
 
 
 def common_mistakes(found: Sequence[Standing]) -> list[tuple[str, list[str]]]:
     """The code of each error or warning, and the groups that have it. The most common first."""
     groups = defaultdict(list)
     for standing in found:
-        for code in {b.code for b in standing.report.findings if b.severity != "note"}:
+        for code in {b.code for b in standing.report.findings if level_of(b) in _FAULTS}:
             groups[code].append(standing.name)
     return sorted(groups.items(), key=lambda item: (-len(item[1]), item[0]))
 
@@ -34,7 +37,7 @@ def overview_html(course: Course, found: Sequence[Standing], wording: Wording) -
     examples: dict[str, Finding] = {}
     for review in reviews(course, found):
         pages.append(page_values(course, review, answers, wording, digits=8))
-        examples |= {finding.code: finding for finding in reversed(pages[-1]["findings"])}
+        examples |= {f.code: f for f in reversed(pages[-1]["findings"]) if not f.question}
 
     def describe(code: str) -> str:
         return cause_of(wording, code) or wording.message(examples[code])
@@ -48,6 +51,7 @@ def overview_html(course: Course, found: Sequence[Standing], wording: Wording) -
         course=course.name,
         made=local_time(course, now()),
         counts=Counter(standing.verdict for standing in found),
+        questioned=[standing.name for standing in found if standing.questions],
         anchors={standing.name: f"group-{at}" for at, standing in enumerate(found, start=1)},
         moment_names=[moment_name(wording, name) for name in course.config.moments],
         piles={attention: pile for attention, pile in piles.items() if pile},

@@ -138,6 +138,8 @@ def moment_summary(moment: Moment, wording: Wording) -> str:
         notes.append(wording.say("course.newer"))
     if moment.is_waiting and moment.verdict:
         notes.append(wording.say(f"verdict.{moment.verdict}"))
+    if moment.questions:
+        notes.append(wording.say("questions.open", count=moment.questions))
     if moment.is_waiting and moment.gap:
         notes.append(wording.say(f"gap.{moment.gap}"))
     return ", ".join(filter(None, [*notes, lateness(moment, wording)]))

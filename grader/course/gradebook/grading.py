@@ -109,7 +109,9 @@ def _jobs(course: Course, trust: bool, check_opposition: Checker) -> dict[tuple[
 
 
 def _graded(assessment: Assessment, inputs: str, tools: tuple[str, ...]) -> Graded:
-    briefs = tuple(Brief(finding_key(f), f.code, f.severity) for f in assessment.findings)
+    briefs = tuple(
+        Brief(finding_key(f), f.code, f.severity, f.question) for f in assessment.findings
+    )
     # A failed check says nothing about the hand-in, so it is tried again next time.
     has_failed = any(brief.code == FAILED for brief in briefs)
     return Graded("" if has_failed else inputs, tools, assessment.verdict, briefs)

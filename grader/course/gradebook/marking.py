@@ -76,10 +76,10 @@ def set_aside(
         for standing in groups:
             current = [moment.version for moment in (standing.report, *standing.moments.values())]
             briefs = {b for v in current if v and v.id in graded for b in graded[v.id].findings}
-            for key, code in sorted(
-                {(b.key, b.code) for b in briefs if finding in (b.key, b.code)}
-            ):
-                made.append(book.add(SetAside(0, standing.name, key, code, active, comment, now())))
+            named = {(b.key, b.code, b.question) for b in briefs if finding in (b.key, b.code)}
+            for key, code, question in sorted(named):
+                record = SetAside(0, standing.name, key, code, active, comment, now(), question)
+                made.append(book.add(record))
         if not made:
             raise UsageError(f"There is no finding {finding}. grader status GROUP lists them.")
     return made

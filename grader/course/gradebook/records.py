@@ -52,6 +52,7 @@ class Brief:
     key: str
     code: str
     severity: Severity
+    question: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,8 @@ class SetAside:
     active: bool
     comment: str
     at: datetime
+    # It settles a question.
+    question: bool = False
 
 
 @dataclass(frozen=True)

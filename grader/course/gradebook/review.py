@@ -8,6 +8,7 @@ from grader.course.gradebook.database import Gradebook
 from grader.course.gradebook.records import SetAside, Version, finding_key, slot_of
 from grader.course.gradebook.standing import Standing, without_set_aside
 from grader.findings import Finding
+from grader.levels import by_level, level_of
 from grader.results import Assessment
 
 
@@ -26,7 +27,7 @@ class Review:
     @property
     def findings(self) -> list[tuple[str, Finding, SetAside | None]]:
         """Every automatic finding, with its key and the teacher's decision to set it aside."""
-        found = self.automatic.findings if self.automatic else ()
+        found = by_level(self.automatic.findings if self.automatic else ())
         keys = map(finding_key, found)
         return [(k, f, self.standing.set_aside.get(k)) for k, f in zip(keys, found, strict=True)]
 
@@ -74,7 +75,8 @@ def _mended(
     return tuple(
         finding
         for finding in (before.findings if before else ())
-        if finding.severity != "note"
+        # A question was never called a fault.
+        if level_of(finding) in ("error", "warning")
         and finding.code not in remaining
         and finding_key(finding) not in standing.set_aside
     )

@@ -23,6 +23,7 @@ from grader.course.layout import FOLDERS, Slot
 from grader.course.names import Directory, Group, group_key, natural_order
 from grader.course.times import after_working_days
 from grader.errors import UsageError
+from grader.levels import count_questions
 from grader.results import Assessment, Verdict
 
 # waiting: handed in, and for the teacher to mark. missing: nothing handed in.
@@ -30,8 +31,9 @@ from grader.results import Assessment, Verdict
 Status = Literal["passed", "returned", "waiting", "missing", "open"]
 # Most urgent first.
 Attention = Literal[
-    "newer", "incorrect", "unchecked", "incomplete", "ungraded", "ready", "missing", "open", "done"
-]
+    "newer", "incorrect", "unchecked", "questions", "incomplete", "ungraded", "ready", "missing",
+    "open", "done",
+]  # fmt: skip
 # What keeps a hand-in from being whole, however right its results are.
 Gap = Literal["no-report", "prompts"]
 
@@ -56,6 +58,11 @@ class Moment:
     def is_waiting(self) -> bool:
         return self.status == "waiting" or self.newer
 
+    @property
+    def questions(self) -> int:
+        """The number that the teacher has not settled."""
+        return count_questions(self.findings)
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -78,6 +85,11 @@ class Standing:
         return self.report.verdict
 
     @property
+    def questions(self) -> int:
+        """The number that are open, in all its current hand-ins."""
+        return sum(moment.questions for moment in {"report": self.report, **self.moments}.values())
+
+    @property
     def is_ungraded(self) -> bool:
         report = self.report
         return not report.verdict and (report.status == "waiting" or report.version is not None)
@@ -93,12 +105,15 @@ class Standing:
             return "newer"
         if self.passed:
             return "done"
-        verdicts = {moment.verdict for moment in moments if moment.is_waiting}
+        waiting = [moment for moment in moments if moment.is_waiting]
+        verdicts = {moment.verdict for moment in waiting}
         if "incorrect" in verdicts:
             return "incorrect"
         if "unchecked" in verdicts:
             return "unchecked"
-        if any(moment.gap for moment in moments if moment.is_waiting):
+        if any(moment.questions for moment in waiting):
+            return "questions"
+        if any(moment.gap for moment in waiting):
             return "incomplete"
         if verdicts:
             return "ungraded" if None in verdicts else "ready"

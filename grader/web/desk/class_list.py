@@ -9,6 +9,8 @@ from grader.course.gradebook.standing import Standing
 from grader.course.names import group_key
 
 VERDICTS = ("incorrect", "unchecked", "correct", "none")
+# Offered among the verdicts, though a group of any verdict may have them.
+QUESTIONS = "questions"
 STATUSES = ("waiting", "returned", "missing", "open", "passed")
 
 
@@ -55,7 +57,8 @@ class View:
     def _matches(self, standing: Standing) -> bool:
         if self.programme and standing.group.programme != self.programme:
             return False
-        if self.verdict and (standing.verdict or "none") != self.verdict:
+        checks = ("", standing.verdict or "none", QUESTIONS if standing.questions else "")
+        if self.verdict not in checks:
             return False
         return self._has_status(standing) and self._is_found(standing)
 
@@ -91,7 +94,10 @@ def _sort_key(column: str) -> Callable[[Standing], Any] | None:
 
     keys: dict[str, Callable[[Standing], Any]] = {
         "programme": lambda standing: (standing.group.programme.casefold(), standing.group.track),
-        "verdict": lambda standing: VERDICTS.index(standing.verdict or "none"),
+        "verdict": lambda standing: (
+            VERDICTS.index(standing.verdict or "none"),
+            -standing.questions,
+        ),
         "moment": by_moment,
     }
     return keys.get(column.partition(":")[0])

@@ -22,13 +22,14 @@ from grader.handin.files import open_hand_in
 from grader.results import Assessment
 from grader.web import previews
 from grader.web.desk import desk_jobs
-from grader.web.desk.class_list import STATUSES, VERDICTS, View
+from grader.web.desk.class_list import QUESTIONS, STATUSES, VERDICTS, View
 from grader.web.desk.desk_app import Desk, current_desk
 from grader.web.pages import Download, Refusal, attachment, wants_json
 from grader.wording import Wording
 
 REMEMBERED_HAND_INS = 16
 _WAITING = View(status="waiting")
+_QUESTIONED = View(verdict=QUESTIONS)
 
 routes = flask.Blueprint("reviewing", __name__)
 
@@ -44,6 +45,7 @@ def class_page() -> Response:
         listed=view.listed(found),
         waiting=_WAITING,
         queue=_WAITING.listed(found),
+        questioned=_QUESTIONED,
         passed=sum(standing.passed for standing in found),
         outdated=len(outdated(desk.course, found)),
         filters=_filters(desk, found),
@@ -169,8 +171,8 @@ def _helpers(desk: Desk) -> dict[str, Any]:
 
 
 def _summary(moment: Moment, wording: Wording) -> str:
-    """The verdict has a place of its own on the page."""
-    return moment_summary(replace(moment, verdict=None), wording)
+    """The verdict and the questions have a place of their own on the page."""
+    return moment_summary(replace(moment, verdict=None, findings=()), wording)
 
 
 def _filters(desk: Desk, found: Sequence[Standing]) -> dict[str, list[tuple[str, str]]]:
@@ -180,7 +182,8 @@ def _filters(desk: Desk, found: Sequence[Standing]) -> dict[str, list[tuple[str,
     return {
         "programme": [(programme, programme) for programme in programmes],
         "verdict": [
-            (v, say("web.no-verdict" if v == "none" else f"verdict.{v}")) for v in VERDICTS
+            *((v, say("web.no-verdict" if v == "none" else f"verdict.{v}")) for v in VERDICTS),
+            (QUESTIONS, say("web.class.has-questions")),
         ],
         "moment": [(name, moment_name(wording, name)) for name in desk.course.config.moments],
         "status": [(status, say(f"status.{status}")) for status in STATUSES],

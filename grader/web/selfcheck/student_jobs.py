@@ -19,6 +19,7 @@ from grader.data.dataset import Dataset
 from grader.findings import Finding
 from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
+from grader.levels import by_level
 from grader.reference.problem import METHODS, Method
 from grader.results import Assessment
 from grader.settings import Settings
@@ -148,14 +149,15 @@ def _draft(prepared: Prepared, upload: Upload) -> Download:
             assessment, dataset, folder, wording, upload.settings, upload.authors, dataset.name
         )
         render(drafted.markdown, "docx", prepared.rules.overrides, upload.language)
-        faults = [finding for finding in assessment.findings if finding.severity != "note"]
+        faults = [one for one in by_level(assessment.findings) if one.severity != "note"]
         return Download(wording.say("web.students.draft-file"), _zipped(folder, faults, wording))
 
 
 def _zipped(folder: Path, findings: Sequence[Finding], wording: Wording) -> bytes:
     """What the command line would have said comes along in a text file."""
     if findings:
-        text = "\n\n".join(map(wording.located, findings))
+        label = f"{wording.say('severity.question').capitalize()}: "
+        text = "\n\n".join(label * one.question + wording.located(one) for one in findings)
         (folder / wording.say("web.students.notes-file")).write_text(text, "utf-8", "replace")
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
