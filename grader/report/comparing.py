@@ -23,13 +23,15 @@ _RESULT = re.compile(
 def differs(copy: Document, original: Document) -> bool:
     """Whether the copy has a number, a row of numbers or words that the original lacks."""
     numbers = _numbers(original.text)
+    # A header may be repeated in one format and not in the other.
+    text = "\n".join(dict.fromkeys(copy.text.splitlines()))
     # A table may be split, or have another beside it, so only each row must stand whole.
     in_order = f" {' '.join(numbers)} "
     rows = (" ".join(cell.text for cell in row) for table in copy.tables for row in table.rows)
     return (
-        bool(Counter(_numbers(copy.text, _FREE_NUMBER)) - Counter(numbers))
+        bool(Counter(_numbers(text, _FREE_NUMBER)) - Counter(numbers))
         or any(f" {' '.join(row)} " not in in_order for row in map(_numbers, rows) if row)
-        or _words_lacking(copy, original) > STRAY_WORDS
+        or _words_lacking(text, original) > STRAY_WORDS
     )
 
 
@@ -62,10 +64,10 @@ def _words(text: str) -> list[str]:
     return [word for word in fold(text).split() if word.isalpha()]
 
 
-def _words_lacking(copy: Document, original: Document) -> int:
+def _words_lacking(text: str, original: Document) -> int:
     words = _words(original.text)
     # Markdown marks a table's caption with "Table:", in any language.
-    lines = (line.removeprefix("Table:") for line in copy.text.splitlines())
+    lines = (line.removeprefix("Table:") for line in text.splitlines())
     prose = " ".join(line for line in lines if not _FORMULA.search(line))
     lacking = Counter(word for word in _words(prose) if len(word) > 3)
     # Run together, a word is found even where it was hyphenated.

@@ -32,7 +32,7 @@ _NAMES: dict[DocumentKind, str] = {
     "slides": r"presentation|slides|redovisning|bildspel",
     "assignment": r"instru[kc]tion|anvisning|beskrivning|description|\bpm\b|handledning|lydelse",
     "lecture": r"forelasning|lecture|kapitel|chapter|kompendium",
-    "notes": r"readme|lasmig|notes|anteckn|licen[sc]e|changelog|todo",
+    "notes": r"readme|lasmig|notes|anteckn|licen[sc]e|changelog|todo|^comparison$",
     "report": r"rapport|report",
     "paper": r"\bpaper|artikel|article|\bet al\b|arxiv",
     "figure": r"\bfig|plot|\bbild|\bgraf\b|diagram|\bimage \d",
@@ -58,7 +58,12 @@ _PHRASES: dict[DocumentKind, str] = {
     r"|\b(?:this|last|next|today.s) lecture|this chapter|(?:denna|förra|nästa|dagens) föreläsning",
 }
 _OWN = r"\b(?:vi|vår|våra|vårt|we|our|jag)\b"
-_TOPIC = r"siffr|digit|klassifi|classif"
+# A textbook says "we" too, but of what can be done.
+_OWN_WORK = (
+    r"\bwe (?:have )?(?:got|obtained|achieved|reached|implemented|classified|chose|tested|used)\b"
+    r"|\bvi (?:har )?(?:fick|fått|uppnå\w+|implementera[dt]|klassificera[dt]|val[dt]|testa[dt]"
+    r"|använde\b|använt)|\b(?:our|my|vår[at]?) (?:code|kod|program|implement|result|[ck]lassifi)"
+)
 _PUBLISHED = (
     r"\bdoi\b|arxiv:|\bis[sb]n\b|all rights reserved|proceedings of|journal of|transactions on"
     r"|conference on|\bvol\. ?\d|\b(?:received|accepted):? \d* ?[a-z]+ (?:\d+, )?\d{4}"
@@ -85,7 +90,7 @@ def kind_of(name: str, document: Document) -> DocumentKind:
         return "slides"
     if named == "report":
         return named
-    if not (re.search(_TOPIC, text) or methods_in(text)):
+    if not _is_on_the_subject(text):
         return named or "other"
     if doubt := _as_a_paper(document, text):
         return named or doubt
@@ -109,8 +114,15 @@ def has_outcome(document: Document) -> bool:
     return len(sections) > 1 and bool(sections - {"introduction", "method", "references"})
 
 
+def _is_on_the_subject(text: str) -> bool:
+    """Any manual may speak of digits or of a projection, so one such word is not enough."""
+    words = (re.search(r"siffr|\bdigits?\b", text), re.search("[ck]lassif", text), methods_in(text))
+    return sum(map(bool, words)) > 1 or bool(words[2] and "%" in text)
+
+
 def _tells_of_own_work(document: Document, text: str) -> bool:
-    return has_outcome(document) or bool(re.search(_OWN, text) and methods_in(text) and "%" in text)
+    is_own = re.search(_OWN_WORK, text) or re.search(_COURSEWORK, text[:FRONT_LETTERS])
+    return has_outcome(document) or bool(is_own and methods_in(text) and "%" in text)
 
 
 def _by_title(document: Document) -> DocumentKind | None:
@@ -129,7 +141,8 @@ def _by_phrases(text: str, named: DocumentKind | None) -> DocumentKind | None:
         # Opponents and lecturers say "we" too.
         weight = 1 if kind == "assignment" else 4
         if count >= needed and weight * count > own:
-            return kind
+            # A README tells its reader what to do, as an assignment does.
+            return "notes" if (named, kind) == ("notes", "assignment") else kind
     return None
 
 

@@ -94,6 +94,11 @@ def test_no_pass_in_bulk_until_it_is_settled(course, bulk):
     assert statuses(course) == ["passed", "passed"]
 
 
+def test_only_a_question_can_be_settled(course):
+    done = run(course, "mark", "2", "--settle", "unreadable")
+    assert done.returncode == 2 and "no question unreadable" in done.stderr
+
+
 def test_a_named_group_and_another_moment_can_be_passed(course):
     assert "skipped" not in run(course, "mark", "--all", "-m", "presentation", "--pass").stdout
     assert "passed, 1 open question" in run(course, "mark", "2", "--pass").stdout

@@ -21,6 +21,8 @@ from tests.support import assess, codes, grader
 PAGE = "<p style='break-before: page'>More text."
 SHORT = """<h1>Handwritten digits</h1><h2>Introduction</h2><p>We classify digits by centroids.
 <h2>Method</h2><p>The nearest mean decides.<h2>Results</h2><p>We got 71.3% right."""
+BY_TASK = """<h2>Task 1</h2><p>We implemented the centroid method for the handwritten digits.
+<h2>Task 2</h2><p>It classifies 71.3% of the test set correctly."""
 SCHOLARLY = """<h2>Abstract</h2><p>In this paper we propose a classifier for handwritten digits.
 <h2>1 Introduction</h2><p>We follow Simard et al. [12].<h2>2 Method</h2><p>We use the SVD.
 <h2>3 Results</h2><p>Our subspace method classifies 71.3% correctly.<h2>4 Conclusion</h2>
@@ -83,8 +85,8 @@ def test_a_report_is_one_under_any_name(tmp_path, report_pdf, name):
 
 @pytest.mark.parametrize(
     "html",
-    [SHORT, f"<h1>Report, revised after opposition</h1>{SHORT}", f"<p>Group 4{SCHOLARLY}"],
-    ids=["plain", "after opposition", "written as a paper"],
+    [SHORT, f"<h1>Report, revised after opposition</h1>{SHORT}", f"<p>Group 4{SCHOLARLY}", BY_TASK],
+    ids=["plain", "after opposition", "written as a paper", "with headings of its own"],
 )
 def test_a_long_report_is_checked(tmp_path, digits, html):
     write(tmp_path, {"Digits.pdf": pdf(html + PAGE * 14), "a.csv": predictions(digits)})
@@ -118,6 +120,12 @@ def test_the_name_breaks_a_tie(tmp_path):
     taken, _, [(level, text)] = chosen(tmp_path / "a", {"simard.pdf": pdf(SCHOLARLY)})
     assert (taken, level) == (None, "question") and "71.3%" in text
     assert chosen(tmp_path / "b", {"report.pdf": pdf(SCHOLARLY)})[0] == "report.pdf"
+
+
+def test_a_page_of_a_textbook_is_not_taken(tmp_path):
+    html = BY_TASK.replace("We implemented", "We can now apply").replace("Task ", "10.")
+    taken, _, [(level, _)] = chosen(tmp_path, {"digits.pdf": pdf(html + PAGE * 9)})
+    assert (taken, level) == (None, "question")
 
 
 def test_notes_are_a_question_only_for_results_that_the_report_lacks(tmp_path):

@@ -227,7 +227,8 @@ def test_a_question_is_found_from_the_class_and_settled(browser, desk, course, d
     browser.shows("#verdict", "1 open question")
     browser.shows(".proof", "the centroid method by a run of the code")
     assert browser.texts("form.finding .badge")[:2] == ["question", "warning"]
-    assert browser.texts(".question .put-aside") == ["Settle x"] and not browser.unusable()
+    browser.shows(".question .put-aside", "Settle")
+    assert not browser.unusable()
     browser.press("j", "x")
     browser.until(lambda: browser.texts("#verdict") == ["correct"])
     assert moment(course, "10").questions == 0

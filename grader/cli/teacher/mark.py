@@ -35,14 +35,11 @@ _NONE_FITS = "No group fits, so nothing was marked."
     is_flag=True,
     help="Every waiting group that checks correct, with a finished report and no open question.",
 )
+@click.option("--set-aside", metavar="FINDING", help="A finding's key, or a code for all of them.")
+@click.option("--settle", metavar="QUESTION", help="The same, for questions only.")
 @click.option(
-    "--set-aside",
-    "--settle",
-    "set_aside",
-    metavar="FINDING",
-    help="Set a finding aside, or settle a question: its key, or a code for all of them.",
+    "--restore", metavar="FINDING", help="Let a finding count again, or reopen a question."
 )
-@click.option("--restore", metavar="FINDING", help="Let a finding count again.")
 @click.option("--handed-in", metavar="TIME", help="When the hand-in came: 2027-02-12 17:05.")
 @course_option
 @options.language
@@ -56,6 +53,7 @@ def command(
     everyone: bool,
     correct: bool,
     set_aside: str | None,
+    settle: str | None,
     restore: str | None,
     handed_in: str | None,
     folder: Path,
@@ -73,11 +71,11 @@ def command(
     grader mark 5 --settle 53a1d0ab --comment "It is an extra experiment."
     """
     state = _only({"passed": passes, "returned": returns, "open": clears})
-    finding = set_aside or restore
-    if set_aside and restore:
+    finding, *others = list(filter(None, (set_aside, settle, restore))) or [""]
+    if others:
         raise click.UsageError(_CONTRADICTION)
     if not any((state, finding, handed_in, comment is not None)):
-        raise click.UsageError("Give --pass, --return, --comment or --set-aside.")
+        raise click.UsageError("Give --pass, --return, --comment, --set-aside or --settle.")
     if [bool(groups), everyone, correct].count(True) != 1:
         raise click.UsageError("Name the groups, or give either --all or --correct.")
     course = open_course(folder)
@@ -88,7 +86,7 @@ def command(
         marking.set_hand_in_time(course, chosen, moment, _time(course, handed_in))
     if finding:
         reason = "" if state else comment or ""
-        for record in marking.set_aside(course, chosen, finding, reason, active=not restore):
+        for record in marking.set_aside(course, chosen, finding, reason, not restore, bool(settle)):
             key = "course.settled-done" if record.question else "course.set-aside-done"
             show_lines([wording.say(key, record=record)])
     if passes and not groups:

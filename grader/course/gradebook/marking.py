@@ -67,21 +67,31 @@ def mark(
 
 
 def set_aside(
-    course: Course, groups: Sequence[Standing], finding: str, comment: str = "", active: bool = True
+    course: Course,
+    groups: Sequence[Standing],
+    finding: str,
+    comment: str = "",
+    active: bool = True,
+    only_questions: bool = False,
 ) -> list[SetAside]:
-    """`finding` is one finding's key, or a code for all that have it. `active=False` undoes it."""
+    """`finding` is one finding's key, or a code for all that have it. `active=False` undoes it.
+
+    An error and a question can have the same code, hence `only_questions`.
+    """
     comment = _comment(comment)
     with course.gradebook() as book, book.transaction():
         graded, made = book.graded(), []
         for standing in groups:
             current = [moment.version for moment in (standing.report, *standing.moments.values())]
             briefs = {b for v in current if v and v.id in graded for b in graded[v.id].findings}
+            briefs = {brief for brief in briefs if brief.question or not only_questions}
             named = {(b.key, b.code, b.question) for b in briefs if finding in (b.key, b.code)}
             for key, code, question in sorted(named):
                 record = SetAside(0, standing.name, key, code, active, comment, now(), question)
                 made.append(book.add(record))
         if not made:
-            raise UsageError(f"There is no finding {finding}. grader status GROUP lists them.")
+            what = "question" if only_questions else "finding"
+            raise UsageError(f"There is no {what} {finding}. grader status GROUP lists them.")
     return made
 
 
