@@ -54,7 +54,12 @@ def _read(file: File, provenance: Provenance) -> Evidence:
 
 
 def _claims(reader: Reader, path: Path, provenance: Provenance) -> Evidence:
-    return claims_in(reader(path), provenance)
+    contents = reader(path)
+    evidence = claims_in(contents, provenance)
+    if contents.unread:
+        lost = Unreadable("some-variables", ", ".join(contents.unread)[:200])
+        evidence += Evidence(findings=(unreadable(provenance.source.file, lost),))
+    return evidence
 
 
 def _is_a_copy_of_the_data(file: File, dataset: Dataset) -> bool:

@@ -125,7 +125,7 @@ def _methods_to_try(claim: Claim, answers: Answers) -> list[Method]:
     if not answers.is_large or "nearest" in named:
         return methods
     # The neighbour search takes minutes here, and most claims are plainly something else.
-    quick = [method for method in methods if method != "nearest"]
+    quick: list[Method] = [method for method in methods if method != "nearest"]
     if isinstance(claim.readings[0], Accuracies):
         return quick
     distance = closest(claim.readings, [reference(answers, method) for method in quick]).distance

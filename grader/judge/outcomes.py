@@ -133,7 +133,7 @@ class Outcome:
             return gaps
         runs = np.array([point.dim or 1 for point in reading.figures]) - 1
         at_own_run = gaps[np.minimum(runs, len(gaps) - 1), np.arange(len(runs))]
-        return np.where(runs < len(gaps), at_own_run, sizes)[None]
+        return np.asarray(np.where(runs < len(gaps), at_own_run, sizes)[None])
 
     def _add(self, confusions: Ints, run: Ints, sample: Ints, label: Ints, amount: int) -> None:
         known = np.isin(label, self.classes)

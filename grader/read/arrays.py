@@ -38,3 +38,5 @@ class Contents:
     strings: dict[str, str] = field(default_factory=dict)
     # Paragraphs of prose, or lines of printed output.
     lines: list[Passage] = field(default_factory=list)
+    # The variables that could not be read, in a file where others could.
+    unread: list[str] = field(default_factory=list)

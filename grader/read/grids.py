@@ -102,7 +102,7 @@ def _runs(indices: NDArray[Any]) -> list[NDArray[Any]]:
 def _array(grid: _Grid, name: str, title: str, part: int) -> NamedArray:
     first = int(grid.has_number.any(axis=1).argmax())
     above, body = grid.words[:first], grid.cut(slice(first, None))
-    numeric = body.has_number.any(axis=0)
+    numeric = np.asarray(body.has_number.any(axis=0))
     # A header names several columns, or the only one. Other rows above the numbers are titles.
     is_header = [bool((row[numeric] != "").sum() >= min(2, numeric.sum())) for row in above]
     count = len(list(itertools.takewhile(bool, reversed(is_header))))

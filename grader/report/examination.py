@@ -6,32 +6,41 @@ from grader.claims.provenance import Provenance
 from grader.data.dataset import Dataset
 from grader.errors import Unreadable
 from grader.findings import Finding, Source, unreadable
-from grader.handin.files import HandIn
+from grader.handin.files import File, HandIn
+from grader.read.documents.document import Document
 from grader.read.documents.document_contents import contents_of
 from grader.read.documents.document_formats import SUFFIXES
+from grader.report.other_files import not_read
 from grader.settings import Settings
 
 
 def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
     if not hand_in.with_suffix(*SUFFIXES):
-        return Evidence()
+        return Evidence(findings=tuple(not_read(hand_in, has_report=False)))
     # Their patterns take time to compile, which a hand-in with no report need not pay.
     from grader.report import choosing, form, reproducibility
 
     choice = choosing.choose(hand_in)
+    unchecked = (*choice.findings, *not_read(hand_in, has_report=bool(choice.report)))
     if not choice.report:
-        return Evidence(findings=choice.findings)
+        return Evidence(findings=unchecked)
     file, document = choice.report
-    source = Source(file.name, origin="report")
-    try:
-        evidence = claims_in(contents_of(document), Provenance(dataset, source))
-    except Unreadable as error:
-        evidence = Evidence(findings=(unreadable(file.name, error),))
-    values = {"pages": document.pages, "others": list(choice.others)}
+    evidence = _claims(file, document, dataset)
+    values = {"pages": document.pages, "others": []}
     findings = (
-        Finding("report-taken", "note", values, source),
-        *choice.findings,
+        Finding("report-taken", "note", values, Source(file.name, origin="report")),
+        *unchecked,
         *form.check_form(file.name, document, settings),
         *reproducibility.check_reproducibility(file.name, document, dataset, evidence.claims),
     )
+    for other in choice.also:
+        evidence += _claims(*other, dataset)
     return evidence + Evidence(findings=findings)
+
+
+def _claims(file: File, document: Document, dataset: Dataset) -> Evidence:
+    provenance = Provenance(dataset, Source(file.name, origin="report"))
+    try:
+        return claims_in(contents_of(document), provenance)
+    except Unreadable as error:
+        return Evidence(findings=(unreadable(file.name, error),))

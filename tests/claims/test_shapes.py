@@ -10,7 +10,8 @@ from sklearn.metrics import classification_report
 from grader.claims.contents import claims_in
 from grader.claims.provenance import Provenance
 from grader.findings import Source
-from grader.judge.judge import Judge
+from grader.claims.claim import Evidence
+from grader.judge.verdict import judge
 from grader.read.nested import flatten
 from grader.read.printed import read_printed
 from grader.reference import score
@@ -199,18 +200,11 @@ def test_a_vector_of_the_wrong_length_is_named(digits, tmp_path):
 
 
 def from_a_run(answers, printed, **workspace):
-    """The results of a script that printed this, and left these variables."""
-    claims = [
-        claim
-        for origin, contents in (
-            ("workspace", flatten(workspace)),
-            ("printed", read_printed(printed)),
-        )
-        for claim in claims_in(
-            contents, Provenance(answers.dataset, Source("a.m", origin=origin))
-        ).claims
-    ]
-    return Judge(answers, Settings()).weigh(claims).results
+    """The assessment of a script that printed this, and left these variables."""
+    evidence = Evidence()
+    for origin, contents in (("workspace", flatten(workspace)), ("printed", read_printed(printed))):
+        evidence += claims_in(contents, Provenance(answers.dataset, Source("a.m", origin=origin)))
+    return judge(evidence, answers, Settings()).results
 
 
 @pytest.mark.parametrize(

@@ -277,16 +277,18 @@ def corpus(answers, producers, seed=0, shapes=SHAPES, slips=0.09):
     return reports
 
 
-def flagged(assessment):
+def flagged(assessment, level="error"):
+    """The numbers that errors, or questions, point at."""
     return [
         mark["printed"].removesuffix("%").strip().removesuffix(".0")
         for finding in assessment.findings
-        if finding.code == "report-numbers"
-        for mark in finding.values["marks"] or [{"printed": "everything"}]
+        if level == ("question" if finding.question else finding.severity)
+        for mark in finding.values.get("marks", [])
     ]
 
 
 def missed_and_false(report, assessment):
+    """The wrong numbers that nothing points at, and the right ones that an error does."""
     planted = Counter(text.removesuffix(".0") for text in report.planted)
-    found = Counter(flagged(assessment))
-    return list((planted - found).elements()), list((found - planted).elements())
+    accused, asked = (Counter(flagged(assessment, level)) for level in ("error", "question"))
+    return list((planted - accused - asked).elements()), list((accused - planted).elements())
