@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.claims.claim import Accuracies, Claim, Confidence, Predictions, Reading, is_telling
+from grader.claims.claim import TELLING_POINTS, Accuracies, Claim, Confidence, Predictions, Reading, is_telling
 from grader.claims.precision import count_range, share_of
 from grader.judge.answers import Answers
 from grader.judge.diagnosis import Diagnosis, is_complete
@@ -101,8 +101,21 @@ def worth_matching(claim: Claim, answers: Answers) -> Claim | None:
             readings.append(reading)
         elif claim.confidence > Confidence.POSSIBLE or _could_be_counted(reading, answers):
             figures = tuple(f for f in reading.figures if not f.dim or answers.is_unique(f.dim))
-            readings += [replace(reading, figures=figures)] if figures else []
+            if figures:
+                readings.append(_without_jumps(replace(reading, figures=figures), answers))
     return replace(claim, readings=tuple(readings)) if readings else None
+
+
+def _without_jumps(reading: Accuracies, answers: Answers) -> Accuracies:
+    """Where d was guessed, the right totals that follow may be for a jump such as 10, 15, 20."""
+    if not (reading.is_sweep and reading.is_guess):
+        return reading
+    outcome = answers.outcome("subspace")
+    at_any_dim = Accuracies(tuple(replace(point, dim=None) for point in reading.figures))
+    on_curve = [p for p, gap in zip(reading.figures, outcome.gaps(reading)[0], strict=True) if not gap]
+    is_right = (outcome.gaps(at_any_dim) == 0).any(axis=0).all()
+    is_mostly_on = len(on_curve) >= max(TELLING_POINTS, len(reading.figures) / 2)
+    return replace(reading, figures=tuple(on_curve)) if is_right and is_mostly_on else reading
 
 
 def _could_be_counted(reading: Accuracies, answers: Answers) -> bool:
@@ -251,6 +264,7 @@ def _unlikeliness(match: Match, claim: Claim) -> tuple[bool | int, ...]:
     dim_is_free = match.dim is not None and match.dim not in (claim.dim, *claim.dim_hints)
     return (
         dim_is_free and bool(claim.dim_hints),
+        -len(match.reading.figures) if isinstance(match.reading, Accuracies) else 0,
         claim.readings.index(match.reading),
         match.method != claim.method,
         match.method not in claim.method_hints,

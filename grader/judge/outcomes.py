@@ -128,6 +128,8 @@ class Outcome:
             applies = ~np.isnan(picked) & (columns <= len(self.classes))
             shares = np.where(applies, picked, shares)
             fits = np.where(applies, (lowest <= shares) & (shares <= highest), fits)
+            # Where it changes no figure, it explains none.
+            fits &= applies.any(axis=1, keepdims=True)
         gaps = np.where(fits, 0, np.maximum(np.abs(shares - face) * sizes, 0.5))
         if not reading.is_sweep:
             return gaps

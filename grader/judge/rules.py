@@ -64,7 +64,9 @@ def _scratch_work(one: Diagnosis, case: Case) -> Ruling | None:
         )
         if is_twin or (one.cause == OFF_BY_ONE and (is_vouched_for or not is_used)):
             return Ruling(one, "ignored")
-    is_diagnosed = one.cause and one.status == "caused"
+    # Nearly no right answers, or the same figure over and over, fit many mistakes by chance.
+    is_chance = one.figures and one.is_telling and (procedure.shifted or len({f.value for f in one.figures}) < 3)
+    is_diagnosed = one.cause and one.status == "caused" and not is_chance
     if claim.confidence == Confidence.POSSIBLE or (
         claim.is_doubtful and claim.source.origin != "printed"
     ):
@@ -305,7 +307,7 @@ def _impossible(one: Diagnosis, case: Case) -> Ruling | None:
         and (claim.has_plain_title or one.agreement > 0.25)
     )
     # Round shares come from a part of the test set.
-    is_proof = impossible and is_on_this_set and is_plain and not all(map(is_round, one.figures))
+    is_proof = one.status == "unknown" and impossible and is_on_this_set and is_plain and not all(map(is_round, one.figures))
     return Ruling(one, "error") if is_proof else None
 
 
@@ -331,7 +333,7 @@ def _no_right_result(one: Diagnosis, case: Case) -> Ruling | None:
             and not all(map(is_count, one.figures))
         )
         return Ruling(one, "error") if is_plain and is_counted_here and not is_part else None
-    return _wrong_total(one, case) if is_counted_here else None
+    return _wrong_total(one, case) if is_counted_here and len(sized) == 1 else None
 
 
 def _wrong_total(one: Diagnosis, case: Case) -> Ruling | None:

@@ -13,7 +13,8 @@ import scipy.io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader import exports, isolation
+from grader import isolation
+from grader.claims import exports
 from grader.errors import Unreadable
 from grader.read.numbers import parse_number
 from grader.read.text import decode

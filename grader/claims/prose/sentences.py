@@ -102,7 +102,7 @@ class Sentence:
                 and re.fullmatch(lexicon.OUT_OF, self.text[number.end : following.start])
             )
             if is_out_of or self._may_be_a_result(number):
-                rank = found[-1].rank + (not self._restates(found[-1], number)) if found else 0
+                rank = found[-1].rank + (not self._restates(found, number)) if found else 0
                 found.append(
                     Statement(number, rank, following.value if following and is_out_of else None)
                 )
@@ -134,10 +134,13 @@ class Sentence:
         is_fraction = 0.5 < number.value < 1 and meaning.method
         return not meaning.is_other and bool(is_fraction or (is_share and number.value > 50))
 
-    def _restates(self, earlier: Statement, number: Number) -> bool:
-        between = self.text[earlier.number.end : number.start]
+    def _restates(self, earlier: list[Statement], number: Number) -> bool:
+        """Whether it is the last result again, as a share in place of a count or the reverse."""
+        last = earlier[-1]
+        between = self.text[last.number.end : number.start]
         is_new = re.search(r"\b(?:och|and|medan|while|mot|men|but)\b", between)
-        return earlier.number.percent != number.percent and not is_new
+        is_restated = len(earlier) > 1 and earlier[-2].rank == last.rank
+        return last.number.percent != number.percent and not (is_new or is_restated)
 
     def belonging(self, named: Sequence[Mention[T]], statement: Statement) -> tuple[list[T], bool]:
         """The methods, classes or values of d that may go with a number, and whether none may."""

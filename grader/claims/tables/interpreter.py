@@ -76,7 +76,7 @@ def _keyed_series(view: Keyed, provenance: Provenance) -> list[list[Entry]]:
         else:
             shared, key = (entry.series, row.method, row.label, row.says_more), row.dim or row.k
             belongs = key is not None and not _is_a_vote(view.sheet, entry, provenance)
-            if key is None and row.is_total:
+            if row.is_total and not view.entries[0].row.is_total:
                 # Under a sweep it is a spreadsheet's sum.
                 continue
         seen[shared, key] += 1

@@ -142,7 +142,8 @@ def _with_dims_as_header(sheet: Sheet, provenance: Provenance) -> Sheet:
     first[:has_key_column] = np.nan
     if len(as_dims(first[~np.isnan(first)], provenance) or []) < 2:
         return sheet
-    headers = zip(sheet.columns, first, strict=True)
-    return sheet.without_first_row(
-        tuple(w if np.isnan(d) else f"{w} d = {d:.0f}".strip() for w, d in headers)
-    )
+    headers = [
+        words if np.isnan(dim) else f"{words} d = {dim:.0f}".strip()
+        for words, dim in zip(sheet.columns, first, strict=True)
+    ]
+    return sheet.without_first_row((*["class"] * has_key_column, *headers[has_key_column:]))

@@ -53,10 +53,10 @@ def _continuation(first: Table, second: Table, is_adjacent: bool) -> tuple[Cells
         return ()
     before, after = first.rows[-1][0].text, rows[0][0].text
     keys = [_NUMBERED_KEY.fullmatch(text) for text in (before, after)]
+    is_new = after not in [row[0].text for row in first.rows]
     if keys[0] and keys[1]:
         step = int(keys[1][1]) - int(keys[0][1])
-        return rows if step == 1 or (step > 1 and is_adjacent) else ()
-    is_new = after not in [row[0].text for row in first.rows]
+        return rows if is_new and (step == 1 or is_adjacent) else ()
     is_broken = _is_next_column(first.rows[-1], rows[0])
     # Under numbered rows, one with a word is their total.
     return rows if is_broken and ((is_adjacent and is_new) or (keys[0] and not keys[1])) else ()
