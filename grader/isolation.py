@@ -1,8 +1,10 @@
 """Parsing in a limited child process: a damaged file can crash a parser, or make it swell."""
 
+import ctypes
 import faulthandler
 import multiprocessing
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Callable
@@ -16,6 +18,7 @@ PARSE_SECONDS = 60
 PARSE_MEMORY_MB = 2048
 # Forking is unsafe on macOS, and Windows has none.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_PR_SET_PDEATHSIG = 1
 
 T = TypeVar("T")
 
@@ -28,7 +31,7 @@ def isolated(function: Callable[..., T], *arguments: Any) -> T:
     """
     context = multiprocessing.get_context(START_METHOD)
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_serve, args=(sender, function, arguments))  # type: ignore[attr-defined]
+    child = context.Process(target=_serve, args=(os.getpid(), sender, function, arguments))  # type: ignore[attr-defined]
     child.start()
     sender.close()
     try:
@@ -46,7 +49,16 @@ def isolated(function: Callable[..., T], *arguments: Any) -> T:
     return answer
 
 
-def _serve(sender: Connection, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+def signal_at_parents_death(number: int, parent: int) -> None:
+    """Have Linux send this process a signal when the thread that started it ends."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, number)
+    if os.getppid() != parent:
+        signal.raise_signal(number)
+
+
+def _serve(
+    parent: int, sender: Connection, function: Callable[..., Any], arguments: tuple[Any, ...]
+) -> None:
     faulthandler.disable()
     warnings.simplefilter("ignore")
     for stream in (1, 2):
@@ -54,6 +66,7 @@ def _serve(sender: Connection, function: Callable[..., Any], arguments: tuple[An
     if sys.platform == "linux":
         import resource
 
+        signal_at_parents_death(signal.SIGKILL, parent)
         with open("/proc/self/statm") as statm:  # noqa: PTH123
             ceiling = int(statm.read().split()[0]) * resource.getpagesize()
         ceiling += PARSE_MEMORY_MB * MEGABYTE

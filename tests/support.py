@@ -2,7 +2,10 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
+
+import psutil
 
 from grader.checking import check
 from grader.handin.files import open_hand_in
@@ -25,3 +28,18 @@ def assess(path, answers, **settings):
 
 def codes(assessment, severity=None):
     return [f.code for f in assessment.findings if severity in (None, f.severity)]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
+
+
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

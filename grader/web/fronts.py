@@ -8,18 +8,18 @@ from grader.course.config import Config
 from grader.course.folder import Course
 from grader.course.intake.versions import refresh
 from grader.data.dataset import Dataset
+from grader.pool import Pool
 from grader.settings import Settings
 from grader.web.desk.desk_app import WORKERS, Desk
 from grader.web.selfcheck.student_jobs import Rules, prepare
 from grader.web.selfcheck.students import Capacity, SelfCheck
-from grader.web.workers import Workers
 
 
 @contextmanager
 def open_desk(course: Course, language: str | None = None, trust: bool = False) -> Iterator[Desk]:
     from grader.web.desk import desk_jobs, reviewing, transfers
 
-    with closing(Workers(WORKERS, desk_jobs.prepare)) as workers:
+    with closing(Pool(WORKERS, desk_jobs.prepare)) as workers:
         desk = Desk(course, workers, language, trust)
         desk.register_blueprint(reviewing.routes)
         desk.register_blueprint(transfers.routes)
@@ -50,6 +50,6 @@ def rules_of(course: Course | None, dataset: Dataset, language: str | None, runs
 def open_self_check(
     rules: Rules, dataset: Dataset, jobs: int, hosts: Collection[str], capacity: Capacity
 ) -> Iterator[SelfCheck]:
-    with closing(Workers(jobs, prepare, rules, dataset)) as workers:
+    with closing(Pool(jobs, prepare, rules, dataset)) as workers:
         workers.wait_until_warm()
         yield SelfCheck(rules, workers, hosts, capacity)

@@ -12,7 +12,7 @@ from flask import request
 from werkzeug.exceptions import HTTPException
 
 from grader.errors import UsageError
-from grader.web.workers import Busy, Failed, TooSlow
+from grader.pool import Busy, Failed, TooSlow
 from grader.wording import LANGUAGES, Wording
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")

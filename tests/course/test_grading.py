@@ -27,7 +27,7 @@ from tests.course.support import (
     write,
     zipped,
 )
-from tests.support import ROOT, grader
+from tests.support import ROOT, grader, is_running, wait_for
 
 ENDLESS = "def train(A, labels, d):\n    while True: pass\ndef classify(model, B): pass\n"
 
@@ -35,21 +35,6 @@ ENDLESS = "def train(A, labels, d):\n    while True: pass\ndef classify(model, B
 def start_grading(folder, *options):
     command = [sys.executable, "-m", "grader", "grade", folder, *options]
     return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return value
-
-
-def is_running(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_a_class_on_the_course_data(tmp_path, usps, usps_file):
@@ -179,7 +164,7 @@ def test_an_ended_command_keeps_its_work_and_leaves_nothing(
     (tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
     process = start_grading(course.folder, "--jobs", "1", *options)
-    wait_for(lambda: verdicts(course)["1"] and list((tmp_path / "tmp").glob("*/out-*")))
+    wait_for(lambda: verdicts(course)["1"] and list((tmp_path / "tmp").rglob("out-*")))
     time.sleep(0.5)
     family = process.children(recursive=True)
     assert len(family) >= 2

@@ -14,8 +14,8 @@ from grader.cli.context import find_context
 from grader.cli.terminal import plain, show_finding
 from grader.errors import UsageError
 from grader.findings import Finding
+from grader.pool import in_background
 from grader.wording import Wording
-from grader.write.background import in_background
 from grader.write.markdown import front_matter
 from grader.write.markdown.dialect import read_source
 from grader.write.markdown.front_matter import FrontMatter
@@ -56,7 +56,7 @@ def _render(path: Path, to: Format, data: str | None, is_watching: bool = False)
         limit = (context.settings if is_report else context.course.config.opposition).page_limit
     with in_background(_numbers, path, front, data) as findings:
         rendered = render(path, to, wording.overrides, wording.language, limit)
-        show_rendered(rendered, findings.result(), wording, Console())
+        show_rendered(rendered, findings(), wording, Console())
     if is_watching:
         click.echo(wording.say("render.watching") + "\n")
     return rendered

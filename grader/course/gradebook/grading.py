@@ -13,11 +13,11 @@ from pathlib import Path
 import grader
 from grader.cache import code_version
 from grader.course.folder import Course
+from grader.course.gradebook.grading_jobs import FAILED, Checker, Job, run_jobs
 from grader.course.gradebook.records import Brief, Graded, Version, finding_key
 from grader.course.gradebook.standing import Standing
 from grader.course.intake.versions import current_versions, take_stock
 from grader.course.layout import FOLDERS, Slot
-from grader.course.workers import FAILED, Checker, Job, run_jobs
 from grader.report import written_opposition
 from grader.results import Assessment
 from grader.run.sandbox.bubblewrap import sandbox_problem

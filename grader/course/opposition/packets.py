@@ -1,13 +1,11 @@
 """A packet for each group. It is made from two groups' hand-ins, and from nothing else."""
 
 import io
-import multiprocessing
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from grader.course.folder import Course, open_course
@@ -23,6 +21,7 @@ from grader.course.opposition.skeleton import CHART, MARKDOWN, SHEET, write_skel
 from grader.course.opposition.talking_points import questions
 from grader.data.dataset import Dataset
 from grader.handin.files import File, HandIn, open_hand_in
+from grader.pool import Pool
 from grader.report.outline import report_file
 from grader.results import Assessment
 from grader.wording import Wording
@@ -50,12 +49,9 @@ def packets(course: Course, plan: Plan, wording: Wording, jobs: int = 1) -> Iter
         dataset = course.dataset()
         yield from (_packet(course, ours, theirs, dataset, wording) for ours, theirs in pairs)
         return
-    # Not forks: Pango may already have threads here.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
-    try:
-        yield from pool.map(partial(_in_worker, course.folder, wording.language), pairs)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with closing(Pool(workers, _prepare, course.folder, wording.language)) as pool:
+        for made in [pool.submit(_in_worker, ours, theirs) for ours, theirs in pairs]:
+            yield made.result()
 
 
 def packets_zip(
@@ -108,15 +104,16 @@ def _wanted(plan: Plan) -> list[tuple[Standing, Standing]]:
     return [(ours, theirs) for ours, theirs in pairs if theirs.verdict]
 
 
-def _in_worker(folder: Path, language: str, both: tuple[Standing, Standing]) -> Packet:
-    course, dataset, wording = _opened(folder, language)
-    return _packet(course, *both, dataset, wording)
-
-
-@cache
-def _opened(folder: Path, language: str) -> tuple[Course, Dataset, Wording]:
+def _prepare(folder: Path, language: str) -> tuple[Course, Dataset, Wording]:
     course = open_course(folder)
     return course, course.dataset(), course.wording(language)
+
+
+def _in_worker(
+    prepared: tuple[Course, Dataset, Wording], ours: Standing, theirs: Standing
+) -> Packet:
+    course, dataset, wording = prepared
+    return _packet(course, ours, theirs, dataset, wording)
 
 
 def _packet(

@@ -10,10 +10,10 @@ import flask
 
 from grader.course.folder import Course, open_course
 from grader.judge.answers import Answers
+from grader.pool import Pool, Progress
 from grader.web.desk.tasks import Tasks
 from grader.web.pages import LOOPBACK_NAMES, Front, Refusal
 from grader.web.uploads import limit_uploads
-from grader.web.workers import Progress, Workers
 
 LARGEST_UPLOAD_MB = 4096
 MOST_FILES = 5000
@@ -28,7 +28,7 @@ T = TypeVar("T")
 class Desk(Front):
     """The token is the first part of every path. A cookie would also go to other local ports."""
 
-    def __init__(self, course: Course, workers: Workers, language: str | None, trust: bool) -> None:
+    def __init__(self, course: Course, workers: Pool, language: str | None, trust: bool) -> None:
         wording = course.wording(language)
         super().__init__(wording.language, wording.folders[0], LOOPBACK_NAMES)
         self.folder: Path = course.folder

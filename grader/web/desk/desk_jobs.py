@@ -20,10 +20,10 @@ from grader.errors import UsageError
 from grader.findings import Finding
 from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
+from grader.pool import Progress
 from grader.results import Assessment
 from grader.web import previews
 from grader.web.pages import Download
-from grader.web.workers import Progress
 from grader.wording import Wording
 
 

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from grader.pool import Progress
 from grader.web.pages import Download, Refusal, in_words, refusal_for
-from grader.web.workers import Progress
 from grader.wording import Wording
 
 PARTING_SECONDS = 15

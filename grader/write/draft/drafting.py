@@ -9,10 +9,10 @@ from typing import Any
 from grader.data.dataset import Dataset
 from grader.findings import Finding
 from grader.handin.files import HandIn
+from grader.pool import in_background
 from grader.results import Assessment
 from grader.settings import Settings
 from grader.wording import Wording
-from grader.write.background import in_background
 from grader.write.draft.blocks import FRESH_SUFFIX, write_refreshed
 from grader.write.draft.facts import Facts
 from grader.write.draft.generated_files import save
@@ -62,7 +62,7 @@ def draft(
         # Nobody chose the built-in data, but the results show that it is what they used.
         data = dataset.name
     plots = draft_plots(facts, wording)
-    with in_background(canvas.draw, plots) as drawing:
+    with in_background(canvas.draw, plots) as drawn:
         front = FrontMatter(
             language=wording.language,
             page_limit=settings.page_limit,
@@ -75,7 +75,7 @@ def draft(
         )
         text = f"{front}\n{_body(facts, set(plots), wording)}"
         warm_up(text, path, wording)
-        figures = drawing.result()
+        figures = drawn()
     moved = [save(folder / FIGURES / f"{name}.png", png) for name, png in figures.items()]
     findings = [Finding("draft-moved", "note", {"name": kept.name}) for kept in moved if kept]
     if left := write_refreshed(path, text):

@@ -6,7 +6,10 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from grader.errors import UsageError
+from grader.isolation import isolated
 
 
 def prepare(word):
@@ -41,3 +44,26 @@ def count(word, seconds, progress):
         time.sleep(seconds)
         progress(done, 5)
     return word
+
+
+def stall(note):
+    Path(note).touch()
+    time.sleep(600)
+
+
+def stall_in_a_destructor(note):
+    """Imports run such code. An exception that is raised in it is printed, and then ignored."""
+
+    class Slow:
+        def __del__(self):
+            stall(note)
+
+    Slow()
+
+
+def stall_in_a_parser(word, note):
+    isolated(stall, note)
+
+
+def is_forked():
+    return psutil.Process().cmdline() == psutil.Process().parent().cmdline()
