@@ -22,6 +22,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	@# Radon's rank D begins at a complexity of 21. It lists them, but exits with 0.
+	found=$$($(BIN)/radon cc --min D --show-complexity grader reference) && \
+		{ test -z "$$found" || { echo "Complexity above 20:"; echo "$$found"; false; }; }
 
 bench: test-packages .venv/installed-dev
 	$(BIN)/python -m compileall -q grader reference
