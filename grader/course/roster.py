@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -57,28 +57,7 @@ def role_of(heading: str) -> str | None:
 
 def _read_rows(table: Table, tracks: Collection[str], file: str) -> dict[str, Group]:
     groups: dict[str, Group] = {}
-    rows = list(table.body())
-    last_number, name = -1, ""
-    labels = Counter(table.cell(row, "group") for _, row in rows)
-    is_repeated = any(count > 1 for label, count in labels.items() if label)
-    people = [at for role in _PEOPLE for at in table.columns.get(role, ())]
-    # In merged cells, only the first row of a group names it. Elsewhere a blank is no group.
-    is_merged = not is_repeated and table.columns["group"][0] < min(people, default=0)
-    commas = _commas(table, is_per_student=is_repeated or "" in labels)
-    width = len(table.rows[table.header])
-    for number, row in rows:
-        place, typed = f"{file}, row {number}", table.cell(row, "group")
-        if any(map(tidy, row[width:])):
-            raise UsageError(
-                f"{place} has more cells than the header. Put quotes around a list of members."
-            )
-        members = _members(table, row, commas)
-        is_note = _NOTE_OR_SUM.fullmatch(tidy(row[0]))
-        if is_note or not (typed or members):
-            continue
-        if not typed and not (is_merged and number == last_number + 1):
-            raise UsageError(f"{place}: {members[0].name} has no group. Add it, or remove the row.")
-        last_number, name = number, typed or name
+    for place, name, members, row in _rows_with_groups(table, file):
         group = groups.get(group_key(name), Group(name))
         track = _track(table.cell(row, "track"), tracks, place)
         programme = table.cell(row, "programme")
@@ -98,6 +77,34 @@ def _read_rows(table: Table, tracks: Collection[str], file: str) -> dict[str, Gr
             track=group.track or track,
         )
     return groups
+
+
+def _rows_with_groups(
+    table: Table, file: str
+) -> Iterator[tuple[str, str, list[Member], list[str]]]:
+    """The place, the group's name, the members and the cells of each row that is not a note."""
+    labels = Counter(table.cell(row, "group") for _, row in table.body())
+    is_repeated = any(count > 1 for label, count in labels.items() if label)
+    people = [at for role in _PEOPLE for at in table.columns.get(role, ())]
+    # In merged cells, only the first row of a group names it. Elsewhere a blank is no group.
+    is_merged = not is_repeated and table.columns["group"][0] < min(people, default=0)
+    commas = _commas(table, is_per_student=is_repeated or "" in labels)
+    width = len(table.rows[table.header])
+    last_number, name = -1, ""
+    for number, row in table.body():
+        place, typed = f"{file}, row {number}", table.cell(row, "group")
+        if any(map(tidy, row[width:])):
+            raise UsageError(
+                f"{place} has more cells than the header. Put quotes around a list of members."
+            )
+        members = _members(table, row, commas)
+        is_note = _NOTE_OR_SUM.fullmatch(tidy(row[0]))
+        if is_note or not (typed or members):
+            continue
+        if not typed and not (is_merged and number == last_number + 1):
+            raise UsageError(f"{place}: {members[0].name} has no group. Add it, or remove the row.")
+        last_number, name = number, typed or name
+        yield place, name, members, row
 
 
 def _track(typed: str, tracks: Collection[str], place: str) -> str:

@@ -92,27 +92,28 @@ def recognise(name: str, stored: list[Stored]) -> Dataset:
 
 
 def _with_labels(name: str, arrays: list[Stored]) -> list[Dataset]:
-    labellings = [(item, *found) for item in arrays if (found := _as_labels(item.values))]
-    matrices = [
-        item
-        for item in arrays
-        if item.values.ndim <= 3 and all(item is not other for other, _, _ in labellings)
-    ]
-    pairs = [
-        _Labelled(item, axis, labelling, labels, label_axis)
-        for item, (labelling, labels, label_axis) in itertools.product(matrices, labellings)
-        for axis in (item.values.ndim - 1, 0)
-        if item.values.shape[axis] == len(labels) and item.split == labelling.split
-    ]
+    by_split: dict[str | None, list[_Labelled]] = {"train": [], "test": [], None: []}
+    for pair in _labelled(arrays):
+        by_split[pair.samples.split].append(pair)
     # Eldén's azip and dzip say nothing of training, beside testzip and dtest.
-    trains = [pair for pair in pairs if pair.samples.split == "train"] or [
-        pair for pair in pairs if pair.samples.split is None
-    ]
-    tests = [pair for pair in pairs if pair.samples.split == "test"]
+    trains = by_split["train"] or by_split[None]
     return [
         _from_pairs(name, train, test)
-        for train, test in itertools.product(trains, tests)
+        for train, test in itertools.product(trains, by_split["test"])
         if train.shape == test.shape and train.axis == test.axis
+    ]
+
+
+def _labelled(arrays: list[Stored]) -> list[_Labelled]:
+    """Each way to pair an array of samples with as many labels of the same split."""
+    labellings = {item: found for item in arrays if (found := _as_labels(item.values))}
+    matrices = [item for item in arrays if item.values.ndim <= 3 and item not in labellings]
+    return [
+        _Labelled(item, axis, labelling, labels, label_axis)
+        for item in matrices
+        for labelling, (labels, label_axis) in labellings.items()
+        for axis in (item.values.ndim - 1, 0)
+        if item.values.shape[axis] == len(labels) and item.split == labelling.split
     ]
 
 
@@ -164,15 +165,8 @@ def _as_square_images(problem: Problem) -> Problem:
 
 def _one_array_per_class(name: str, arrays: list[Stored]) -> list[Dataset]:
     """P_train, P_test, M_train and M_test, or train0 to test9."""
-    by_class: dict[str, dict[str, Stored]] = {}
-    for item in arrays:
-        if item.split and item.values.ndim == 2 and not _as_labels(item.values):
-            word = re.sub(_SPLIT_WORDS[item.split], "", item.variable.name, flags=re.I)
-            by_class.setdefault(word.strip("_ -./").lower(), {})[item.split] = item
-    words = sorted(
-        (word for word, splits in by_class.items() if word and len(splits) == 2),
-        key=lambda word: (word != "p", word.zfill(9)),
-    )
+    by_class = _by_class(arrays)
+    words = sorted(by_class, key=lambda word: (word != "p", word.zfill(9)))
     members = [item for word in words for item in by_class[word].values()]
     shared = [axis for axis in (0, 1) if len({item.values.shape[axis] for item in members}) == 1]
     if len(words) < 2 or not shared:
@@ -195,6 +189,16 @@ def _one_array_per_class(name: str, arrays: list[Stored]) -> list[Dataset]:
     is_lecture = set(words) == set(_CLASS_WORDS)
     names = [_CLASS_WORDS[word] for word in words] if is_lecture else words
     return [Dataset(name, problem, tuple(map(str, labels if numbered else names)), parts)]
+
+
+def _by_class(arrays: list[Stored]) -> dict[str, dict[str, Stored]]:
+    """The training and test samples of each class that has both, by the rest of their names."""
+    found: dict[str, dict[str, Stored]] = {}
+    for item in arrays:
+        if item.split and item.values.ndim == 2 and not _as_labels(item.values):
+            word = re.sub(_SPLIT_WORDS[item.split], "", item.variable.name, flags=re.I)
+            found.setdefault(word.strip("_ -./").lower(), {})[item.split] = item
+    return {word: splits for word, splits in found.items() if word and len(splits) == 2}
 
 
 def _refuse_unusable(dataset: Dataset) -> None:

@@ -29,13 +29,7 @@ def _next_value(remaining: list[str], depth: int) -> tuple[str, Any]:
         raise Unreadable("too-deep", str(MOST_DEPTH))
     if not remaining:
         raise Unreadable("damaged", "the file ends early")
-    header: dict[str, str] = {}
-    body = []
-    for line in remaining.pop().split("\n"):
-        if found := _KEYWORD.fullmatch(line):
-            header.setdefault(found[1], found[2])
-        elif line.strip() and not line.startswith("#"):
-            body.append(line)
+    header, body = _header_and_body(remaining.pop())
     name, kind = header["name"], header["type"].removeprefix("global ")
     if "string" in kind:
         return name, np.array(body) if len(body) > 1 else "".join(body)
@@ -48,11 +42,25 @@ def _next_value(remaining: list[str], depth: int) -> tuple[str, Any]:
         return name, cells.reshape(shape, order="F")
     if kind in ("scalar struct", "struct"):
         fields = dict(_next_value(remaining, depth + 1) for _ in range(int(header["length"])))
-        if kind == "scalar struct" or not fields:
-            return name, fields
-        records = zip(*(cells.flatten(order="F") for cells in fields.values()), strict=True)
-        return name, [dict(zip(fields, record, strict=True)) for record in records]
+        return name, _records(fields) if kind == "struct" and fields else fields
     return name, _numbers(kind, body, shape, by_columns="ndims" in header)
+
+
+def _header_and_body(entry: str) -> tuple[dict[str, str], list[str]]:
+    header: dict[str, str] = {}
+    body = []
+    for line in entry.split("\n"):
+        if found := _KEYWORD.fullmatch(line):
+            header.setdefault(found[1], found[2])
+        elif line.strip() and not line.startswith("#"):
+            body.append(line)
+    return header, body
+
+
+def _records(fields: dict[str, Any]) -> list[dict[str, Any]]:
+    """The elements of a struct array, which is stored as one cell array for each field."""
+    records = zip(*(cells.flatten(order="F") for cells in fields.values()), strict=True)
+    return [dict(zip(fields, record, strict=True)) for record in records]
 
 
 def _numbers(kind: str, body: list[str], shape: list[int], by_columns: bool) -> Any:

@@ -4,6 +4,7 @@ import re
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from rich.console import Console
@@ -16,8 +17,13 @@ from grader.cli.terminal import plain, show_finding
 from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
 from grader.reference import Method
+from grader.wording import Wording
 from grader.write.draft import drafting
 from grader.write.draft.number_check import recorded_data
+from grader.write.markdown.front_matter import FrontMatter
+
+if TYPE_CHECKING:
+    from grader.course.names import Group
 
 
 @click.command()
@@ -69,13 +75,20 @@ def command(
     console.print(plain(wording.say(f"render.results.{assessment.verdict}"), "bold"))
     authors = drafting.Authors(group or "", ", ".join(members), programme or "")
     if listed := context.group(group):
-        authors = drafting.Authors(
-            group or listed.name,
-            authors.members or earlier.members or wording.listing([m.name for m in listed.members]),
-            authors.programme or earlier.programme or listed.programme or "",
-        )
+        authors = _with_roster(authors, earlier, listed, wording)
     reference = drafting.data_reference(dataset, folder)
     drafted = drafting.draft(assessment, dataset, folder, wording, settings, authors, reference)
     show_rendered(drafted.rendered, drafted.findings, wording, console, list_prompts=False)
     console.print(plain(wording.say("render.next", path=drafted.markdown)), soft_wrap=True)
     sys.exit(1 if drafted.rendered.lines_over else 0)
+
+
+def _with_roster(
+    given: drafting.Authors, earlier: FrontMatter, listed: "Group", wording: Wording
+) -> drafting.Authors:
+    """The options count first, then what the earlier draft says, and last the roster."""
+    return drafting.Authors(
+        given.group or listed.name,
+        given.members or earlier.members or wording.listing([m.name for m in listed.members]),
+        given.programme or earlier.programme or listed.programme,
+    )

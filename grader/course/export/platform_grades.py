@@ -18,6 +18,7 @@ from grader.course.people import People, identity_role
 from grader.course.teacher_tables import Table, find_tables, tidy
 from grader.errors import UsageError
 from grader.read.numbers import parse_number
+from grader.wording import Wording
 
 _MOODLE = {
     "grade": r"grade|betyg|betygomdöme|omdöme",
@@ -61,15 +62,13 @@ def fill_in(
             unmatched.append(names[-1] or names[0] or str(number))
             continue
         reached.add(standing.name)
-        marks = [standing.moments[moment]] if moment else list(standing.moments.values())
-        states = {mark.status for mark in marks}
-        if states != {"passed"} and "returned" not in states:
+        if not (status := _status(standing, moment)):
             continue
         best, worst = _moodle_grades(table, row) or usual
-        cells = {target: (passed or best) if states == {"passed"} else (returned or worst)}
+        cells = {target: (passed or best) if status == "passed" else (returned or worst)}
         if not cells[target]:
             raise UsageError(f"{path} does not say what a pass is. Give --passed and --returned.")
-        said = marks[0].mark.comment if moment and marks[0].mark else comments(standing, wording)
+        said = _comment(standing, moment, wording)
         if said and "comment" in table.columns:
             cells[table.columns["comment"][0]] = _as_html(said)
         for at, cell in cells.items():
@@ -78,6 +77,20 @@ def fill_in(
         filled += 1
     absent = [standing.name for standing in found if standing.name not in reached]
     return Filled(_written(rows, table, path), filled, unmatched, absent)
+
+
+def _status(standing: Standing, moment: str | None) -> str | None:
+    """Passed or returned, or None while it is open. One returned moment returns the project."""
+    asked = [standing.moments[moment]] if moment else standing.moments.values()
+    states = {one.status for one in asked}
+    if "returned" in states:
+        return "returned"
+    return "passed" if states == {"passed"} else None
+
+
+def _comment(standing: Standing, moment: str | None, wording: Wording) -> str:
+    mark = standing.moments[moment].mark if moment else None
+    return mark.comment if mark else comments(standing, wording)
 
 
 def _table(path: Path, column: str | None) -> Table:

@@ -142,29 +142,18 @@ def _keep(
         received = digest_of_files(sent.files.items())
         if kind == "opposition" and _take_back(book, group, received, history):
             done.restored.append(group)
-        current = current_versions(history)
-        same = [v for v in history if v.kind == kind and received in (v.received, v.digest)]
-        if same:
-            is_current = any(version in current.values() for version in same)
-            (done.unchanged if is_current else done.earlier).append(group)
+        if _is_kept_already(group, kind, received, history, done):
             return
         done.resent.extend((group, *names) for names in sent.resent)
-        report = current.get((group, "report"))
+        report = current_versions(history).get((group, "report"))
         is_behind = kind == "report" and report and report.kind == "corrected"
-        before: Files = {}
         # A report that the teacher has taken out of submissions/ is not built on.
-        if report and (kind == "corrected" or (kind == "report" and is_present and not is_behind)):
-            hand_in = stack.enter_context(open_hand_in(course.folder / report.path))
-            before = {file.name: file.path for file in hand_in.files}
+        builds_on_it = kind == "corrected" or (kind == "report" and is_present and not is_behind)
+        before = _files_of(course, report, stack) if report and builds_on_it else {}
         carried = carried_over(sent.files, before)
         files = carried | sent.files
-        lost = sorted(before.keys() - carried.keys()) if kind == "report" else []
-        is_text = halves(sent.files) == {"report"}
-        displaced = [name for name in lost if is_text and half(name) == "report"]
-        if displaced:
-            done.displaced.append((group, displaced))
-        elif dropped := [name for name in lost if name not in files]:
-            done.dropped.append((group, dropped))
+        lost = sorted(before.keys() - carried.keys())
+        displaces = kind == "report" and _tell_losses(group, lost, sent.files, done)
         home = _store(files, new_home(course, group, kind))
         version = Version(
             0,
@@ -177,11 +166,37 @@ def _keep(
             carried=tuple(sorted(carried)),
             refused=sent.refused,
             placed=False,
-            displaces=bool(displaced),
+            displaces=displaces,
         )
     with book.transaction():
         book.add(version)
     (done.earlier if is_behind else done.new).append(group)
+
+
+def _is_kept_already(
+    group: str, kind: Kind, received: str, history: Sequence[Version], done: Collected
+) -> bool:
+    same = [v for v in history if v.kind == kind and received in (v.received, v.digest)]
+    if same:
+        is_current = any(version in same for version in current_versions(history).values())
+        (done.unchanged if is_current else done.earlier).append(group)
+    return bool(same)
+
+
+def _files_of(course: Course, version: Version, stack: ExitStack) -> Files:
+    hand_in = stack.enter_context(open_hand_in(course.folder / version.path))
+    return {file.name: file.path for file in hand_in.files}
+
+
+def _tell_losses(group: str, lost: Sequence[str], sent: Files, done: Collected) -> bool:
+    """Note the files that are not carried over. True if documents alone displace the report."""
+    is_text = halves(sent) == {"report"}
+    displaced = [name for name in lost if is_text and half(name) == "report"]
+    if displaced:
+        done.displaced.append((group, displaced))
+    elif dropped := [name for name in lost if name not in sent]:
+        done.dropped.append((group, dropped))
+    return bool(displaced)
 
 
 def _take_back(book: Gradebook, group: str, received: str, history: Sequence[Version]) -> bool:

@@ -96,19 +96,7 @@ def _from_results(comparison: Comparison, wording: Wording) -> Iterator[Question
         if not series.is_ours and series.result and series.result.verdict != "incorrect"
     ]
     for other in theirs:
-        if known := [(cell.share, at, cell) for at, cell in enumerate(other.cells) if cell]:
-            share, at, cell = min(known)
-            if share < 1 and len(known) == len(names):
-                taken_for = _commonest_mistake(other, at)
-                yield _ask(
-                    wording,
-                    "mathematics",
-                    "weakest",
-                    series=other,
-                    name=names[at],
-                    cell=cell,
-                    taken_for=None if taken_for is None else names[taken_for],
-                )
+        yield from _weakest_class(other, names, wording)
     gaps = [
         (abs(a.share - b.share), {"ours": one, "theirs": other, "name": name, "a": a, "b": b})
         for one in ours
@@ -118,6 +106,25 @@ def _from_results(comparison: Comparison, wording: Wording) -> Iterator[Question
     ]
     if gaps:
         yield _ask(wording, "algorithm", "gap", **max(gaps, key=lambda gap: gap[0])[1])
+
+
+def _weakest_class(series: Series, names: list[str], wording: Wording) -> Iterator[Question]:
+    """It can be told only where the figure of every class is known."""
+    known = [(cell.share, at, cell) for at, cell in enumerate(series.cells) if cell]
+    if len(known) != len(names):
+        return
+    share, at, cell = min(known)
+    if share < 1:
+        taken_for = _commonest_mistake(series, at)
+        yield _ask(
+            wording,
+            "mathematics",
+            "weakest",
+            series=series,
+            name=names[at],
+            cell=cell,
+            taken_for=None if taken_for is None else names[taken_for],
+        )
 
 
 def _commonest_mistake(series: Series, at: int) -> int | None:

@@ -145,20 +145,30 @@ def _is_close(row: Row, above: Row, style: Style) -> bool:
 
 
 def _continues(row: Row, own: Kind, lines: list[Row], kind: Kind, style: Style) -> bool:
+    """Whether a row of the kind `own` belongs to the block of `kind` that `lines` begin."""
     last = lines[-1]
+    if kind == "heading" or _begins_a_block(row, own, last):
+        return False
     is_open = not last.text.endswith((".", "!", "?", ":"))
+    is_mid_sentence = kind == "text" and is_open and len(last.words) > 3
     is_close = _is_close(row, last, style)
-    if own in ("heading", "prompt") or kind == "heading" or _ITEM.match(row.text):
-        return False
-    if abs(row.size - last.size) > 0.07 * last.size and len(row.words) > 1:
-        return False
     is_full = last.right > max(line.right for line in (*lines[-3:], row)) - 6 * row.size
     if own == "caption":
         # A sentence may happen to begin a line with "Table 1."
-        return is_close and is_open and is_full and len(last.words) > 3 and kind == "text"
+        return is_close and is_full and is_mid_sentence
     if is_close:
         return is_open or is_full or kind != "text"
-    is_next_column = row.page > last.page or (row.top > last.top and row.left > last.right)
+    if not _is_in_next_column(row, last):
+        return False
     if kind == "prompt":
-        return is_next_column and (is_open or row.words[0].font == last.words[-1].font)
-    return is_next_column and is_open and len(last.words) > 3 and kind == "text"
+        return is_open or row.words[0].font == last.words[-1].font
+    return is_mid_sentence
+
+
+def _begins_a_block(row: Row, own: Kind, above: Row) -> bool:
+    has_other_size = abs(row.size - above.size) > 0.07 * above.size and len(row.words) > 1
+    return own in ("heading", "prompt") or bool(_ITEM.match(row.text)) or has_other_size
+
+
+def _is_in_next_column(row: Row, last: Row) -> bool:
+    return row.page > last.page or (row.top > last.top and row.left > last.right)
