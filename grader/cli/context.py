@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Context:
+class CommandContext:
     path: Path | None
     data: str | None
     settings: Settings
@@ -39,13 +39,13 @@ class Context:
         return self.course.group_at(self.path) if self.course and self.path else None
 
 
-def find_context(path: Path | None, data: str | None, language: str | None) -> Context:
+def find_context(path: Path | None, data: str | None, language: str | None) -> CommandContext:
     """`path` is the hand-in or the document that the command is about, if there is one."""
     folder = (path and course_around(path, path)) or course_around(Path(), path)
     if not folder:
-        return Context(path, data, Settings(), Wording(language or "en"))
+        return CommandContext(path, data, Settings(), Wording(language or "en"))
     from grader.course.folder import open_course
 
     course = open_course(folder)
     settings = course.settings(course.group_at(path) if path else None)
-    return Context(path, data, settings, course.wording(language), course)
+    return CommandContext(path, data, settings, course.wording(language), course)

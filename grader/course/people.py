@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.course.gradebook.standing import Standing
 from grader.course.names import Directory, Group, Member
 from grader.course.roster import role_of
-from grader.course.teacher_tables import Table
+from grader.course.teacher_tables import TeacherTable
 
 _ROLES = ("group", "email", "id", "name", "first", "last")
 
@@ -24,7 +24,7 @@ class People:
         self._alone = Directory(Group(name, (Member(name),)) for name in alone)
 
     @staticmethod
-    def names_in(table: Table, row: Sequence[str]) -> list[str]:
+    def names_in(table: TeacherTable, row: Sequence[str]) -> list[str]:
         """The group, then addresses and ids, and last the name."""
         name = table.cell(row, "name") or f"{table.cell(row, 'first')} {table.cell(row, 'last')}"
         details = (*table.cells(row, "email"), *table.cells(row, "id"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from grader.course.names import Group, Member, file_name, group_key, run_together, words
-from grader.course.teacher_tables import Table, find_tables, tidy
+from grader.course.teacher_tables import TeacherTable, find_tables, tidy
 from grader.errors import UsageError
 
 _ROLES = {
@@ -55,7 +55,7 @@ def role_of(heading: str) -> str | None:
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain)), None)
 
 
-def _read_rows(table: Table, tracks: Collection[str], file: str) -> dict[str, Group]:
+def _read_rows(table: TeacherTable, tracks: Collection[str], file: str) -> dict[str, Group]:
     groups: dict[str, Group] = {}
     for place, name, members, row in _rows_with_groups(table, file):
         group = groups.get(group_key(name), Group(name))
@@ -80,7 +80,7 @@ def _read_rows(table: Table, tracks: Collection[str], file: str) -> dict[str, Gr
 
 
 def _rows_with_groups(
-    table: Table, file: str
+    table: TeacherTable, file: str
 ) -> Iterator[tuple[str, str, list[Member], list[str]]]:
     """The place, the group's name, the members and the cells of each row that is not a note."""
     labels = Counter(table.cell(row, "group") for _, row in table.body())
@@ -116,7 +116,7 @@ def _track(typed: str, tracks: Collection[str], place: str) -> str:
     return found or ""
 
 
-def _commas(table: Table, is_per_student: bool) -> Comma:
+def _commas(table: TeacherTable, is_per_student: bool) -> Comma:
     """What a comma means in this table: most of its names tell."""
     roles = ("name", "members") if is_per_student else ("name",)
     cells = [tidy(c) for _, row in table.body() for role in roles for c in table.cells(row, role)]
@@ -129,7 +129,7 @@ def _is_inverted(name: str) -> bool:
     return len(pieces) == 2 and all(pieces) and any(" " not in piece for piece in pieces)
 
 
-def _members(table: Table, row: list[str], commas: Comma) -> list[Member]:
+def _members(table: TeacherTable, row: list[str], commas: Comma) -> list[Member]:
     names = [" ".join(filter(None, (table.cell(row, "first"), table.cell(row, "last"))))]
     if not table.cell(row, "last"):
         names = [

@@ -21,7 +21,7 @@ _ZIP_MARK = b"PK\x03\x04"
 
 
 @dataclass(frozen=True)
-class Table:
+class TeacherTable:
     """`columns` gives each role's columns, and `header` is the index of the row that names them."""
 
     rows: list[list[str]]
@@ -56,12 +56,12 @@ def find_tables(
     role_of: Callable[[str], str | None],
     is_header: Callable[[set[str]], bool],
     verbatim: bool = False,
-) -> list[Table]:
+) -> list[TeacherTable]:
     """The table of each sheet that has such a header. In text, the header tells the separator.
 
     `verbatim` keeps the spaces after a separator, for a file that is to be written back.
     """
-    best: dict[str, tuple[int, Table]] = {}
+    best: dict[str, tuple[int, TeacherTable]] = {}
     for sheet, delimiter, rows in _grids(path, verbatim):
         for at, row in enumerate(rows[:ROWS_ABOVE_HEADER]):
             columns: dict[str, list[int]] = {}
@@ -69,7 +69,7 @@ def find_tables(
                 if role := role_of(tidy(cell)):
                     columns.setdefault(role, []).append(column)
             if is_header(set(columns)) and len(columns) > best.get(sheet, (0,))[0]:
-                best[sheet] = len(columns), Table(rows, at, columns, delimiter, sheet)
+                best[sheet] = len(columns), TeacherTable(rows, at, columns, delimiter, sheet)
     return [table for _, table in best.values()]
 
 

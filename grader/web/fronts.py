@@ -11,7 +11,7 @@ from grader.data.dataset import Dataset
 from grader.pool import Pool
 from grader.settings import Settings
 from grader.web.desk.desk_app import WORKERS, Desk
-from grader.web.selfcheck.student_jobs import Rules, prepare
+from grader.web.selfcheck.student_jobs import CourseRules, prepare
 from grader.web.selfcheck.students import Capacity, SelfCheck
 
 
@@ -30,11 +30,13 @@ def open_desk(course: Course, language: str | None = None, trust: bool = False) 
             yield desk
 
 
-def rules_of(course: Course | None, dataset: Dataset, language: str | None, runs: bool) -> Rules:
+def rules_of(
+    course: Course | None, dataset: Dataset, language: str | None, runs: bool
+) -> CourseRules:
     """With no course, the rules are those of `grader check`."""
     config = course.config if course else Config(dataset.name)
     settings = course.settings() if course else Settings()
-    return Rules(
+    return CourseRules(
         name=course.name if course else "",
         data=dataset.name,
         features=dataset.problem.features,
@@ -48,7 +50,7 @@ def rules_of(course: Course | None, dataset: Dataset, language: str | None, runs
 
 @contextmanager
 def open_self_check(
-    rules: Rules, dataset: Dataset, jobs: int, hosts: Collection[str], capacity: Capacity
+    rules: CourseRules, dataset: Dataset, jobs: int, hosts: Collection[str], capacity: Capacity
 ) -> Iterator[SelfCheck]:
     with closing(Pool(jobs, prepare, rules, dataset)) as workers:
         workers.wait_until_warm()

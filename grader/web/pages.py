@@ -32,7 +32,7 @@ _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/sv
 
 
 @dataclass(frozen=True)
-class Download:
+class Attachment:
     name: str
     content: bytes
 
@@ -130,7 +130,7 @@ def wants_json() -> bool:
     return request.accept_mimetypes.best == "application/json"
 
 
-def attachment(download: Download) -> flask.Response:
+def attachment(download: Attachment) -> flask.Response:
     """Saved, and never opened as a page of ours."""
     response = flask.send_file(
         io.BytesIO(download.content),

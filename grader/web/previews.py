@@ -51,7 +51,7 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Line:
+class CodeLine:
     number: int
     text: str
     is_flagged: bool
@@ -60,7 +60,7 @@ class Line:
 @dataclass(frozen=True)
 class Listing:
     name: str
-    lines: tuple[Line, ...]
+    lines: tuple[CodeLine, ...]
     is_cut: bool
 
     @property
@@ -96,12 +96,12 @@ def listings(hand_in: HandIn, findings: Sequence[Finding]) -> list[Listing]:
     for file in sorted(files, key=lambda file: file.name not in names)[:MOST_LISTINGS]:
         if texts := _lines_of(file):
             numbered = enumerate(texts[:MOST_LINES], start=1)
-            lines = tuple(Line(n, text, (file.name, n) in flagged) for n, text in numbered)
+            lines = tuple(CodeLine(n, text, (file.name, n) in flagged) for n, text in numbered)
             found.append(Listing(file.name, lines, len(texts) > MOST_LINES))
     return found
 
 
-def excerpts(hand_in: HandIn, findings: Iterable[Finding]) -> dict[str, list[Line]]:
+def excerpts(hand_in: HandIn, findings: Iterable[Finding]) -> dict[str, list[CodeLine]]:
     """The lines around each that a finding points at, by the finding's source as text."""
     files = {file.name: file for file in hand_in.with_suffix(*CODE)}
     found = {}
@@ -110,7 +110,7 @@ def excerpts(hand_in: HandIn, findings: Iterable[Finding]) -> dict[str, list[Lin
         if source and source.line and source.file in files:
             numbered = enumerate(_lines_of(files[source.file]), start=1)
             near = ((n, text) for n, text in numbered if abs(n - source.line) <= LINES_AROUND)
-            found[str(source)] = [Line(n, text, n == source.line) for n, text in near]
+            found[str(source)] = [CodeLine(n, text, n == source.line) for n, text in near]
     return found
 
 

@@ -8,7 +8,7 @@ import click
 from rich.console import Console
 
 from grader.cli import options
-from grader.cli.context import Context, find_context
+from grader.cli.context import CommandContext, find_context
 from grader.cli.student.render import show_rendered
 from grader.cli.terminal import plain
 from grader.course.names import group_label
@@ -57,7 +57,7 @@ def command(
     context = find_context(ours, data, language)
     # Their files set neither the data nor the templates, wherever the command is run from.
     if context.course and context.course.folder.is_relative_to(theirs.resolve()):
-        context = Context(ours, data, Settings(), Wording(language or "en"))
+        context = CommandContext(ours, data, Settings(), Wording(language or "en"))
     course, wording = context.course, context.wording
     authors = Authors(group or earlier.group or _name(ours, context), ", ".join(members))
     if (listed := context.group(group)) and not members and not earlier.members:
@@ -88,7 +88,7 @@ def command(
     console.print(plain(wording.say("render.next", path=made.markdown)), soft_wrap=True)
 
 
-def _name(path: Path, context: Context) -> str:
+def _name(path: Path, context: CommandContext) -> str:
     """The course's name for the group, or the 7 of a file called rapport_grupp7."""
     listed = context.course.group_at(path) if context.course else None
     label = group_label(shown(path.resolve().name)) or ""

@@ -15,7 +15,7 @@ from grader.course.folder import Course
 from grader.course.gradebook.standing import Standing
 from grader.course.names import run_together
 from grader.course.people import People, identity_role
-from grader.course.teacher_tables import Table, find_tables, tidy
+from grader.course.teacher_tables import TeacherTable, find_tables, tidy
 from grader.errors import UsageError
 from grader.read.numbers import parse_number
 from grader.wording import Wording
@@ -93,7 +93,7 @@ def _comment(standing: Standing, moment: str | None, wording: Wording) -> str:
     return mark.comment if mark else comments(standing, wording)
 
 
-def _table(path: Path, column: str | None) -> Table:
+def _table(path: Path, column: str | None) -> TeacherTable:
     def role_of(heading: str) -> str | None:
         plain = run_together(heading)
         title = run_together(re.sub(r" \(\d+\)$", "", heading))
@@ -117,7 +117,7 @@ def _table(path: Path, column: str | None) -> Table:
     return tables[0]
 
 
-def _grade_column(table: Table, path: Path) -> int:
+def _grade_column(table: TeacherTable, path: Path) -> int:
     columns = table.columns
     options = columns.get("chosen") or columns.get("assignment") or columns.get("grade", [])
     if len(options) != 1:
@@ -127,12 +127,12 @@ def _grade_column(table: Table, path: Path) -> int:
     return options[0]
 
 
-def _is_canvas_note(table: Table, row: Sequence[str]) -> bool:
+def _is_canvas_note(table: TeacherTable, row: Sequence[str]) -> bool:
     """Rows such as "Points Possible" stand between the header and the students, and have no id."""
     return "id" in table.columns and not any(table.cell(row, r) for r in ("id", "email", "group"))
 
 
-def _usual_grades(table: Table, target: int) -> tuple[str, str]:
+def _usual_grades(table: TeacherTable, target: int) -> tuple[str, str]:
     """Canvas: full points and none, or the words of an assignment that has no points."""
     if not _CANVAS_ASSIGNMENT.fullmatch(tidy(table.rows[table.header][target])):
         return "", ""
@@ -141,7 +141,7 @@ def _usual_grades(table: Table, target: int) -> tuple[str, str]:
     return _full_and_no_points(points[0]) if points else ("complete", "incomplete")
 
 
-def _moodle_grades(table: Table, row: Sequence[str]) -> tuple[str, str] | None:
+def _moodle_grades(table: TeacherTable, row: Sequence[str]) -> tuple[str, str] | None:
     # A scale is listed from its lowest step to its highest. Only with two is the top a plain pass.
     steps = [tidy(step) for cell in table.cells(row, "scale") for step in cell.splitlines()]
     if len(steps) == 2:
@@ -161,7 +161,7 @@ def _as_html(comment: str) -> str:
     return "<p>" + html.escape(comment, quote=False).replace("\n", "<br>") + "</p>"
 
 
-def _written(rows: list[list[str]], table: Table, path: Path) -> bytes:
+def _written(rows: list[list[str]], table: TeacherTable, path: Path) -> bytes:
     """In UTF-8, which both platforms read, with the file's own separator and line ends."""
     original, stream = path.read_bytes(), io.StringIO(newline="")
     ending = "\r\n" if original.partition(b"\n")[0].rstrip(b"\0").endswith(b"\r") else "\n"

@@ -10,12 +10,11 @@ from grader.course.intake.collecting import Collected
 from grader.judge.answers import Answers
 from grader.results import Assessment
 from grader.wording import Wording
-from grader.write.draft import scores
-from grader.write.draft.scores import Column, score_table
+from grader.write.draft.score_table import ClassScore, MethodScores, score_table
 
 
 @dataclass(frozen=True)
-class Cell:
+class ComparedCount:
     """The number right, by the group and by the reference. None where it is not known.
 
     Where the group gave a rounded share that fits several counts, both are shares, to be shown
@@ -29,11 +28,11 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ReferenceComparison:
     method: str
     dim: int | None
     # One for each class, and then the total.
-    cells: tuple[Cell, ...]
+    cells: tuple[ComparedCount, ...]
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Digit:
     reference: str
 
 
-def comparisons(assessment: Assessment, answers: Answers) -> list[Comparison]:
+def comparisons(assessment: Assessment, answers: Answers) -> list[ReferenceComparison]:
     """The group's figures for each method, beside the reference's."""
     return [_comparison(column, answers) for column in _columns(assessment, answers)]
 
@@ -81,13 +80,13 @@ def differing_digits(assessment: Assessment, answers: Answers, most: int = 10) -
     return []
 
 
-def _columns(assessment: Assessment, answers: Answers) -> tuple[Column, ...]:
+def _columns(assessment: Assessment, answers: Answers) -> tuple[MethodScores, ...]:
     classes = len(answers.problem.classes)
     fitting = tuple(r for r in assessment.results if len(r.per_class) in (0, classes))
     return score_table(fitting, answers.dataset).columns
 
 
-def _comparison(column: Column, answers: Answers) -> Comparison:
+def _comparison(column: MethodScores, answers: Answers) -> ReferenceComparison:
     result = column.result
     dim = (result.stated_dim or result.dim) if column.method == "subspace" else None
     theirs = (*column.cells, column.total)
@@ -98,16 +97,18 @@ def _comparison(column: Column, answers: Answers) -> Comparison:
     # A right result can differ on digits that tie.
     is_wrong = result.verdict in ("incorrect", "variation")
     cells = (_cell(own, other, is_wrong) for own, other in zip(theirs, right, strict=True))
-    return Comparison(column.method, dim, tuple(cells))
+    return ReferenceComparison(column.method, dim, tuple(cells))
 
 
-def _cell(own: scores.Cell | None, right: int | None, is_wrong: bool) -> Cell:
+def _cell(own: ClassScore | None, right: int | None, is_wrong: bool) -> ComparedCount:
     if not own:
-        return Cell(None, right, False)
+        return ComparedCount(None, right, False)
     differs = is_wrong and right is not None and own.correct != right
     if own.stated is None:
-        return Cell(own.correct, right, differs)
-    return Cell(own.share, None if right is None else right / own.size, differs, own.decimals)
+        return ComparedCount(own.correct, right, differs)
+    return ComparedCount(
+        own.share, None if right is None else right / own.size, differs, own.decimals
+    )
 
 
 def cause_of(wording: Wording, code: str) -> str:

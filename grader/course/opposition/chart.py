@@ -13,7 +13,7 @@ MOST_TICKS = 6
 
 
 @dataclass(frozen=True)
-class Line:
+class PlottedSeries:
     """A series: where its key stands, and a point for each figure that is known."""
 
     series: Series
@@ -23,7 +23,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
-    lines: tuple[Line, ...]
+    lines: tuple[PlottedSeries, ...]
     # A percentage and its height.
     ticks: tuple[tuple[int, float], ...]
     # The middle of each class's band, and last of the total's.
@@ -62,6 +62,6 @@ def chart_of(comparison: Comparison) -> Chart:
         )
         place = sum(other.is_ours == series.is_ours for other in comparison.series[:at])
         key = (150 + place * (RIGHT - 150) / KEYS_IN_A_ROW, 8 if series.is_ours else 21)
-        lines.append(Line(series, key, points))
+        lines.append(PlottedSeries(series, key, points))
     ticks = tuple((percent, height(percent)) for percent in range(floor, 101, step))
     return Chart(tuple(lines), ticks, middles, band)

@@ -7,7 +7,7 @@ from itertools import product, zip_longest
 from grader.data.dataset import Dataset
 from grader.reference.problem import Method
 from grader.results import Assessment, Result
-from grader.write.draft.scores import Cell, column_of, score_table
+from grader.write.draft.score_table import ClassScore, column_of, score_table
 
 SIGNIFICANCE = 0.05
 MOST_CLASSES = 12
@@ -27,8 +27,8 @@ class Series:
     """One group's result for one method. What its hand-in does not give is None."""
 
     is_ours: bool
-    cells: tuple[Cell | None, ...]
-    total: Cell | None = None
+    cells: tuple[ClassScore | None, ...]
+    total: ClassScore | None = None
     method: Method | None = None
     dim: int | None = None
     result: Result | None = None

@@ -25,7 +25,7 @@ MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
-class Rules:
+class PairingConstraints:
     """A pin is (opponent, opposed), and an exclusion holds both ways."""
 
     seed: int = 0
@@ -36,10 +36,12 @@ class Rules:
     finished: Collection[str] = ()
 
 
-def make_pairs(tracks: Mapping[str, str], rules: Rules = Rules()) -> dict[str, str]:
+def make_pairs(
+    tracks: Mapping[str, str], rules: PairingConstraints = PairingConstraints()
+) -> dict[str, str]:
     """{opponent: opposed} for two or more groups, given as {name: track}. "" is no known track.
 
-    Rules about groups that are not on the list are passed over.
+    PairingConstraints about groups that are not on the list are passed over.
     """
     if len(tracks) > MOST_GROUPS:
         raise UsageError(f"A list has {len(tracks)} groups, and the limit is {MOST_GROUPS}.")
@@ -59,7 +61,7 @@ def _among(index: Mapping[str, int], pairs: Collection[Pair]) -> list[tuple[int,
     return [(index[one], index[other]) for one, other in pairs if one in index and other in index]
 
 
-def _allowed(index: Mapping[str, int], rules: Rules) -> Flags:
+def _allowed(index: Mapping[str, int], rules: PairingConstraints) -> Flags:
     allowed = ~np.eye(len(index), dtype=bool)
     for one, other in _among(index, rules.exclusions):
         allowed[one, other] = allowed[other, one] = False
@@ -70,7 +72,7 @@ def _allowed(index: Mapping[str, int], rules: Rules) -> Flags:
     return allowed
 
 
-def _cost(index: Mapping[str, int], tracks: Mapping[str, str], rules: Rules) -> Floats:
+def _cost(index: Mapping[str, int], tracks: Mapping[str, str], rules: PairingConstraints) -> Floats:
     """Each wish outweighs all of the lesser ones together."""
     track = np.array([tracks[name] for name in index])
     codes = np.unique(track, return_inverse=True)[1]
@@ -149,7 +151,7 @@ def _crowded(allowed: Flags, chosen: Ints) -> tuple[list[int], list[int]]:
     return rows, np.flatnonzero(reached).tolist()
 
 
-def _conflict(names: list[str], allowed: Flags, opposed: Ints, rules: Rules) -> str:
+def _conflict(names: list[str], allowed: Flags, opposed: Ints, rules: PairingConstraints) -> str:
     sides = {
         "oppose": _crowded(allowed, opposed),
         "be opposed by": _crowded(allowed.T, np.argsort(opposed)),

@@ -32,7 +32,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Row:
+class PlannedPair:
     opponent: Group
     opposed: Group
 
@@ -46,7 +46,7 @@ class PairList:
     """`name` is its programmes, and empty where the groups have none."""
 
     name: str
-    rows: tuple[Row, ...]
+    rows: tuple[PlannedPair, ...]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Plan:
     changed: tuple[str, ...] = ()
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[PlannedPair]:
         return [row for one in self.lists for row in one.rows]
 
     @property
@@ -85,7 +85,7 @@ def stored_plan(course: Course) -> Plan:
 
 def pair(course: Course, request: Request = Request()) -> Plan:
     """Make the pairing, or mend the stored one. Nothing is stored if the request is impossible."""
-    from grader.course.opposition.pairing import Rules, make_pairs
+    from grader.course.opposition.pairing import PairingConstraints, make_pairs
 
     found = _with_tracks(course, standings(course))
     find = _finder(course, found)
@@ -99,7 +99,7 @@ def pair(course: Course, request: Request = Request()) -> Plan:
         wishes = _with_request(old, request, find)
         lists = _lists(course, [s.group for s in found if s.name not in wishes.withdrawn])
         _refuse_impossible(wishes, lists)
-        rules = Rules(
+        rules = PairingConstraints(
             wishes.seed,
             wishes.pins,
             wishes.exclusions,
@@ -231,7 +231,7 @@ def _plan(course: Course, found: Sequence[Standing], pairing: Pairing) -> Plan:
     present = {s.name: s for s in found if s.name not in pairing.withdrawn}
     paired = (s.group for name, s in present.items() if pairing.pairs.get(name) in present)
     lists = tuple(
-        PairList(name, tuple(Row(g, present[pairing.pairs[g.name]].group) for g in groups))
+        PairList(name, tuple(PlannedPair(g, present[pairing.pairs[g.name]].group) for g in groups))
         for name, groups in _lists(course, paired).items()
     )
     return Plan(pairing, lists, present)

@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.course.opposition.chart import chart_of
 from grader.course.opposition.comparison import Comparison, Duel, Side
-from grader.course.opposition.talking_points import Question
+from grader.course.opposition.talking_points import TalkingPoint
 from grader.reference.problem import METHODS
 from grader.report import outline
 from grader.wording import Wording
@@ -28,12 +28,14 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ComparisonSheet:
     pdf: bytes
     chart_png: bytes
 
 
-def make_sheet(comparison: Comparison, asked: Sequence[Question], wording: Wording) -> Sheet:
+def make_sheet(
+    comparison: Comparison, asked: Sequence[TalkingPoint], wording: Wording
+) -> ComparisonSheet:
     values = _values(comparison, wording)
     rows = [
         (duel, _digits(duel, comparison, wording))
@@ -56,7 +58,7 @@ def make_sheet(comparison: Comparison, asked: Sequence[Question], wording: Wordi
         )
         if (pdf := typeset(html)).pages == 1:
             break
-    return Sheet(pdf.data, _chart_picture(pdf))
+    return ComparisonSheet(pdf.data, _chart_picture(pdf))
 
 
 def title_of(side: Side, is_ours: bool, wording: Wording) -> str:

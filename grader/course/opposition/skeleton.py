@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.course.opposition.comparison import Comparison
 from grader.course.opposition.sheet import title_of
-from grader.course.opposition.talking_points import Question
+from grader.course.opposition.talking_points import TalkingPoint
 from grader.report import outline
 from grader.report.opposition_answers import TOPICS
 from grader.wording import Wording
@@ -25,7 +25,7 @@ _PLACES = {"mathematics": ("vectorisation", "decision"), "algorithm": ("methods"
 def write_skeleton(
     path: Path,
     comparison: Comparison,
-    asked: Sequence[Question],
+    asked: Sequence[TalkingPoint],
     wording: Wording,
     authors: Authors,
     page_limit: int,

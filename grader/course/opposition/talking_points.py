@@ -31,18 +31,18 @@ _ARITHMETIC = ("sum", "pair", "no_count")
 
 
 @dataclass(frozen=True)
-class Question:
+class TalkingPoint:
     topic: Topic
     text: str
     # It is about an item that the list of what was not found already names.
     is_listed: bool = False
 
 
-def questions(comparison: Comparison, wording: Wording) -> list[Question]:
+def questions(comparison: Comparison, wording: Wording) -> list[TalkingPoint]:
     """The weightiest first. Those from the comparison come before remarks on form."""
     findings = comparison.theirs.assessment.findings
     seen: set[str] = set()
-    asked: list[Question] = []
+    asked: list[TalkingPoint] = []
     for finding in findings:
         # One prompt or caption stands for all.
         if _ASKED.get(finding.code) != "mending" or finding.code not in seen:
@@ -54,12 +54,12 @@ def questions(comparison: Comparison, wording: Wording) -> list[Question]:
     return list(dict.fromkeys([*weighty, *compared[:1], *on_form, *compared[1:]]))
 
 
-def _ask(wording: Wording, topic: Topic, key: str, /, **values: Any) -> Question:
+def _ask(wording: Wording, topic: Topic, key: str, /, **values: Any) -> TalkingPoint:
     text = " ".join(wording.say(f"question.{key}", **values).split())
-    return Question(topic, text, key == "report-item-missing")
+    return TalkingPoint(topic, text, key == "report-item-missing")
 
 
-def _about(finding: Finding, wording: Wording) -> Iterator[Question]:
+def _about(finding: Finding, wording: Wording) -> Iterator[TalkingPoint]:
     code, values, source = finding.code, finding.values, finding.source
     # Only the report is pointed at: the opponents may have nothing else.
     is_in_report = source is not None and source.origin == "report"
@@ -86,7 +86,7 @@ def _about(finding: Finding, wording: Wording) -> Iterator[Question]:
         yield _ask(wording, "algorithm", key, code=code, **values)
 
 
-def _from_results(comparison: Comparison, wording: Wording) -> Iterator[Question]:
+def _from_results(comparison: Comparison, wording: Wording) -> Iterator[TalkingPoint]:
     names = [wording.class_name(name) for name in comparison.dataset.class_names]
     ours = [series for series in comparison.series if series.is_ours]
     # A wrong figure is asked about as such, and nothing is built on it.
@@ -108,7 +108,7 @@ def _from_results(comparison: Comparison, wording: Wording) -> Iterator[Question
         yield _ask(wording, "algorithm", "gap", **max(gaps, key=lambda gap: gap[0])[1])
 
 
-def _weakest_class(series: Series, names: list[str], wording: Wording) -> Iterator[Question]:
+def _weakest_class(series: Series, names: list[str], wording: Wording) -> Iterator[TalkingPoint]:
     """It can be told only where the figure of every class is known."""
     known = [(cell.share, at, cell) for at, cell in enumerate(series.cells) if cell]
     if len(known) != len(names):

@@ -23,12 +23,12 @@ from grader.judge.answers import Answers
 from grader.pool import Progress
 from grader.results import Assessment
 from grader.web import previews
-from grader.web.pages import Download
+from grader.web.pages import Attachment
 from grader.wording import Wording
 
 
 @dataclass(frozen=True)
-class Contents:
+class HandInContents:
     """`files` has the name and the size in bytes of each."""
 
     report: previews.Report | None
@@ -43,40 +43,40 @@ def prepare() -> None:
 
 def contents(
     _: None, course: Course, language: str, path: str, assessment: Assessment | None
-) -> Contents:
+) -> HandInContents:
     with open_hand_in(course.folder / path) as hand_in:
         file = previews.report_in(hand_in, assessment)
-        return Contents(
+        return HandInContents(
             previews.preview(file, assessment, course.wording(language)) if file else None,
             previews.listings(hand_in, assessment.findings if assessment else ()),
             [(file.name, file.path.stat().st_size) for file in hand_in.files],
         )
 
 
-def excerpts(_: None, path: Path, findings: list[Finding]) -> dict[str, list[previews.Line]]:
+def excerpts(_: None, path: Path, findings: list[Finding]) -> dict[str, list[previews.CodeLine]]:
     with open_hand_in(path) as hand_in:
         return previews.excerpts(hand_in, findings)
 
 
-def marked(_: None, course: Course, language: str, review: Review) -> Download | None:
+def marked(_: None, course: Course, language: str, review: Review) -> Attachment | None:
     wording = course.wording(language)
     content = marked_report(course, review, wording)
     name = wording.say("web.group.marked-file", stem=file_name(review.standing.name))
-    return Download(name, content) if content else None
+    return Attachment(name, content) if content else None
 
 
-def feedback(_: None, course: Course, language: str, review: Review) -> Download:
+def feedback(_: None, course: Course, language: str, review: Review) -> Attachment:
     content = feedback_pdf(course, review, Answers(course.dataset()), course.wording(language))
-    return Download(f"{file_name(review.standing.name)}.pdf", content)
+    return Attachment(f"{file_name(review.standing.name)}.pdf", content)
 
 
-def all_feedback(_: None, course: Course, language: str, progress: Progress) -> Download:
-    return Download(
+def all_feedback(_: None, course: Course, language: str, progress: Progress) -> Attachment:
+    return Attachment(
         "feedback.zip", feedback_zip(course, standings(course), course.wording(language), progress)
     )
 
 
-def all_marked(_: None, course: Course, language: str, progress: Progress) -> Download:
+def all_marked(_: None, course: Course, language: str, progress: Progress) -> Attachment:
     wording = course.wording(language)
     found = standings(course)
     reports: list[tuple[str, bytes]] = []
@@ -85,23 +85,25 @@ def all_marked(_: None, course: Course, language: str, progress: Progress) -> Do
         progress(done, len(found))
     if not reports:
         raise UsageError(wording.say("web.export.reports.none"))
-    return Download("reports.zip", zip_of_pdfs(reports))
+    return Attachment("reports.zip", zip_of_pdfs(reports))
 
 
-def overview(_: None, course: Course, language: str, progress: Progress) -> Download:
+def overview(_: None, course: Course, language: str, progress: Progress) -> Attachment:
     page = overview_html(course, standings(course), course.wording(language))
-    return Download("overview.html", page.encode(errors="replace"))
+    return Attachment("overview.html", page.encode(errors="replace"))
 
 
-def pairs(_: None, course: Course, language: str, suffix: str) -> Download:
+def pairs(_: None, course: Course, language: str, suffix: str) -> Attachment:
     write = listing.list_pdf if suffix == "pdf" else listing.list_csv
     wording = course.wording(language)
-    return Download(f"pairs.{suffix}", write(course, _plan(course, wording), wording))
+    return Attachment(f"pairs.{suffix}", write(course, _plan(course, wording), wording))
 
 
-def packets(_: None, course: Course, language: str, progress: Progress) -> Download:
+def packets(_: None, course: Course, language: str, progress: Progress) -> Attachment:
     wording = course.wording(language)
-    return Download(listing.PACKETS, packets_zip(course, _plan(course, wording), wording, progress))
+    return Attachment(
+        listing.PACKETS, packets_zip(course, _plan(course, wording), wording, progress)
+    )
 
 
 def filled(_: None, course: Course, path: Path, choices: dict[str, str]) -> Filled:

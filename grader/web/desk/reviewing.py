@@ -24,7 +24,7 @@ from grader.web import previews
 from grader.web.desk import desk_jobs
 from grader.web.desk.class_list import STATUSES, VERDICTS, View
 from grader.web.desk.desk_app import Desk, current_desk
-from grader.web.pages import Download, Refusal, attachment, wants_json
+from grader.web.pages import Attachment, Refusal, attachment, wants_json
 from grader.wording import Wording
 
 REMEMBERED_HAND_INS = 16
@@ -114,7 +114,7 @@ def handed_in_file() -> Response:
         files = {file.name: file for file in hand_in.files}
         file = files.get(request.args["file"]) or flask.abort(404)
         name = file_name(file.stem) + (f".{file_name(file.suffix)}" if file.suffix else "")
-        return attachment(Download(name, file.path.read_bytes()))
+        return attachment(Attachment(name, file.path.read_bytes()))
 
 
 @routes.get("/feedback")
@@ -211,13 +211,13 @@ def _number(field: str) -> int:
     return number if number is not None and 0 <= number < 2**63 else flask.abort(400)
 
 
-def _excerpts(desk: Desk, shown: Review) -> dict[str, list[previews.Line]]:
+def _excerpts(desk: Desk, shown: Review) -> dict[str, list[previews.CodeLine]]:
     findings = [finding for _, finding, _ in shown.findings if previews.has_excerpt(finding)]
     return desk.work(desk_jobs.excerpts, desk.folder / _path(shown), findings) if findings else {}
 
 
 @lru_cache(maxsize=REMEMBERED_HAND_INS)
-def _contents(desk: Desk, language: str, path: str, assessment: bytes) -> desk_jobs.Contents:
+def _contents(desk: Desk, language: str, path: str, assessment: bytes) -> desk_jobs.HandInContents:
     """A kept version never changes. Each page asks for the next group's, so that is ready."""
     decoded = msgspec.json.decode(assessment, type=Assessment | None)
     return desk.work(desk_jobs.contents, desk.course, language, path, decoded)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from grader.pool import Progress
-from grader.web.pages import Download, Refusal, in_words, refusal_for
+from grader.web.pages import Attachment, Refusal, in_words, refusal_for
 from grader.wording import Wording
 
 PARTING_SECONDS = 15
@@ -27,7 +27,7 @@ class Task:
     total: int = 0
     lines: list[str] = field(default_factory=list)
     problem: str = ""
-    download: Download | None = None
+    download: Attachment | None = None
     is_running: bool = True
     is_stopping: bool = False
 

@@ -22,12 +22,12 @@ from grader.errors import UsageError
 from grader.web.desk import desk_jobs
 from grader.web.desk.desk_app import Desk, current_desk
 from grader.web.desk.tasks import Task
-from grader.web.pages import Download, Refusal, attachment
+from grader.web.pages import Attachment, Refusal, attachment
 from grader.web.uploads import save_uploads
 from grader.wording import Wording
 
 _RESULTS = {"csv": results_csv, "xlsx": results_xlsx}
-_DOCUMENTS: dict[str, Callable[..., Download]] = {
+_DOCUMENTS: dict[str, Callable[..., Attachment]] = {
     "feedback": desk_jobs.all_feedback,
     "reports": desk_jobs.all_marked,
     "overview": desk_jobs.overview,
@@ -80,7 +80,7 @@ def export_page() -> Response:
 def results(suffix: str) -> Response:
     desk = current_desk()
     content = _RESULTS[suffix](desk.course, standings(desk.course), desk.wording)
-    return attachment(Download(f"results.{suffix}", content))
+    return attachment(Attachment(f"results.{suffix}", content))
 
 
 @routes.get("/pairs.<any(csv, pdf):suffix>")
@@ -129,7 +129,7 @@ def start_filling() -> Response:
         task.lines.append(say("web.export.filled", count=made.filled))
         task.lines += [say("course.no-group", names=made.unmatched)] if made.unmatched else []
         task.lines += [say("course.no-row", names=made.absent)] if made.absent else []
-        task.download = Download(f"{path.stem}-filled.csv", made.content)
+        task.download = Attachment(f"{path.stem}-filled.csv", made.content)
 
     return _start_with_upload(desk, "export", work)
 

@@ -23,14 +23,14 @@ from grader.reference.problem import METHODS, Method
 from grader.results import Assessment
 from grader.settings import Settings
 from grader.web import previews
-from grader.web.pages import Download
+from grader.web.pages import Attachment
 from grader.wording import LANGUAGES, Wording
 from grader.write.draft import drafting
 from grader.write.render.rendering import render
 
 
 @dataclass(frozen=True)
-class Rules:
+class CourseRules:
     """All that the self-check knows of a course, apart from its data."""
 
     name: str
@@ -57,18 +57,18 @@ class Checked:
 
     assessment: Assessment
     page: dict[str, Any]
-    excerpts: dict[str, list[previews.Line]]
+    excerpts: dict[str, list[previews.CodeLine]]
     report: previews.Report | None
 
 
 @dataclass(frozen=True)
 class Prepared:
-    rules: Rules
+    rules: CourseRules
     answers: Answers
     wordings: dict[str, Wording]
 
 
-def prepare(rules: Rules, dataset: Dataset) -> Prepared:
+def prepare(rules: CourseRules, dataset: Dataset) -> Prepared:
     """Do now all that is slow only once. After this, the disk cache is left alone."""
     wordings = {code: Wording(code, rules.overrides) for code in LANGUAGES}
     answers = Answers(dataset)
@@ -106,12 +106,12 @@ def check_upload(prepared: Prepared, upload: Upload) -> Checked:
         )
 
 
-def draft_report(prepared: Prepared, upload: Upload) -> Download:
+def draft_report(prepared: Prepared, upload: Upload) -> Attachment:
     with _own_cache():
         return _draft(prepared, upload)
 
 
-def oppose_report(prepared: Prepared, upload: Upload, theirs: Path) -> Download:
+def oppose_report(prepared: Prepared, upload: Upload, theirs: Path) -> Attachment:
     rules, wording = prepared.rules, prepared.wordings[upload.language]
     with (
         _own_cache(),
@@ -132,12 +132,12 @@ def oppose_report(prepared: Prepared, upload: Upload, theirs: Path) -> Download:
             pages,
         )
         render(opposed.markdown, "docx", rules.overrides, upload.language)
-        return Download(
+        return Attachment(
             wording.say("web.students.oppose-file"), _zipped(folder, opposed.findings, wording)
         )
 
 
-def _draft(prepared: Prepared, upload: Upload) -> Download:
+def _draft(prepared: Prepared, upload: Upload) -> Attachment:
     dataset, wording = prepared.answers.dataset, prepared.wordings[upload.language]
     with open_hand_in(upload.path) as hand_in:
         assessment = check(hand_in, prepared.answers, upload.settings)
@@ -149,7 +149,7 @@ def _draft(prepared: Prepared, upload: Upload) -> Download:
         )
         render(drafted.markdown, "docx", prepared.rules.overrides, upload.language)
         faults = [finding for finding in assessment.findings if finding.severity != "note"]
-        return Download(wording.say("web.students.draft-file"), _zipped(folder, faults, wording))
+        return Attachment(wording.say("web.students.draft-file"), _zipped(folder, faults, wording))
 
 
 def _zipped(folder: Path, findings: Sequence[Finding], wording: Wording) -> bytes:

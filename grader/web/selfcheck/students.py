@@ -14,7 +14,7 @@ from grader.pool import Busy, Pool, log_fault
 from grader.settings import Settings
 from grader.web.pages import Front, Refusal, attachment
 from grader.web.selfcheck import student_jobs
-from grader.web.selfcheck.student_jobs import Rules, Upload
+from grader.web.selfcheck.student_jobs import CourseRules, Upload
 from grader.web.uploads import limit_uploads, save_uploads
 from grader.write.draft.drafting import Authors
 
@@ -39,7 +39,7 @@ class Capacity:
 
 class SelfCheck(Front):
     def __init__(
-        self, rules: Rules, workers: Pool, hosts: Collection[str], capacity: Capacity
+        self, rules: CourseRules, workers: Pool, hosts: Collection[str], capacity: Capacity
     ) -> None:
         super().__init__(rules.language, rules.overrides, hosts)
         self.rules, self.workers, self.capacity = rules, workers, capacity

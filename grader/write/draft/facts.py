@@ -11,7 +11,7 @@ from grader.reference.problem import METHODS, Method
 from grader.results import Result, best_result
 from grader.settings import Settings
 from grader.write.draft.group_numbers import number_in
-from grader.write.draft.scores import Cell, Column, column_of
+from grader.write.draft.score_table import ClassScore, MethodScores, column_of
 from grader.write.figures.space_plots import can_be_drawn
 
 EXAMPLES = 3
@@ -51,7 +51,7 @@ class Facts:
         return tuple(method for method in METHODS if method in used) or ("subspace",)
 
     @cached_property
-    def columns(self) -> dict[Method, Column]:
+    def columns(self) -> dict[Method, MethodScores]:
         """For the methods that have a result. Of several d, the course's own go first."""
         wanted = [r for r in self.results if r.dim and r.dim == self.settings.dim]
         low, high = self.settings.allowed_dims or (1, 0)
@@ -63,7 +63,7 @@ class Facts:
                 columns[method] = self._column(method, result)
         return columns
 
-    def _column(self, method: Method, result: Result) -> Column:
+    def _column(self, method: Method, result: Result) -> MethodScores:
         return column_of(method, result, self.sizes, self.labels)
 
     @cached_property
@@ -80,7 +80,7 @@ class Facts:
         return column.result.dim if column else None
 
     @cached_property
-    def by_dim(self) -> dict[int, Column]:
+    def by_dim(self) -> dict[int, MethodScores]:
         found = {}
         for dim in sorted({result.dim for result in self.results if result.dim}):
             if result := best_result(tuple(r for r in self.results if r.dim == dim), "subspace"):
@@ -125,10 +125,10 @@ class Facts:
         ]
 
     @cached_property
-    def main(self) -> Column | None:
+    def main(self) -> MethodScores | None:
         """The method that is shown in most detail."""
 
-        def detail(column: Column) -> tuple[bool, bool]:
+        def detail(column: MethodScores) -> tuple[bool, bool]:
             return bool(column.result.confusion), all(column.cells)
 
         return max(self.columns.values(), key=detail, default=None)
@@ -136,7 +136,7 @@ class Facts:
     @cached_property
     def ranked_classes(self) -> list[int]:
         """From the hardest class to the easiest, if every class has a figure and they differ."""
-        cells: tuple[Cell | None, ...] = self.main.cells if self.main else ()
+        cells: tuple[ClassScore | None, ...] = self.main.cells if self.main else ()
         shares = [cell.share for cell in cells if cell]
         if len(shares) < len(self.sizes) or len(set(shares)) < 2:
             return []

@@ -1,4 +1,4 @@
-"""From Markdown to a `Document`. Whatever cannot be set is reported with its line."""
+"""From Markdown to a `MarkdownDocument`. Whatever cannot be set is reported with its line."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ from grader.write.markdown import formulas, front_matter
 from grader.write.markdown.dialect import LABEL, MOST_NESTING, parser, printable
 from grader.write.markdown.images import Gallery
 from grader.write.markdown.limits import refuse_if_too_large
-from grader.write.markdown.tree import PROMPT, Document, Kind, Node, walk
+from grader.write.markdown.tree import PROMPT, Kind, MarkdownDocument, Node, walk
 
 _WRAPPERS: dict[str, Kind] = {
     "em": "emphasis",
@@ -38,7 +38,7 @@ _KEPT_SPACE = re.compile(r"(?<=\d) (?=%)| (?=\[\d{1,2}\])")
 _UNREAD_IMAGE = re.compile(r"!\[[^\]\[]*\]\(([^()]*)\)")
 
 
-def parse(text: str, path: Path, wording: Wording) -> Document:
+def parse(text: str, path: Path, wording: Wording) -> MarkdownDocument:
     """`path` is where the text is kept: only images in its folder are loaded."""
     text = printable(text)
     front, body = front_matter.split(text)
@@ -56,7 +56,7 @@ def parse(text: str, path: Path, wording: Wording) -> Document:
         front = replace(front, title=blocks.pop(0).plain)
     blocks = reader.resolved(_numbered_headings(blocks, front.kind == "report"))
     problems = sorted(reader.problems, key=lambda found: (found.source and found.source.line) or 0)
-    return Document(path.name, front, tuple(blocks), tuple(problems))
+    return MarkdownDocument(path.name, front, tuple(blocks), tuple(problems))
 
 
 def problem(code: str, file: str, line: int, /, **values: Any) -> Finding:

@@ -61,7 +61,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Document:
+class MarkdownDocument:
     name: str
     front: FrontMatter
     blocks: tuple[Node, ...]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil
 
-from grader.write.markdown.tree import Document, Node
+from grader.write.markdown.tree import MarkdownDocument, Node
 from grader.write.render import math_html
 from grader.write.render.page import (
     CELL_PADDING,
@@ -42,7 +42,7 @@ class Flow:
     room: dict[int, int] = field(default_factory=dict)
 
 
-def arranged(document: Document, page: Page, pages: int) -> Flow:
+def arranged(document: MarkdownDocument, page: Page, pages: int) -> Flow:
     """With as much room as fits. A longer question gets more of it."""
     heights = [_height(block, page) for block in document.blocks]
     prompts = {b.line: len(b.plain) ** 0.5 for b in document.blocks if b.kind == "prompt"}

@@ -6,7 +6,7 @@ from functools import cache
 
 from PIL import ImageFont
 
-from grader.write.markdown.tree import Document, Node, walk
+from grader.write.markdown.tree import MarkdownDocument, Node, walk
 from grader.write.render.html_to_pdf import font_file
 
 MILLIMETRE = 72 / 25.4
@@ -51,7 +51,7 @@ class Page:
         return [low + share * (high - low) for low, high in zip(least, most, strict=True)]
 
 
-def page_of(document: Document) -> Page:
+def page_of(document: MarkdownDocument) -> Page:
     return Page(2 if document.front.kind == "report" else 1)
 
 

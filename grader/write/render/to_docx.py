@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.errors import UsageError
 from grader.wording import Wording
-from grader.write.markdown.tree import PROMPT, Document, Node
+from grader.write.markdown.tree import PROMPT, MarkdownDocument, Node
 from grader.write.render import page
 
 PANDOC_API = [1, 23, 1]
@@ -26,8 +26,8 @@ _TAB = {"t": "RawInline", "c": ["openxml", "<w:r><w:tab/></w:r>"]}
 Element = dict[str, Any]
 
 
-def to_docx(document: Document, wording: Wording) -> bytes:
-    writer, front = _Writer(document, wording), document.front
+def to_docx(document: MarkdownDocument, wording: Wording) -> bytes:
+    writer, front = _DocxWriter(document, wording), document.front
     lines = {
         "Title": front.title,
         "Author": front.members,
@@ -61,7 +61,7 @@ def _pandoc(tree: dict[str, Any]) -> bytes:
     return done.stdout
 
 
-def _restyled(docx: bytes, document: Document, wording: Wording) -> bytes:
+def _restyled(docx: bytes, document: MarkdownDocument, wording: Wording) -> bytes:
     """Our own page and styles in place of Pandoc's."""
     measures = page.page_of(document)
     values = {
@@ -117,8 +117,8 @@ def _thin_paragraph(properties: str) -> Element:
     return _element("RawBlock", ["openxml", xml])
 
 
-class _Writer:
-    def __init__(self, document: Document, wording: Wording) -> None:
+class _DocxWriter:
+    def __init__(self, document: MarkdownDocument, wording: Wording) -> None:
         self.wording = wording
         self.page = page.page_of(document)
 

@@ -11,7 +11,7 @@ from grader.findings import Finding
 from grader.wording import Wording
 from grader.write.figures.pictures import data_uri
 from grader.write.markdown.parsing import problem
-from grader.write.markdown.tree import PROMPT, Document, Node
+from grader.write.markdown.tree import PROMPT, MarkdownDocument, Node
 from grader.write.render import math_html, page
 from grader.write.render.flow import Flow, arranged
 from grader.write.render.html_to_pdf import Pdf, typeset
@@ -39,8 +39,8 @@ class LaidOut:
     problems: tuple[Finding, ...]
 
 
-def to_pdf(document: Document, wording: Wording, page_limit: int) -> LaidOut:
-    writer = _Writer(document, wording)
+def to_pdf(document: MarkdownDocument, wording: Wording, page_limit: int) -> LaidOut:
+    writer = _HtmlWriter(document, wording)
     teach_compounds((word.text for word in document.every("text")), wording)
     flow = arranged(document, writer.page, page_limit)
     shares = ROOM_SHARES if any(flow.room.values()) else ()
@@ -61,9 +61,9 @@ def to_pdf(document: Document, wording: Wording, page_limit: int) -> LaidOut:
     return LaidOut(pdf, _lines_over(pdf, page_limit, writer.page), tuple(writer.problems))
 
 
-def prepare(document: Document, wording: Wording) -> None:
+def prepare(document: MarkdownDocument, wording: Wording) -> None:
     """Whatever is slow only the first time."""
-    _Writer(document, wording).all(document.every("math", "equation"))
+    _HtmlWriter(document, wording).all(document.every("math", "equation"))
     teach_compounds((), wording)
     typeset(wording.render("documents/document.html", front=document.front, body=""))
 
@@ -76,8 +76,8 @@ def _lines_over(pdf: Pdf, page_limit: int, measures: page.Page) -> int:
     return max(1, ceil((full * page.TEXT_HEIGHT + top - page.MARGIN_TOP) / page.LINE - 0.5))
 
 
-class _Writer:
-    def __init__(self, document: Document, wording: Wording) -> None:
+class _HtmlWriter:
+    def __init__(self, document: MarkdownDocument, wording: Wording) -> None:
         self.name = document.name
         self.wording = wording
         self.page = page.page_of(document)

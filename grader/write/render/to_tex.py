@@ -13,7 +13,7 @@ from grader.wording import Wording
 from grader.write.draft.generated_files import write_whole
 from grader.write.markdown.formulas import commands
 from grader.write.markdown.parsing import problem
-from grader.write.markdown.tree import PROMPT, Document, Node
+from grader.write.markdown.tree import PROMPT, MarkdownDocument, Node
 from grader.write.render import page
 
 CONVERTED_IMAGES = "figures"
@@ -47,9 +47,11 @@ _COMMANDS = {"emphasis": "emph", "strong": "textbf", "struck": "struck"}
 _SECTIONS = ("section", "subsection", "subsubsection")
 
 
-def to_tex(document: Document, wording: Wording, folder: Path) -> tuple[bytes, tuple[Finding, ...]]:
+def to_tex(
+    document: MarkdownDocument, wording: Wording, folder: Path
+) -> tuple[bytes, tuple[Finding, ...]]:
     """Images that LaTeX cannot take as they are get a copy in `folder`."""
-    writer = _Writer(document, folder.resolve())
+    writer = _TexWriter(document, folder.resolve())
     front = document.front
     text = wording.render(
         "documents/document.tex",
@@ -76,8 +78,8 @@ def _symbols() -> dict[str, str]:
     }
 
 
-class _Writer:
-    def __init__(self, document: Document, folder: Path) -> None:
+class _TexWriter:
+    def __init__(self, document: MarkdownDocument, folder: Path) -> None:
         self.name = document.name
         self.page = page.page_of(document)
         self.folder = folder

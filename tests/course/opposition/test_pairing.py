@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from grader.course.opposition.pairing import Rules, make_pairs
+from grader.course.opposition.pairing import PairingConstraints, make_pairs
 from grader.errors import UsageError
 
 
@@ -42,7 +42,7 @@ def test_the_rules_hold_for_every_class_size():
     for size in range(2, 201):
         for mix in mixes(size, rng):
             tracks = groups(mix)
-            pairs = make_pairs(tracks, Rules(seed=size))
+            pairs = make_pairs(tracks, PairingConstraints(seed=size))
             assert_everyone_once(pairs, tracks)
             largest = max(Counter(filter(None, mix)).values(), default=0)
             assert same_track(pairs, tracks) == max(0, 2 * largest - size), mix
@@ -54,11 +54,11 @@ def test_a_late_or_withdrawn_group_changes_one_pair():
     for size in range(3, 201):
         tracks = groups(rng.choices("AB", k=size))
         published = make_pairs(tracks)
-        assert make_pairs(tracks, Rules(published=published)) == published
+        assert make_pairs(tracks, PairingConstraints(published=published)) == published
         gone = rng.choice(list(tracks))
         fewer = {name: track for name, track in tracks.items() if name != gone}
         for now in (fewer, {**tracks, "late": rng.choice("AB")}):
-            pairs = make_pairs(now, Rules(published=published))
+            pairs = make_pairs(now, PairingConstraints(published=published))
             assert_everyone_once(pairs, now)
             assert changes(pairs, published) == 1
             assert mutual(pairs) == (len(now) == 2)
@@ -84,7 +84,7 @@ def test_it_is_as_good_as_the_best_of_all_pairings():
 
         every = (dict(zip(names, order, strict=True)) for order in itertools.permutations(names))
         allowed = list(filter(is_allowed, every))
-        rules = Rules(rng.randrange(99), pins, exclusions, published)
+        rules = PairingConstraints(rng.randrange(99), pins, exclusions, published)
         if allowed:
             pairs = make_pairs(tracks, rules)
             assert pairs in allowed
@@ -99,15 +99,19 @@ def test_it_is_as_good_as_the_best_of_all_pairings():
 def test_the_seed_alone_decides_the_draw():
     tracks = groups("AB" * 10)
     backwards = dict(reversed(tracks.items()))
-    assert make_pairs(tracks, Rules(seed=1)) == make_pairs(backwards, Rules(seed=1))
-    assert make_pairs(tracks, Rules(seed=1)) != make_pairs(tracks, Rules(seed=2))
+    assert make_pairs(tracks, PairingConstraints(seed=1)) == make_pairs(
+        backwards, PairingConstraints(seed=1)
+    )
+    assert make_pairs(tracks, PairingConstraints(seed=1)) != make_pairs(
+        tracks, PairingConstraints(seed=2)
+    )
 
 
 def test_a_group_that_has_written_its_opposition_keeps_its_pair():
     tracks = groups("AB" * 4)
     published = make_pairs(tracks)
     for free in tracks:
-        rules = Rules(published=published, finished=set(tracks) - {free})
+        rules = PairingConstraints(published=published, finished=set(tracks) - {free})
         pairs = make_pairs({**tracks, "late": "A"}, rules)
         assert pairs[free] == "late"
 
@@ -116,4 +120,4 @@ def test_a_conflict_names_the_groups_that_are_stuck():
     tracks = groups("A" * 30)
     exclusions = [(one, other) for one in ("g0", "g1") for other in tracks if other != "g2"]
     with pytest.raises(UsageError, match="g0, g1 can oppose only g2 between them"):
-        make_pairs(tracks, Rules(exclusions=exclusions))
+        make_pairs(tracks, PairingConstraints(exclusions=exclusions))

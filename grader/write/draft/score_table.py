@@ -11,7 +11,7 @@ from grader.results import Result, best_result
 
 
 @dataclass(frozen=True)
-class Cell:
+class ClassScore:
     """`stated` is the group's own share where that fits several counts, or none.
 
     `correct` is then only the nearest count, and must not be shown as theirs. `decimals` is how
@@ -29,20 +29,20 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Column:
+class MethodScores:
     """One method. A cell, or the total, is None where the group's result does not give it."""
 
     method: Method
     result: Result
-    cells: tuple[Cell | None, ...]
-    total: Cell | None
+    cells: tuple[ClassScore | None, ...]
+    total: ClassScore | None
 
 
 @dataclass(frozen=True)
 class ScoreTable:
     class_names: tuple[str, ...]
     sizes: tuple[int, ...]
-    columns: tuple[Column, ...]
+    columns: tuple[MethodScores, ...]
 
 
 def score_table(results: tuple[Result, ...], dataset: Dataset) -> ScoreTable:
@@ -56,7 +56,7 @@ def score_table(results: tuple[Result, ...], dataset: Dataset) -> ScoreTable:
 
 def column_of(
     method: Method, result: Result, sizes: tuple[int, ...], labels: tuple[int, ...] = ()
-) -> Column:
+) -> MethodScores:
     """`labels` are the data's classes, where those are not 0, 1, 2 and so on."""
     counts = result.per_class or (None,) * len(sizes)
     printed = {figure.label: figure for figure in result.figures}
@@ -69,12 +69,12 @@ def column_of(
         is_counted = all(cell is None or cell.stated is None for cell in cells)
         if None in printed or is_counted:
             total = _cell(result.correct, result.total, printed.get(None))
-    return Column(method, result, cells, total)
+    return MethodScores(method, result, cells, total)
 
 
-def _cell(correct: int, size: int, figure: Accuracy | None) -> Cell:
+def _cell(correct: int, size: int, figure: Accuracy | None) -> ClassScore:
     if figure is None or is_count(figure) or len(count_range(figure, size)) == 1:
-        return Cell(correct, size)
+        return ClassScore(correct, size)
     step = figure.step * (1 if figure.unit.endswith("percent") else 100)
     decimals = min(max(round(-math.log10(step)), 0), 2) if step else 2
-    return Cell(correct, size, share_of(figure, size), decimals)
+    return ClassScore(correct, size, share_of(figure, size), decimals)
