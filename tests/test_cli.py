@@ -38,6 +38,13 @@ def test_the_json_of_the_contract():
     assert "Alla era 597 klassificeringar" in finding["message"]
 
 
+def test_reference_on_the_embedded_data():
+    done = grader("reference", "--data", "optdigits", "--dim", "10", "--json")
+    (result,) = json.loads(done.stdout)["results"]
+    assert result.items() >= {"method": "subspace", "dim": 10, "correct": 582, "total": 597}.items()
+    assert "582" in grader("reference", "--data", "optdigits").stdout
+
+
 def test_reference_on_the_course_data(usps_file, expected):
     done = grader("reference", "--data", usps_file, "--dim", "10", "--json")
     (result,) = json.loads(done.stdout)["results"]

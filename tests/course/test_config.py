@@ -8,6 +8,7 @@ from grader.course.folder import create_course, open_course
 from grader.course.names import Group
 from grader.errors import UsageError
 from tests.course.support import configure, make_course, predictions, write
+from tests.data.test_loading import course as data_file
 from tests.support import grader
 
 
@@ -80,13 +81,17 @@ def test_settings_saved_by_notepad(tmp_path, encoding):
     assert open_course(tmp_path).name == "Linjär algebra på våren"
 
 
-def test_training_on_the_first_of_each_class(tmp_path, usps_file, expected):
-    create_course(tmp_path, str(usps_file))
+def test_training_on_the_first_of_each_class(tmp_path, digits):
+    create_course(tmp_path, str(data_file(digits.problem, tmp_path)))
     whole = open_course(tmp_path)
-    text = (tmp_path / "course.toml").read_text().replace("# first_per", "first_per")
+    text = (
+        (tmp_path / "course.toml")
+        .read_text()
+        .replace("# first_per_class = 400", "first_per_class = 40")
+    )
     (tmp_path / "course.toml").write_text(text)
     part = open_course(tmp_path)
-    assert part.dataset().problem.train_sizes.tolist() == [400] * 10
+    assert part.dataset().problem.train_sizes.tolist() == [40] * 10
     assert part.dataset().digest != whole.dataset().digest
     assert part.data_fingerprint() != whole.data_fingerprint()
 

@@ -3,7 +3,9 @@ import io
 import json
 import re
 import zipfile
+from dataclasses import replace
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -21,9 +23,11 @@ from grader.course.gradebook.standing import standings
 from grader.course.intake.versions import refresh
 from grader.errors import UsageError
 from grader.findings import Finding
+from grader.judge.answers import Answers
 from grader.results import Assessment
 from grader.write.render.html_to_pdf import typeset
 from tests.course.support import MODULE, by_name, make_course, pdf_pages, predictions, write
+from tests.data.test_loading import course as data_file
 
 ROSTER = """group,members,email
 1,Åsa Berg; =1+1,asa@example.org; x@example.org
@@ -58,16 +62,18 @@ def test_feedback_is_one_page_about_one_group(course, digits, language):
     assert not re.search("Berg|Li Wu|Only for the first", page)
 
 
-def test_a_rounded_share_is_not_shown_as_a_count_that_the_group_never_gave(
-    tmp_path, usps, usps_file
-):
-    course = create_course(tmp_path, str(usps_file))
-    shares = usps.score("centroid").per_class / usps.problem.test_sizes
+def test_a_rounded_share_is_not_shown_as_a_count_that_the_group_never_gave(tmp_path, digits):
+    # With some 240 in each class, a whole percentage fits several counts.
+    test, labels = np.tile(digits.problem.test, 4), np.tile(digits.problem.test_labels, 4)
+    data = data_file(replace(digits.problem, test=test, test_labels=labels), tmp_path)
+    course = create_course(tmp_path, str(data))
+    answers = Answers(course.dataset())
+    shares = answers.score("centroid").per_class / answers.problem.test_sizes
     rows = "".join(f"{digit};{share:.0%}\n" for digit, share in enumerate(shares))
     write(tmp_path / "submissions", {"1/centroid.csv": f"digit;accuracy\n{rows}"})
     grade(course)
     seen = review(course, standings(course)[0])
-    (page,) = pdf_pages(feedback_pdf(course, seen, usps, course.wording()))
+    (page,) = pdf_pages(feedback_pdf(course, seen, answers, course.wording()))
     assert f"Group {shares[0]:.0%} {shares[1]:.0%}" in page
 
 

@@ -27,6 +27,7 @@ from tests.course.support import (
     write,
     zipped,
 )
+from tests.data.test_loading import course as data_file
 from tests.support import ROOT, grader, is_running, wait_for
 
 ENDLESS = "def train(A, labels, d):\n    while True: pass\ndef classify(model, B): pass\n"
@@ -37,11 +38,11 @@ def start_grading(folder, *options):
     return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
-def test_a_class_on_the_course_data(tmp_path, usps, usps_file):
-    assert grader("init", tmp_path, "--data", usps_file).returncode == 0
-    right = usps.predictions("subspace", 10)
+def test_a_class_on_a_data_file(tmp_path, digits):
+    assert grader("init", tmp_path, "--data", data_file(digits.problem, tmp_path)).returncode == 0
+    right = digits.predictions("subspace", 10)
     wrong = right.copy()
-    wrong[1000] = (wrong[1000] + 1) % 10
+    wrong[300] = (wrong[300] + 1) % 10
     scipy.io.savemat(tmp_path / "submissions" / "right.mat", {"gissning": right})
     scipy.io.savemat(tmp_path / "submissions" / "one-off.mat", {"gissning": wrong})
     skipping = MODULE.replace(":d]", "1 : d + 1]")
@@ -57,7 +58,7 @@ def test_a_class_on_the_course_data(tmp_path, usps, usps_file):
         "one-off": "incorrect",
         "skips": "incorrect",
     }
-    assert groups["right"]["results"][0]["correct"] == 1876
+    assert groups["right"]["results"][0]["correct"] == 582
     assert groups["skips"]["results"][0]["cause"] == "first-vector-skipped"
 
 

@@ -1,11 +1,10 @@
-import shutil
-
 import h5py
 import numpy as np
 import pytest
 import scipy.io
 from sklearn.datasets import load_digits
 
+from grader.data.embedded import vegetables
 from grader.data.loading import load_dataset
 from grader.errors import UsageError
 from tests import textbook
@@ -158,8 +157,15 @@ def test_rows_of_marked_labels_may_be_counted_from_one(digits, tmp_path):
     assert grader("check", tmp_path / "test_pred.csv", "--data", tmp_path).returncode == 0
 
 
-def test_the_digits_win_over_the_lectures_vegetables(course_data, usps, tmp_path):
-    for name in ("uspsDigits.mat", "potatisMorotter.mat"):
-        shutil.copy(course_data / name, tmp_path)
-    np.savetxt(tmp_path / "svar.csv", usps.predictions("centroid"))
+def test_the_digits_win_over_the_lectures_vegetables(digits, tmp_path):
+    fewer, grown = digits.problem.with_training(slice(300)), vegetables().problem
+    course(fewer, tmp_path).rename(tmp_path / "uspsDigits.mat")
+    parts = {
+        f"{word}_{split}": samples[:, grown.train_labels == label]
+        for word, label in (("P", 1), ("M", 2))
+        for split, samples in (("train", grown.train), ("test", grown.test))
+    }
+    scipy.io.savemat(tmp_path / "potatisMorotter.mat", parts)
+    assert load_dataset(tmp_path / "potatisMorotter.mat").class_names == ("potato", "carrot")
+    np.savetxt(tmp_path / "svar.csv", textbook.centroid(*textbook.parts(fewer)))
     assert grader("check", tmp_path).returncode == 0

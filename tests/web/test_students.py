@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from grader.data.loading import load_dataset
+from grader.judge.answers import Answers
 from tests.course.support import MODULE, configure, make_course, predictions, write, zipped
 from tests.data.test_loading import course as data_file
 from tests.support import grader
@@ -103,16 +105,18 @@ def test_code_runs_in_the_sandbox_when_asked_and_a_full_queue_refuses(tmp_path, 
         assert verdict(check(server, {"results.csv": predictions(digits)})) == "correct"
 
 
-def test_the_teachers_data_wins_over_an_uploaded_copy(digits, usps, usps_file, tmp_path):
+def test_the_teachers_data_wins_over_an_uploaded_copy(digits, tmp_path):
     own_data = data_file(digits.problem, tmp_path).read_bytes()
-    with serving("--students", "--data", usps_file, "--jobs", 1) as server:
-        assert verdict(check(server, {"results.csv": predictions(usps)})) == "correct"
-        files = {"results.csv": predictions(digits), usps_file.name: own_data}
+    path = data_file(digits.problem.with_training(slice(300)), tmp_path)
+    teachers = Answers(load_dataset(path))
+    with serving("--students", "--data", path, "--jobs", 1) as server:
+        assert verdict(check(server, {"results.csv": predictions(teachers)})) == "correct"
+        files = {"results.csv": predictions(digits), path.name: own_data}
         assert verdict(check(server, files)) != "correct"
-        report = server.post("draft", files=[("files", "results.csv", predictions(usps))])
+        report = server.post("draft", files=[("files", "results.csv", predictions(teachers))])
     text = report.unzipped()["report.md"].decode()
-    assert "1634" in text
-    assert str(usps_file.parent) not in text
+    assert f"| 597 | {teachers.score('centroid').correct} |" in text
+    assert str(tmp_path) not in text
 
 
 def test_limits(students, digits):

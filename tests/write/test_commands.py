@@ -8,8 +8,11 @@ import pytest
 import scipy.io
 from PIL import Image
 
+from grader.data.loading import load_dataset
+from grader.judge.answers import Answers
 from grader.wording import Wording
 from grader.write.figures.pictures import greys
+from tests.data.test_loading import course as data_file
 from tests.support import ROOT, grader
 from tests.write.reading_back import FILLER, hand_in, pdf_text
 
@@ -27,20 +30,25 @@ def said(done):
     return " ".join((done.stdout + done.stderr).split())
 
 
-def test_from_draft_to_a_checked_report(tmp_path, usps, usps_file):
-    hand_in(tmp_path, usps)
-    done = grader("draft", ".", "--out", "report", "--data", usps_file, "--group", 3, cwd=tmp_path)
+def test_from_draft_to_a_checked_report(tmp_path, tmp_path_factory, digits):
+    # Other data than the built-in, which would be assumed if the draft forgot its data.
+    data = data_file(digits.problem.with_training(slice(600)), tmp_path_factory.mktemp("data"))
+    answers = Answers(load_dataset(data))
+    hand_in(tmp_path, answers)
+    done = grader("draft", ".", "--out", "report", "--data", data, "--group", 3, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     report = tmp_path / "report/report.md"
     text = report.read_text()
 
-    report.write_text(text.replace("| 144 | 86.7% |", "| 149 | 89.8% |"))
+    threes = answers.score("subspace", 10).per_class[3]
+    right, wrong = (f"| 3 | 62 | {count} | {count / 62:.1%} |" for count in (threes, threes - 9))
+    report.write_text(text.replace(right, wrong))
     done = grader("render", report)
-    line = text[: text.index("| 144 |")].count("\n") + 1
+    line = text[: text.index(right)].count("\n") + 1
     assert done.returncode == 0
     assert f"On line {line}" in said(done)
-    assert "144" in said(done)
-    assert "7 TODO prompts remain" in said(done)
+    assert str(threes) in said(done)
+    assert f"{text.count('> TODO')} TODO prompts remain" in said(done)
 
     report.write_text(text.replace("## Conclusions", FILLER * 150 + "The end.\n\n## Conclusions"))
     done = grader("render", report)
@@ -50,10 +58,10 @@ def test_from_draft_to_a_checked_report(tmp_path, usps, usps_file):
 
     # The old report lies inside the hand-in, and the data is remembered.
     report.write_text(text)
-    hand_in(tmp_path, usps, ("centroid",))
+    hand_in(tmp_path, answers, ("centroid",))
     assert grader("draft", ".", "--out", "report", cwd=tmp_path).returncode == 0
-    assert "| 2007 | 1634 |" in report.read_text()
-    assert "1876" not in report.read_text()
+    assert f"| 597 | {answers.score('centroid').correct} |" in report.read_text()
+    assert str(answers.score("subspace", 10).correct) not in report.read_text()
 
 
 def test_a_wrong_result_is_told_with_its_cause(tmp_path):
@@ -159,9 +167,10 @@ def test_the_references_figures(tmp_path, data, names):
             assert image.convert("L").getextrema() == (0, 255)
 
 
-def test_digits_are_upright_and_black_on_white(usps, usps_file):
-    stored = scipy.io.loadmat(usps_file)["testDigits"][:, :, 0]
-    shown = greys(usps.problem, usps.problem.test[:, :1])[0]
+def test_digits_are_upright_and_black_on_white(digits, tmp_path):
+    path = data_file(digits.problem, tmp_path)
+    stored, problem = scipy.io.loadmat(path)["testDigits"][:, :, 0], load_dataset(path).problem
+    shown = greys(problem, problem.test[:, :1])[0]
     assert np.abs(shown - 255 * (1 - stored)).max() <= 0.5
 
 

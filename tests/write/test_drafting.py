@@ -15,6 +15,7 @@ from grader.wording import Wording
 from grader.write.draft.drafting import Authors
 from grader.write.draft.facts import Facts
 from grader.write.draft.number_check import check_numbers
+from tests.data.test_loading import course as data_file
 from tests.support import assess, codes
 from tests.write.reading_back import drafted, hand_in, pdf_text
 
@@ -37,24 +38,24 @@ def assert_fills_two_pages(made):
 
 @pytest.mark.parametrize("language", ["en", "sv"])
 @pytest.mark.parametrize("group", GROUPS)
-def test_a_draft_fills_two_pages_and_passes_the_check(tmp_path, usps, group, language):
-    path = hand_in(tmp_path / "in", usps, **GROUPS[group])
-    made = drafted(path, usps, language, Authors("13", LONG_NAMES if group == "all" else "Ada"))
+def test_a_draft_fills_two_pages_and_passes_the_check(tmp_path, digits, group, language):
+    path = hand_in(tmp_path / "in", digits, **GROUPS[group])
+    made = drafted(path, digits, language, Authors("13", LONG_NAMES if group == "all" else "Ada"))
     assert_fills_two_pages(made)
     text = pdf_text(made.rendered.path)
     for number, section in enumerate(SECTIONS, start=1):
         assert f"{number} {Wording(language).say(f'draft.section.{section}')}" in text
     assert text.count("TODO") == len(made.rendered.prompts) >= 7
-    assert all(one.severity != "error" for one in check_numbers(made.markdown, usps, Settings()))
+    assert all(one.severity != "error" for one in check_numbers(made.markdown, digits, Settings()))
     for document in (made.markdown, made.rendered.path) if group != "empty" else ():
-        assessment = assess(document, usps)
+        assessment = assess(document, digits)
         assert {*codes(assessment, "error"), *codes(assessment, "warning")} == {"report-prompt"}
         assert assessment.verdict == "correct"
 
 
 @pytest.mark.parametrize(("language", "dim"), [("en", 1), ("sv", 2)])
-def test_the_potatoes_get_the_lectures_plots(tmp_path, course_data, language, dim):
-    answers = Answers(load_dataset(course_data / "potatisMorotter.mat"))
+def test_the_potatoes_get_the_lectures_plots(tmp_path, language, dim):
+    answers = Answers(vegetables())
     made = drafted(hand_in(tmp_path / "in", answers, dim=dim), answers, language)
     assert_fills_two_pages(made)
     names = {path.stem for path in (tmp_path / "out/figures").iterdir()}
@@ -71,22 +72,36 @@ def test_the_shortest_skeleton_has_two_pages(tmp_path):
     assert made.rendered.pages == 2
 
 
-def test_the_facts_of_the_course_data(tmp_path, usps):
-    made = drafted(hand_in(tmp_path / "in", usps), usps, "sv")
+def test_the_facts_of_the_results_and_the_data(tmp_path, digits):
+    answers = Answers(load_dataset(data_file(digits.problem, tmp_path)))
+    made = drafted(hand_in(tmp_path / "in", answers), answers, "sv")
     text = pdf_text(made.rendered.path)
     for fact in (
         "Grupp 13 · MT",
-        "3 166 144 86,7 %",
-        "Totalt 2007 1876 93,5 %",
-        "uspsDigits.mat, med alla 7291",
+        "3 62 56 90,3 %",
+        "Totalt 597 582 97,5 %",
+        "d.mat, med alla 1200",
         "kolonnvis",
         "euklidisk norm",
         "d = 10",
-        "Era treor togs oftast för femmor: varför?",
+        "Era treor togs oftast för",
     ):
         assert fact in text
     assert "entroid" not in text
     assert re.findall(r"Figur (\d)\.", text) == list("1234")
+
+
+def test_the_facts_of_the_course_data(tmp_path, usps):
+    made = drafted(hand_in(tmp_path / "in", usps), usps, "sv")
+    assert_fills_two_pages(made)
+    text = pdf_text(made.rendered.path)
+    for fact in (
+        "3 166 144 86,7 %",
+        "Totalt 2007 1876 93,5 %",
+        "uspsDigits.mat, med alla 7291",
+        "Era treor togs oftast för femmor: varför?",
+    ):
+        assert fact in text
 
 
 def test_wrong_results_are_shown_as_they_are(tmp_path, digits):
@@ -104,25 +119,25 @@ def test_wrong_results_are_shown_as_they_are(tmp_path, digits):
     assert "basis.png" not in text
 
 
-def test_a_rounded_share_is_not_turned_into_the_references_count(tmp_path, usps):
+def test_a_rounded_share_is_not_turned_into_the_references_count(tmp_path, digits):
     (tmp_path / "in").mkdir()
-    (tmp_path / "in/output.txt").write_text("Centroid accuracy: 81%\n")
-    text = drafted(tmp_path / "in", usps).markdown.read_text()
-    assert "| **Total** | 2007 | – | 81% |" in text
-    assert "| 0 | 359 | – | – |" in text
-    assert "1634" not in text
+    (tmp_path / "in/output.txt").write_text("Centroid accuracy: 88%\n")
+    text = drafted(tmp_path / "in", digits).markdown.read_text()
+    assert "| **Total** | 597 | – | 88% |" in text
+    assert "| 0 | 59 | – | – |" in text
+    assert "526" not in text
 
 
 @pytest.mark.parametrize(
     ("group", "digit"),
     [("3", 3), ("20", 0), ("Grupp 18", 8), ("TNA005 grupp 7, 2026", 7), ("ED1-04", 4)],
 )
-def test_the_examples_are_of_the_own_class(tmp_path, usps, group, digit):
-    results = assess(hand_in(tmp_path / "in", usps), usps).results
-    (examples,) = Facts(usps.dataset, results, Settings(), group).examples
-    truth, given = usps.problem.test_labels, usps.predictions("subspace", 10)
+def test_the_examples_are_of_the_own_class(tmp_path, digits, group, digit):
+    results = assess(hand_in(tmp_path / "in", digits, ("centroid",)), digits).results
+    (examples,) = Facts(digits.dataset, results, Settings(), group).examples
+    truth, given = digits.problem.test_labels, digits.predictions("centroid")
     assert [(truth[at], given[at]) for at in examples.right] == [(digit, digit)] * 3
-    assert len(examples.wrong) == 3
+    assert len(examples.wrong) == min(3, (given[truth == digit] != digit).sum()) > 0
     assert all(truth[at] == digit != label == given[at] for at, label in examples.wrong)
 
 

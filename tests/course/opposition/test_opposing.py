@@ -44,13 +44,13 @@ def test_mcnemar_is_the_exact_binomial_test(counts):
 
 
 @pytest.mark.parametrize("language", ["en", "sv"])
-def test_a_against_b_shows_all_three_methods(tmp_path, usps, language):
-    ours = hand_in(tmp_path / "a", usps, ("centroid", "nearest"))
-    made = opposed(ours, hand_in(tmp_path / "b", usps), usps, language)
+def test_a_against_b_shows_all_three_methods(tmp_path, digits, language):
+    ours = hand_in(tmp_path / "a", digits, ("centroid", "nearest"))
+    made = opposed(ours, hand_in(tmp_path / "b", digits), digits, language)
     text = sheet_text(made).replace(",", ".")
-    truth, theirs = usps.problem.test_labels, usps.predictions("subspace", 10)
-    assert all(figure in text for figure in ("81.4 1634", "94.4 1894", "93.5 1876"))
-    own = usps.predictions("nearest")
+    truth, theirs = digits.problem.test_labels, digits.predictions("subspace", 10)
+    assert all(figure in text for figure in ("88.1 526", "96.5 576", "97.5 582"))
+    own = digits.predictions("nearest")
     only = [int(((a == truth) & (b != truth)).sum()) for a, b in ((own, theirs), (theirs, own))]
     p = binomtest(only[0], sum(only)).pvalue
     assert f"{(own != theirs).sum()} {only[0]} {only[1]} {p:.3f}" in text
