@@ -31,18 +31,18 @@ _ARITHMETIC = ("sum", "pair", "no_count")
 
 
 @dataclass(frozen=True)
-class Question:
+class TalkingPoint:
     topic: Topic
     text: str
     # It is about an item that the list of what was not found already names.
     is_listed: bool = False
 
 
-def questions(comparison: Comparison, wording: Wording) -> list[Question]:
+def questions(comparison: Comparison, wording: Wording) -> list[TalkingPoint]:
     """The weightiest first. Those from the comparison come before remarks on form."""
     findings = comparison.theirs.assessment.findings
     seen: set[str] = set()
-    asked: list[Question] = []
+    asked: list[TalkingPoint] = []
     for finding in findings:
         # One prompt or caption stands for all.
         if _ASKED.get(finding.code) != "mending" or finding.code not in seen:
@@ -54,12 +54,12 @@ def questions(comparison: Comparison, wording: Wording) -> list[Question]:
     return list(dict.fromkeys([*weighty, *compared[:1], *on_form, *compared[1:]]))
 
 
-def _ask(wording: Wording, topic: Topic, key: str, /, **values: Any) -> Question:
+def _ask(wording: Wording, topic: Topic, key: str, /, **values: Any) -> TalkingPoint:
     text = " ".join(wording.say(f"question.{key}", **values).split())
-    return Question(topic, text, key == "report-item-missing")
+    return TalkingPoint(topic, text, key == "report-item-missing")
 
 
-def _about(finding: Finding, wording: Wording) -> Iterator[Question]:
+def _about(finding: Finding, wording: Wording) -> Iterator[TalkingPoint]:
     code, values, source = finding.code, finding.values, finding.source
     # Only the report is pointed at: the opponents may have nothing else.
     is_in_report = source is not None and source.origin == "report"
@@ -86,7 +86,7 @@ def _about(finding: Finding, wording: Wording) -> Iterator[Question]:
         yield _ask(wording, "algorithm", key, code=code, **values)
 
 
-def _from_results(comparison: Comparison, wording: Wording) -> Iterator[Question]:
+def _from_results(comparison: Comparison, wording: Wording) -> Iterator[TalkingPoint]:
     names = [wording.class_name(name) for name in comparison.dataset.class_names]
     ours = [series for series in comparison.series if series.is_ours]
     # A wrong figure is asked about as such, and nothing is built on it.
@@ -96,19 +96,7 @@ def _from_results(comparison: Comparison, wording: Wording) -> Iterator[Question
         if not series.is_ours and series.result and series.result.verdict != "incorrect"
     ]
     for other in theirs:
-        if known := [(cell.share, at, cell) for at, cell in enumerate(other.cells) if cell]:
-            share, at, cell = min(known)
-            if share < 1 and len(known) == len(names):
-                taken_for = _commonest_mistake(other, at)
-                yield _ask(
-                    wording,
-                    "mathematics",
-                    "weakest",
-                    series=other,
-                    name=names[at],
-                    cell=cell,
-                    taken_for=None if taken_for is None else names[taken_for],
-                )
+        yield from _weakest_class(other, names, wording)
     gaps = [
         (abs(a.share - b.share), {"ours": one, "theirs": other, "name": name, "a": a, "b": b})
         for one in ours
@@ -118,6 +106,25 @@ def _from_results(comparison: Comparison, wording: Wording) -> Iterator[Question
     ]
     if gaps:
         yield _ask(wording, "algorithm", "gap", **max(gaps, key=lambda gap: gap[0])[1])
+
+
+def _weakest_class(series: Series, names: list[str], wording: Wording) -> Iterator[TalkingPoint]:
+    """It can be told only where the figure of every class is known."""
+    known = [(cell.share, at, cell) for at, cell in enumerate(series.cells) if cell]
+    if len(known) != len(names):
+        return
+    share, at, cell = min(known)
+    if share < 1:
+        taken_for = _commonest_mistake(series, at)
+        yield _ask(
+            wording,
+            "mathematics",
+            "weakest",
+            series=series,
+            name=names[at],
+            cell=cell,
+            taken_for=None if taken_for is None else names[taken_for],
+        )
 
 
 def _commonest_mistake(series: Series, at: int) -> int | None:
