@@ -16,6 +16,7 @@ SUBSPACE: tuple[Method, ...] = ("subspace",)
 BY_DISTANCE: tuple[Method, ...] = ("centroid", "nearest")
 COSINE = "cosine"
 NEIGHBOURS_VOTE = "k-neighbours"
+SLASH_DIVISION = "slash-division"
 TESTED_ON_TRAINING = "tested-on-training"
 
 
@@ -105,7 +106,7 @@ def _mean_of_classes(confusions: Ints, _: Ints) -> Floats:
 
 
 MISCOUNTS = (
-    Miscount("slash-division", _least_squares_ratio),
+    Miscount(SLASH_DIVISION, _least_squares_ratio),
     Miscount("column-sums", _by_column_sums),
     Miscount("mean-of-classes", _mean_of_classes, variation=True),
 )

@@ -122,6 +122,8 @@ class Claim:
     # The same for the claims of one table, or of one sentence.
     group: object = None
     in_prose: bool = False
+    # It is given as the best or the worst of several.
+    is_extreme: bool = False
     # The run had failed, or had been changed or given a guess by us.
     is_doubtful: bool = False
     retest: Retest | None = None

@@ -31,7 +31,7 @@ _KNOWN_WORDS = "|".join(
     [
         *lexicon.METHODS.values(),
         *(lexicon.SUBJECTS[key] for key in ("confusion", "prediction", "result")),
-        *(lexicon.RIGHT, lexicon.WRONG, lexicon.RATE, lexicon.TOTAL),
+        *(lexicon.RIGHT, lexicon.WRONG, lexicon.RATE, lexicon.TOTAL, lexicon.CHOICE),
         rf"\b(?:{'|'.join(lexicon.DIGITS + lexicon.DIGIT_NOUNS)})\b|\bbas|\bvector|dimension",
     ]
 )

@@ -6,7 +6,8 @@ from grader.claims.claim import Accuracy, Unit
 
 # Single precision, and the arithmetic behind a percentage.
 SLACK = 3e-7
-COUNTS = ("right", "wrong", "tested", "trained")
+SIZES = ("tested", "trained")
+COUNTS = ("right", "wrong", *SIZES)
 
 
 def is_count(figure: Accuracy) -> bool:

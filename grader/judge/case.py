@@ -18,6 +18,7 @@ from grader.judge.matching import (
     match_answer_key,
     match_causes,
     match_reference,
+    match_sizes,
     worth_matching,
 )
 from grader.judge.procedures import matches
@@ -30,6 +31,7 @@ from grader.settings import Settings
 MOSTLY = 0.6
 # A result that differs from every method on more than this share of the samples is of none.
 FAR = 0.5
+MOST_VIEWS = 6
 FRESH = ("module", "workspace", "printed")
 
 
@@ -125,36 +127,46 @@ def is_draft(file: str) -> bool:
 
 def diagnosed(claims: Iterable[Claim], answers: Answers, settings: Settings) -> Case:
     """Claims with many values come first, since they show which runs the others may be about."""
-    classes = len(answers.problem.classes)
-    kept = (worth_matching(_with_settings(claim, settings), answers) for claim in claims)
-    many: list[Claim] = []
-    lone: list[Claim] = []
-    for claim in filter(None, kept):
-        first = claim.readings[0]
-        is_lone = (
-            isinstance(first, Accuracies)
-            and not is_telling(first, classes)
-            and len(first.figures) == 1
-        )
-        (lone if is_lone else many).append(claim)
-
-    found = {c: match_answer_key(c, answers) or match_reference(c, answers) for c in many}
+    kept = list(
+        filter(None, (worth_matching(_with_settings(c, settings), answers) for c in claims))
+    )
+    lone = [claim for claim in kept if _count_of_figures(claim) == 1]
+    many = [claim for claim in kept if _count_of_figures(claim) != 1]
+    found = {
+        c: match_answer_key(c, answers) or match_sizes(c, answers) or match_reference(c, answers)
+        for c in many
+    }
     done = [one for one in found.values() if one]
     # Predictions come before the figures that may have been counted from them.
-    for claim in sorted(many, key=lambda claim: isinstance(claim.readings[0], Accuracies)):
-        if not found[claim]:
-            done.append(_derived(claim, done) or match_causes(claim, _shown(done), answers))
+    for claim in sorted((c for c in many if not found[c]), key=_count_of_figures):
+        beside = [other for other in many if _is_view_of(other, claim)][:MOST_VIEWS]
+        done.append(_derived(claim, done) or match_causes(claim, beside, _shown(done), answers))
+
     shown = _shown(done)
     # A report repeats what the code printed, and not the other way round.
     for claim in sorted(lone, key=lambda claim: claim.source.origin == "report"):
-        own = _derived(
-            claim, [one for one in done if one.file == claim.source.file and not claim.in_prose]
-        )
-        one = own or match_lone(claim, shown, answers)
+        own = [one for one in done if one.file == claim.source.file and not claim.in_prose]
+        one = _derived(claim, own) or match_lone(claim, shown, answers)
         if one:
-            done.append(_derived(claim, done) or one if one.status == "unknown" else one)
-    order = {claim: at for at, claim in enumerate([*many, *lone])}
-    return Case(sorted(done, key=lambda one: order.get(one.claim, len(order))), answers, settings)
+            done.append((one.status == "unknown" and _derived(claim, done)) or one)
+    order = {claim.source: at for at, claim in reversed(list(enumerate(kept)))}
+    return Case(sorted(done, key=lambda one: order[one.claim.source]), answers, settings)
+
+
+def _count_of_figures(claim: Claim) -> int:
+    first = claim.readings[0]
+    return len(first.figures) if isinstance(first, Accuracies) else 0
+
+
+def _is_view_of(other: Claim, claim: Claim) -> bool:
+    """Right, wrong and share in one table are three views of one result."""
+    is_alike = (other.source.file, other.group, other.method, other.dim) == (
+        claim.source.file,
+        claim.group,
+        claim.method,
+        claim.dim,
+    )
+    return other is not claim and is_alike and _count_of_figures(other) > 0
 
 
 def _with_settings(claim: Claim, settings: Settings) -> Claim:

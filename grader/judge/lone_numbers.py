@@ -114,7 +114,7 @@ def _known_dims(claim: Claim, shown: Sequence[MethodAndDim], answers: Answers) -
     dims = list(dict.fromkeys(dim for _, dim in shown if dim))
     hints = [dim for dim in claim.dim_hints if answers.is_unique(dim)]
     # A sentence that names no d is about one that the report chose, and not any in its sweep.
-    is_swept = claim.in_prose and hints and len(dims) > FEW_DIMS
+    is_swept = claim.in_prose and not claim.is_extreme and hints and len(dims) > FEW_DIMS
     return list(
         dict.fromkeys(hints if is_swept else [*(d for d in hints if d in dims), *dims, *hints])
     )

@@ -5,21 +5,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.claims.claim import TELLING_POINTS, Accuracies, Claim, Confidence, Predictions, Reading, is_telling
-from grader.claims.precision import count_range, share_of
+from grader.claims.claim import (
+    TELLING_POINTS,
+    Accuracies,
+    Claim,
+    Confidence,
+    Predictions,
+    Reading,
+    is_telling,
+)
+from grader.claims.precision import SIZES, count_range, share_of
 from grader.judge.answers import Answers
 from grader.judge.diagnosis import Diagnosis, is_complete
+from grader.judge.outcomes import Outcome
 from grader.judge.procedures import (
     Match,
     Procedure,
     approximate_match,
     closest,
+    fits_method,
     matches,
     other_procedures,
     reference,
 )
-from grader.reference import METHODS, Method
+from grader.reference import METHODS, Decisions, Method
 from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
+from grader.reference.problem import Floats
 
 # A method, and for the subspace method its d.
 MethodAndDim = tuple[Method, int | None]
@@ -32,6 +43,10 @@ NEAR_RUN = 0.05
 VERY_NEAR_RUN = 0.002
 # A run that the hand-in names or shows is kept, unless another gives this much more of a table.
 KNOWN_RUN_BONUS = 0.15
+# The other columns of a table settle which of two close runs a column is about.
+SIBLING_WEIGHT = 0.3
+# Up to this much of a table agrees with some run by chance.
+CHANCE_AGREEMENT = 0.25
 
 
 def match_reference(claim: Claim, answers: Answers) -> Diagnosis | None:
@@ -46,7 +61,7 @@ def match_reference(claim: Claim, answers: Answers) -> Diagnosis | None:
         if not (right and is_settled):
             right += matches(claim, [reference(answers, method, _reach(claim))])
     right = right or matches(claim, [reference(answers, "subspace", answers.most_dims)])
-    if as_stated := [match for match in right if claim.dim in (None, match.dim or claim.dim)]:
+    if as_stated := [match for match in right if _is_at(match, claim.dim)]:
         return _diagnosis(claim, "right", as_stated, answers)
     return _diagnosis(claim, "caused", right, answers) if right else None
 
@@ -65,8 +80,26 @@ def match_answer_key(claim: Claim, answers: Answers) -> Diagnosis | None:
     return Diagnosis(claim, "key", anything, True, claim.method, cause=ANSWERS_COPIED)
 
 
-def match_causes(claim: Claim, known: Collection[MethodAndDim], answers: Answers) -> Diagnosis:
-    """For a claim that is not right. `known` are the runs that the rest of the hand-in shows."""
+def match_sizes(claim: Claim, answers: Answers) -> Diagnosis | None:
+    """The sizes of the classes are no run's, and are only claimed where one is misprinted."""
+    reading = claim.readings[0]
+    if not isinstance(reading, Accuracies) or reading.figures[0].unit not in SIZES:
+        return None
+    problem = answers.problem
+    truth = problem.train_labels if reading.figures[0].unit == "trained" else problem.test_labels
+    # A classifier that is never wrong gets as many right as there are.
+    perfect = Decisions.without_ties(truth[None], np.zeros(1, dtype=np.int64))
+    match = Match(Procedure("centroid", Outcome(perfect, truth, problem.classes)), reading, 0)
+    return Diagnosis(claim, "unknown", match, True, reference=match)
+
+
+def match_causes(
+    claim: Claim, beside: Sequence[Claim], known: Collection[MethodAndDim], answers: Answers
+) -> Diagnosis:
+    """For a claim that is not right.
+
+    `beside` are the other columns of its table, and `known` the runs that the hand-in shows.
+    """
     methods = _methods_to_try(claim, answers)
     references = [reference(answers, method, answers.most_dims) for method in methods]
     nearest = closest(claim.readings, references, claim.dim)
@@ -87,7 +120,7 @@ def match_causes(claim: Claim, known: Collection[MethodAndDim], answers: Answers
         reference(answers, m, _reach(claim)) for m in ([claim.method] if claim.method else methods)
     ]
     if isinstance(claim.readings[0], Accuracies):
-        return _diagnosis(claim, "unknown", [_most_agreeing(claim, usual, known)], answers)
+        return _diagnosis(claim, "unknown", [_most_agreeing(claim, beside, usual, known)], answers)
     shown = closest(claim.readings, usual, claim.dim)
     is_far_better = nearest.is_unique and nearest.distance < shown.distance / 2 and not claim.method
     return _diagnosis(claim, "unknown", [nearest if is_far_better else shown], answers)
@@ -112,7 +145,9 @@ def _without_jumps(reading: Accuracies, answers: Answers) -> Accuracies:
         return reading
     outcome = answers.outcome("subspace")
     at_any_dim = Accuracies(tuple(replace(point, dim=None) for point in reading.figures))
-    on_curve = [p for p, gap in zip(reading.figures, outcome.gaps(reading)[0], strict=True) if not gap]
+    on_curve = [
+        p for p, gap in zip(reading.figures, outcome.gaps(reading)[0], strict=True) if not gap
+    ]
     is_right = (outcome.gaps(at_any_dim) == 0).any(axis=0).all()
     is_mostly_on = len(on_curve) >= max(TELLING_POINTS, len(reading.figures) / 2)
     return replace(reading, figures=tuple(on_curve)) if is_right and is_mostly_on else reading
@@ -173,7 +208,7 @@ def _cause_matches(
     is_meant = by_sample or (is_enough and claim.confidence > Confidence.POSSIBLE)
     if not found and is_meant and (near := approximate_match(claim, tried, references)):
         return [near]
-    return [match for match in found if claim.dim in (None, match.dim or claim.dim)] or found
+    return [match for match in found if _is_at(match, claim.dim)] or found
 
 
 def _likeliest_causes(claim: Claim, found: list[Match]) -> list[Match]:
@@ -190,38 +225,53 @@ def _likeliest_causes(claim: Claim, found: list[Match]) -> list[Match]:
 
 
 def _most_agreeing(
-    claim: Claim, procedures: Sequence[Procedure], known: Collection[MethodAndDim]
+    claim: Claim,
+    beside: Sequence[Claim],
+    procedures: Sequence[Procedure],
+    known: Collection[MethodAndDim],
 ) -> Match:
-    """The run that gives the most figures, so that a few wrong cells cannot draw it elsewhere."""
+    """The run that gives most of the table, so that a few wrong cells cannot draw it elsewhere."""
     ranked = []
-    for order, reading in enumerate(claim.readings):
-        assert isinstance(reading, Accuracies)
-        for procedure in (p for p in procedures if p.method == "subspace" or not reading.is_sweep):
-            gaps = procedure.outcome.gaps(reading)
-            shares = (gaps == 0).mean(axis=1)
-            # One or two figures agree with some run by chance.
-            shares[(gaps == 0).sum(axis=1) < 2] = 0
-            for run in range(len(gaps)):
-                match = Match(procedure, reading, run, float(gaps[run].sum()))
-                if claim.dim in (None, match.dim or claim.dim) and match.is_unique:
-                    is_named = (
-                        match.dim in claim.dim_hints
-                        if match.dim
-                        else match.method in claim.method_hints
-                    )
-                    bonus = KNOWN_RUN_BONUS * ((match.method, match.dim) in known or is_named / 2)
-                    share = shares[run] * (shares[run] > 0.25)
-                    ranked.append(
-                        (
-                            share + bonus * bool(share),
-                            -order * (not share),
-                            bonus,
-                            -match.distance,
-                            match,
-                        )
-                    )
+    for procedure in procedures:
+        support = sum(
+            (share > 0.5) * share for share in (_best_agreement(c, procedure) for c in beside)
+        )
+        for order, reading in enumerate(claim.readings):
+            shares = _agreement(reading, procedure)
+            scores = shares + SIBLING_WEIGHT * support * (shares > 0)
+            for run, distance in enumerate(procedure.outcome.distance(reading).tolist()):
+                match = Match(procedure, reading, run, distance)
+                if _is_at(match, claim.dim) and match.is_unique and fits_method(procedure, reading):
+                    bonus = KNOWN_RUN_BONUS * _how_known(match, claim, known)
+                    rank = (scores[run] + bonus, 0) if shares[run] else (0, -order)
+                    ranked.append(((*rank, bonus, -distance), match))
     anything = Match(procedures[0], claim.readings[0], 0, np.inf)
-    return max(ranked, key=lambda row: row[:-1])[-1] if ranked else anything
+    return max(ranked, key=lambda pair: pair[0])[1] if ranked else anything
+
+
+def _agreement(reading: Reading, procedure: Procedure) -> Floats:
+    """The share of the figures that each run gives. A few agree with some run by chance."""
+    assert isinstance(reading, Accuracies)
+    hits = procedure.outcome.gaps(reading) == 0
+    shares = hits.mean(axis=1)
+    is_telling = (hits.sum(axis=1) > 1) & (shares > CHANCE_AGREEMENT)
+    return np.resize(shares * is_telling, len(procedure.usable_runs))
+
+
+def _best_agreement(claim: Claim, procedure: Procedure) -> Floats:
+    return np.asarray(
+        np.max([_agreement(reading, procedure) for reading in claim.readings], axis=0)
+    )
+
+
+def _how_known(match: Match, claim: Claim, known: Collection[MethodAndDim]) -> float:
+    """1 for a run that the hand-in shows, and half of that for one that it only names."""
+    is_named = match.dim in claim.dim_hints if match.dim else match.method in claim.method_hints
+    return 1 if (match.method, match.dim) in known else is_named / 2
+
+
+def _is_at(match: Match, dim: int | None) -> bool:
+    return dim is None or match.dim in (None, dim)
 
 
 def _diagnosis(claim: Claim, status: str, found: list[Match], answers: Answers) -> Diagnosis:

@@ -84,12 +84,17 @@ def other_procedures(answers: Answers, method: Method, dim: int | None) -> Itera
         yield Procedure(method, outcome.off_by_one, cause.name, True, None, cause.approximate)
 
 
+def fits_method(procedure: Procedure, reading: Reading) -> bool:
+    """Only the subspace method has a sweep."""
+    return procedure.method == "subspace" or not (
+        isinstance(reading, Accuracies) and reading.is_sweep
+    )
+
+
 def can_give(procedure: Procedure, reading: Reading) -> bool:
-    """Only the subspace method has a sweep, and a miscount is a wrong way to work out a share."""
-    if not isinstance(reading, Accuracies):
-        return procedure.miscount is None
-    if reading.is_sweep and procedure.method != "subspace":
-        return False
+    """A miscount is a wrong way to work out a share, so it gives no counts and no labels."""
+    if not isinstance(reading, Accuracies) or not fits_method(procedure, reading):
+        return procedure.miscount is None and fits_method(procedure, reading)
     if procedure.miscount is None:
         return procedure.outcome.may_give(reading)
     return not all(is_count(figure) or figure.taken_for is not None for figure in reading.figures)
@@ -115,11 +120,7 @@ def closest(
     for reading in readings:
         for procedure in procedures:
             distances = procedure.outcome.distance(reading)
-            if (
-                isinstance(reading, Accuracies)
-                and reading.is_sweep
-                and procedure.method != "subspace"
-            ):
+            if not fits_method(procedure, reading):
                 distances = np.full(1, np.inf)
             fixed = dim and procedure.method == "subspace" and not procedure.approximate
             run = min(dim or 1, len(distances)) - 1 if fixed else int(distances.argmin())

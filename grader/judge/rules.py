@@ -11,14 +11,15 @@ from typing import Literal
 
 import numpy as np
 
-from grader.claims.claim import Confidence
+from grader.claims.claim import Accuracy, Confidence
 from grader.claims.meaning import meaning_of
 from grader.claims.precision import count_range, is_count, is_round, is_sharp
 from grader.judge.case import FRESH, MOSTLY, Case, is_draft
 from grader.judge.diagnosis import Diagnosis, is_complete
 from grader.judge.lone_numbers import fitting_runs, possible_causes
+from grader.judge.matching import CHANCE_AGREEMENT
 from grader.reference import solve
-from grader.reference.catalogue import OFF_BY_ONE, VARIATIONS, WRONG_DIMENSION
+from grader.reference.catalogue import OFF_BY_ONE, SLASH_DIVISION, VARIATIONS, WRONG_DIMENSION
 
 Decision = Literal[
     "correct", "partial", "variation", "error", "question", "set-aside", "unchecked", "ignored"
@@ -65,12 +66,19 @@ def _scratch_work(one: Diagnosis, case: Case) -> Ruling | None:
         if is_twin or (one.cause == OFF_BY_ONE and (is_vouched_for or not is_used)):
             return Ruling(one, "ignored")
     # Nearly no right answers, or the same figure over and over, fit many mistakes by chance.
-    is_chance = one.figures and one.is_telling and (procedure.shifted or len({f.value for f in one.figures}) < 3)
+    is_chance = (
+        one.figures
+        and one.is_telling
+        and (procedure.shifted or len({f.value for f in one.figures}) < 3)
+    )
     is_diagnosed = one.cause and one.status == "caused" and not is_chance
     if claim.confidence == Confidence.POSSIBLE or (
         claim.is_doubtful and claim.source.origin != "printed"
     ):
         is_slash = procedure.miscount and not one.is_telling and not one.may_be_variation
+        is_set_out = claim.source.origin in ("report", "export") and one.is_telling and one.figures
+        if is_set_out and one.agreement >= NEARLY_ALL:
+            return None
         is_scratch = not is_diagnosed or (is_vouched_for and not is_slash)
     elif one.status == "key":
         is_scratch = claim.confidence < Confidence.STATED
@@ -290,71 +298,80 @@ def _wrong_figures(one: Diagnosis, case: Case) -> Ruling | None:
 
 def _impossible(one: Diagnosis, case: Case) -> Ruling | None:
     """Proof 4: no count gives a percentage, in a table that is plainly about the test set."""
-    claim, size = one.claim, case.answers.problem.test_size
-    if (
-        not one.is_telling
-        or not one.figures
-        or one.is_guess
-        or claim.is_doubtful
-        or case.rivals(one)
-    ):
+    claim = one.claim
+    if one.status != "unknown" or not _is_stated_table(one) or case.rivals(one):
         return None
-    impossible = [f for f in one.figures if not count_range(f, size(f.label))]
-    is_on_this_set = claim.source.origin in FRESH or one.agreement > 0.25 or case.siblings(one)
-    is_plain = (
-        claim.confidence == Confidence.STATED
-        and claim.has_plain_name
-        and (claim.has_plain_title or one.agreement > 0.25)
+    is_partly_right = one.agreement > CHANCE_AGREEMENT
+    # Round shares may come from a part of the test set.
+    ran_on_all = claim.source.origin in FRESH and not all(map(is_round, one.figures))
+    is_on_this_set = is_partly_right or (claim.is_plain and (ran_on_all or case.siblings(one)))
+    has_decimals = all(figure.step < 1 for figure in one.figures)
+    is_proof = (
+        is_on_this_set and has_decimals and claim.has_plain_name and _share_possible(one, case) < 1
     )
-    # Round shares come from a part of the test set.
-    is_proof = one.status == "unknown" and impossible and is_on_this_set and is_plain and not all(map(is_round, one.figures))
     return Ruling(one, "error") if is_proof else None
+
+
+def _is_stated_table(one: Diagnosis) -> bool:
+    is_stated = one.claim.confidence == Confidence.STATED and not one.claim.is_doubtful
+    return is_stated and one.is_telling and bool(one.figures) and not one.is_guess
+
+
+def _share_possible(one: Diagnosis, case: Case) -> float:
+    """The share of its figures that some count out of their class gives."""
+    size = case.answers.problem.test_size
+    return sum(bool(count_range(f, size(f.label))) for f in one.figures) / len(one.figures)
 
 
 def _no_right_result(one: Diagnosis, case: Case) -> Ruling | None:
     """Proof 2: a required method has no right result, and what is plainly given as it is wrong."""
-    claim, method = one.claim, case.method_of(one)
+    claim = one.claim
     if claim.in_prose or claim.is_doubtful or one.is_guess or case.right_for(one):
         return None
-    is_lacking = method in case.required or not (case.right or (claim.method and case.required))
-    if not is_lacking:
+    is_optional = case.right or (claim.method and case.required)
+    if is_optional and case.method_of(one) not in case.required:
         return None
-    if not one.figures:
-        return Ruling(one, "error")
-    sized = [(f, case.answers.problem.test_size(f.label)) for f in one.figures]
-    is_counted_here = 2 * sum(bool(count_range(*pair)) for pair in sized) > len(sized)
-    if one.is_telling:
-        is_plain = claim.source.origin != "report" or (
-            claim.is_plain and claim.confidence == Confidence.STATED
-        )
-        is_part = (
-            all(map(is_round, one.figures))
-            and claim.source.origin != "export"
-            and not all(map(is_count, one.figures))
-        )
-        return Ruling(one, "error") if is_plain and is_counted_here and not is_part else None
-    return _wrong_total(one, case) if is_counted_here and len(sized) == 1 else None
+    if len(one.figures) == 1:
+        return _wrong_total(one, case)
+    return Ruling(one, "error") if not one.figures or _is_the_table_of_results(one, case) else None
+
+
+def _is_the_table_of_results(one: Diagnosis, case: Case) -> bool:
+    """Whether it is counted over this test set and, in a report, labelled as nothing else."""
+    origin = one.claim.source.origin
+    is_labelled = origin != "report" or (one.claim.is_plain and _is_stated_table(one))
+    may_be_any_set = origin != "export" and all(
+        not is_count(f) and f.step >= 1 for f in one.figures
+    )
+    return (
+        one.is_telling and is_labelled and _share_possible(one, case) > 0.5 and not may_be_any_set
+    )
 
 
 def _wrong_total(one: Diagnosis, case: Case) -> Ruling | None:
     claim, (figure,) = one.claim, one.figures
     if claim.confidence < Confidence.STATED or not claim.is_plain or any(figure.leeway):
         return None
-    # A script may have tested any part of the test set, unless the digits rule that out.
-    size = case.answers.problem.test_size(figure.label)
-    is_exact = figure.unit == "right" or (is_sharp(figure, size) and not is_round(figure))
-    if claim.source.origin not in ("export", "report") and not (
-        is_exact and 2 * figure.value > size * is_count(figure)
-    ):
+    is_printed = claim.source.origin not in ("export", "report")
+    if is_printed and not _is_of_the_whole_class(figure, case):
         return None
-    is_dim_stated = claim.dim or case.settings.dim
     methods = [claim.method] if claim.method else sorted(case.required)
-    readings = claim.readings if claim.source.origin in (*FRESH, "saved") else (one.reading,)
-    if not is_dim_stated and fitting_runs(replace(claim, readings=readings), methods, case.answers):
+    free = replace(claim, readings=claim.readings if is_printed else (one.reading,))
+    if not (claim.dim or case.settings.dim) and fitting_runs(free, methods, case.answers):
         return None
     one = replace(one, candidates=possible_causes(one, case.answers))
-    is_sound = one.may_be_variation and VARIATIONS.issuperset(one.candidates)
-    return Ruling(one, "question" if is_sound else "error")
+    is_sound = one.candidates and VARIATIONS.issuperset(one.candidates)
+    is_miscounted = figure.step < 1e-3 and SLASH_DIVISION in one.candidates
+    is_of_this_set = _share_possible(one, case) or is_miscounted
+    return Ruling(one, "error" if is_of_this_set and not is_sound else "question")
+
+
+def _is_of_the_whole_class(figure: Accuracy, case: Case) -> bool:
+    """A script may have tested any part of the test set, unless the digits rule that out."""
+    size = case.answers.problem.test_size(figure.label)
+    if is_count(figure):
+        return figure.unit == "right" and 2 * figure.value > size
+    return is_sharp(figure, size) and not is_round(figure)
 
 
 def _extra_work(one: Diagnosis, case: Case) -> Ruling | None:

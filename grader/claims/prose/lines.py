@@ -10,7 +10,8 @@ import numpy as np
 from grader.claims import lexicon
 from grader.claims.claim import TELLING_POINTS, Accuracies, Claim, Confidence, is_telling
 from grader.claims.mentions import sentences_of
-from grader.claims.prose.sentences import Sentence, sentence_claims
+from grader.claims.prose.sentences import Sentence
+from grader.claims.prose.statements import sentence_claims
 from grader.claims.surroundings import Surroundings, Topic
 from grader.claims.tables.interpreter import claims_in_sheet
 from grader.claims.tables.sheets import Sheet

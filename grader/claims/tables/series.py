@@ -15,90 +15,97 @@ from grader.claims.tables.sheets import Sheet
 Layout = tuple[list[tuple[int | None, int | None]], bool]
 # Where a vector of accuracies does not give its values of d: the first, and the step.
 USUAL_SWEEPS = ((1, 1), (5, 1), (2, 1), (3, 1), (4, 1), (2, 2), (1, 2), (5, 5), (10, 10))
-# A column with this share of the classes' sizes in it is a column of sizes.
-NEARLY_ALL = 0.8
+# A report's column of the classes' sizes may have this share of misprints.
+MISPRINTS = 0.2
 
 
 def series_claims(sheet: Sheet, entries: list[Entry], provenance: Provenance) -> list[Claim]:
     """One claim, and another for a total that is not counted as the rows above it are."""
     *rows, last = entries
-    if rows and rows[0].row.label is not None and last.row.label is None:
-        above = sheet.values[tuple(np.transpose([row.position for row in rows]))]
-        step = np.nan_to_num(sheet.steps[rows[0].position], nan=0.0)
-        value, are_counts = sheet.values[last.position], not (above % 1).any()
-        is_mean = abs(value - above.mean()) <= step / 2 + np.nan_to_num(sheet.steps[last.position])
-        is_share = sheet.percent[last.position] or value % 1 or last.row.is_rate
-        if is_mean or (are_counts and is_share and not sheet.percent[rows[0].position]):
-            last = replace(last, row=replace(last.row, is_total=True))
-            total = [] if is_mean and above.max() > 100 else _claim(sheet, [last], provenance)
-            leeway = (step, step) if is_mean else (0, 0)
-            return [*_claim(sheet, rows, provenance), *(_with_leeway(c, leeway) for c in total)]
-    return _claim(sheet, entries, provenance)
+    if not rows or rows[0].row.label is None or last.row.label is not None:
+        return _claims(sheet, entries, provenance)
+    first, total = rows[0].position, last.position
+    above = sheet.values[tuple(np.transpose([row.position for row in rows]))]
+    step, own_step = np.nan_to_num([sheet.steps[first], sheet.steps[total]]).tolist()
+    are_counts = not (above % 1).any() and not sheet.percent[first]
+    is_mean = abs(sheet.values[total] - above.mean()) <= step / 2 + own_step
+    is_share = sheet.percent[total] or sheet.values[total] % 1 or last.row.is_rate
+    if not is_mean and not (are_counts and is_share):
+        return _claims(sheet, entries, provenance)
+    if is_mean and are_counts:
+        return _claims(sheet, rows, provenance)
+    # A mean of rounded figures is off by as much as they are.
+    alone = [replace(last, row=replace(last.row, is_total=True))]
+    return _claims(sheet, rows, provenance) + _claims(sheet, alone, provenance, step / 2 * is_mean)
 
 
-def _with_leeway(claim: Claim, leeway: tuple[float, float]) -> Claim:
-    """A mean of rounded figures is off by as much as they are."""
-    readings = [
-        Accuracies(tuple(replace(figure, leeway=leeway) for figure in reading.figures))
-        for reading in claim.readings
-        if isinstance(reading, Accuracies)
-    ]
-    return replace(claim, readings=tuple(readings))
-
-
-def _claim(sheet: Sheet, entries: list[Entry], provenance: Provenance) -> list[Claim]:
-    (row, column), is_alone = entries[0].position, len(entries) == 1
-    header = provenance.meaning(sheet.columns[column])
-    own = header.within(_shared([entry.row for entry in entries]))
+def _claims(
+    sheet: Sheet, entries: list[Entry], provenance: Provenance, leeway: float = 0
+) -> list[Claim]:
+    """Empty if they can be no result."""
+    row, column = entries[0].position
+    own = provenance.meaning(sheet.columns[column]).within(_shared([e.row for e in entries]))
     name = own.within(sheet.meaning)
     meaning = name.within(sheet.title)
-    # Only its own words say whether a number counts the right answers or the wrong ones.
-    measure = "both" if sheet.part else name.measure if len(sheet.columns) == 1 else own.measure
     present = [at for at, entry in enumerate(entries) if sheet.has_figure(entry.position)]
-    if not present or (own.subject in ("dim", "index") and not own.measure and not own.dim):
-        return []
-
-    positions = [entries[at].position for at in present]
-    figures = sheet.figures(positions, "right", provenance.is_report)
-    place = sheet.place(column, provenance.source.first_index)
-    place = ", ".join(filter(None, [place, sheet.rows[row][:60] * is_alone]))
     layouts = [
         ([keys[at] for at in present], is_guess)
         for keys, is_guess in _layouts([entry.row for entry in entries], meaning, provenance)
     ]
-    if not layouts or all(
-        abs(figure.value) < 1e-9
-        for figure in figures[is_alone:]
-        or [figures[0]] * (not meaning.measure)
-        or [Accuracy(1, 1, "right")]
-    ):
+    is_key = own.subject in ("dim", "index") and not (own.measure or own.dim or own.k)
+    if not present or not layouts or is_key:
         return []
-    by_class = _laid_out(figures, layouts[0], "right")
-    if (sizes := _as_sizes(by_class, provenance)) and (sheet.part or not own.measure):
-        is_slipped = any(
-            one.value != provenance.problem.size_of(one.unit, one.label) for one in sizes.figures
-        )
-        return [provenance.claim(place, [sizes], Confidence.LIKELY, Meaning())] * is_slipped
+    positions = [entries[at].position for at in present]
+    figures = sheet.figures(positions, (leeway, leeway), provenance.is_report)
+    place = sheet.place(column, provenance.source.first_index)
+    place = ", ".join(filter(None, [place, sheet.rows[row][:60] * (len(entries) == 1)]))
 
-    has_sign = 2 * sum(sheet.percent[position] for position in positions) > len(positions)
+    # Only its own words say whether a number counts the right answers or the wrong ones.
+    measure = "both" if sheet.part else name.measure if len(sheet.columns) == 1 else own.measure
+    by_class = _laid_out(figures, layouts[0], "right")
+    if measure in (None, "both") and _lists_the_data(by_class, provenance):
+        return (
+            _misprinted_sizes(by_class, place, provenance)
+            if sheet.part or own.subject == "size"
+            else []
+        )
+    if taken_for := _as_confusion_row(by_class, meaning, provenance):
+        confidence = Confidence.LIKELY if provenance.is_curated else Confidence.POSSIBLE
+        return [
+            provenance.claim(
+                place, [taken_for], confidence, replace(name, measure=None), sheet.title
+            )
+        ]
+    has_sign = 2 * sum(sheet.percent[at] for at in positions) > len(positions)
     units = possible_units(
         [f.value for f in figures], replace(meaning, measure=measure), has_sign, provenance
     )
     readings = [_laid_out(figures, layout, unit) for layout in layouts for unit in units]
-    readings = _without_unfilled(readings, meaning) + readings
-    if not readings:
+    return _claim_of(readings, place, replace(name, measure=measure), meaning, sheet, provenance)
+
+
+def _claim_of(
+    readings: list[Accuracies],
+    place: str,
+    name: Meaning,
+    meaning: Meaning,
+    sheet: Sheet,
+    provenance: Provenance,
+) -> list[Claim]:
+    """`meaning` is what the name and the title say together."""
+    if not readings or not any(abs(figure.value) > 1e-9 for figure in readings[0].figures):
         return []
-    confidence = confidence_in(readings[0], meaning, provenance)
-    if taken_for := _as_confusion_row(by_class, meaning, provenance):
-        readings, confidence = (
-            [taken_for],
-            Confidence.LIKELY if provenance.is_curated else Confidence.POSSIBLE,
-        )
-        measure = None
+    readings = _without_unfilled(readings, meaning) + readings
+    confidence, title = confidence_in(readings[0], meaning, provenance), sheet.title
+    if (
+        title.says_more
+        and provenance.is_report
+        and not (name.measure or name.is_rate or name.method)
+    ):
+        confidence = min(confidence, Confidence.LIKELY)
     if readings[0].is_sweep:
-        name = replace(name, dim=None, k=None)
-    title = replace(sheet.title, dim=None, k=None) if readings[0].is_sweep else sheet.title
-    return [provenance.claim(place, readings, confidence, replace(name, measure=measure), title)]
+        name, title = (replace(words, dim=None, k=None) for words in (name, title))
+    return [provenance.claim(place, readings, confidence, name, title)]
 
 
 def _shared(meanings: list[Meaning]) -> Meaning:
@@ -142,20 +149,35 @@ def _layouts(rows: list[Meaning], meaning: Meaning, provenance: Provenance) -> l
 def _laid_out(figures: list[Accuracy], layout: Layout, unit: Unit) -> Accuracies:
     keys, is_guess = layout
     placed = (
-        Accuracy(figure.value, figure.step, unit, label, dim, spot=figure.spot)
+        Accuracy(figure.value, figure.step, unit, label, dim, None, figure.leeway, figure.spot)
         for figure, (label, dim) in zip(figures, keys, strict=True)
     )
     return Accuracies(tuple(placed), is_guess)
 
 
-def _as_sizes(reading: Accuracies, provenance: Provenance) -> Accuracies | None:
-    """The figures as the sizes of the classes, in the test set or the training set."""
+def _lists_the_data(reading: Accuracies, provenance: Provenance) -> bool:
+    """Whether the figures are the classes themselves, or their sizes in either set."""
+    are_labels = len(reading.figures) > 2 and all(f.value == f.label for f in reading.figures)
+    sizes = _as_sizes(reading, provenance)
+    misprints = sum(not _is_its_size(figure, provenance) for figure in sizes.figures)
+    return are_labels or misprints <= MISPRINTS * len(reading.figures) * provenance.is_report
+
+
+def _misprinted_sizes(reading: Accuracies, place: str, provenance: Provenance) -> list[Claim]:
+    sizes = _as_sizes(reading, provenance)
+    if all(_is_its_size(figure, provenance) for figure in sizes.figures):
+        return []
+    return [provenance.claim(place, [sizes], Confidence.STATED, Meaning())]
+
+
+def _as_sizes(reading: Accuracies, provenance: Provenance) -> Accuracies:
     units: tuple[Unit, ...] = ("tested", "trained")
-    for unit in units:
-        hits = sum(f.value == provenance.problem.size_of(unit, f.label) for f in reading.figures)
-        if hits >= NEARLY_ALL * len(reading.figures):
-            return Accuracies(tuple(replace(figure, unit=unit) for figure in reading.figures))
-    return None
+    ways = [tuple(replace(figure, unit=unit) for figure in reading.figures) for unit in units]
+    return Accuracies(max(ways, key=lambda way: sum(_is_its_size(f, provenance) for f in way)))
+
+
+def _is_its_size(figure: Accuracy, provenance: Provenance) -> bool:
+    return figure.value == provenance.problem.size_of(figure.unit, figure.label)
 
 
 def _as_confusion_row(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.claims.claim import Accuracy, Unit
+from grader.claims.claim import Accuracy
 from grader.claims.meaning import Meaning
 from grader.claims.provenance import Provenance
 from grader.read.arrays import NamedArray
@@ -88,7 +88,9 @@ class Sheet:
     def has_figure(self, position: Position) -> bool:
         return not np.isnan(self.values[position]) and bool(not self.part or self.spots[position])
 
-    def figures(self, positions: list[Position], unit: Unit, is_typed: bool) -> list[Accuracy]:
+    def figures(
+        self, positions: list[Position], leeway: tuple[float, float], is_typed: bool
+    ) -> list[Accuracy]:
         """These cells, each with its precision. Among 82.7298 and 98.1061, 75 means 75.0000."""
         at = tuple(np.transpose(positions))
         values, steps = self.values[at], self.steps[at]
@@ -101,7 +103,7 @@ class Sheet:
             if finest <= 1.001 * 10 ** (1 - MACHINE_DIGITS):
                 steps = np.minimum(steps, np.maximum(finest * magnitudes, steps.min()))
         return [
-            Accuracy(value, step, unit, spot=spot)
+            Accuracy(value, step, "right", leeway=leeway, spot=spot)
             for value, step, spot in zip(
                 values.tolist(), steps.tolist(), self.spots[at], strict=True
             )
