@@ -114,6 +114,7 @@ MISCOUNTS = (
 # Causes that need no classifier of their own.
 ANSWERS_COPIED = "answers-copied"
 OFF_BY_ONE = "labels-off-by-one"
+TRUNCATED_TEST = "truncated-test"
 WRONG_DIMENSION = "wrong-dimension"
 
 VARIATIONS = frozenset(

@@ -26,12 +26,13 @@ METHODS: dict[Method, str] = {
 _ACCURACY = r"\baccs?\b|accura|noggr|sakerhet|recall|classification rate|klassificeringsgrad"
 _SHARE = r"andel|procent|percent|\bpct\b|%|precision"
 RIGHT = (
-    r"ratta?\b|rattklass|(?<!in)korrekt|(?<!in)correct(?!ed|ion)|\bright\b|\bhits?\b|traff|lycka[ds]"
-    rf"|succe|igenkan|kandes? igen|recogni[sz]e|recognition rate|klarade|{_ACCURACY}"
+    r"ratta?\b|rattklass|(?<!in)korrekt|(?<!in)correct(?!ed|ion)|\bright\b|\bhits?\b|traff"
+    rf"|lycka[ds]|succe|igenkan|kandes? igen|recogni[sz]e|recognition rate|klarade"
+    rf"|{_ACCURACY}"
 )
 WRONG = (
-    r"fel(?!d|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)|mis(?:class|lab|read|ident)"
-    r"|\berr(?:ors?)?\b|mistake|fail"
+    r"fel(?!d|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)"
+    r"|mis(?:class|lab|read|ident)|\berr(?:ors?)?\b|mistake|fail"
 )
 RATE = rf"{_ACCURACY}|{_SHARE}|\brate|share|fraction|ratio\b|kvot|frekvens"
 # What a name or a header is mainly about. The first that fits wins.
@@ -71,7 +72,9 @@ EXTREME = (
     r"\b(?:bast[ae]?|best|samst[ae]?|worst|hogst[ae]?|lagst[ae]?|highest|lowest|max\w*|minimum"
     r"|svarast[ae]?|lattast[ae]?|enklast[ae]?|hardest|easiest|optimal\w*|peak\w*|mellan|between)\b"
 )
-SOME_CLASS = r"\b(?:var|denna|our|this|that) (?:siffr|digit|klass|class\b)|\b(?:av dem|of them)\b"
+SOME_CLASS = (
+    r"\b(?:var|denna|per|our|this|that) (?:siffra|digit\b|klass\b|class\b)|\b(?:av dem|of them)\b"
+)
 TAKEN_FOR = r"\b(?:som|as|for|med|with|till|into)\b(?: (?:en|an?|the|siffran|digit))? ?$"
 # Words with which a group says that it did something on purpose, for each cause that can be.
 ADMISSIONS = {
@@ -116,9 +119,11 @@ _BASES = (
     r"|value)\w*|egenvektor\w+|kol[ou][nm]+n?er\w* (?:i|ur|av|fran) u|columns of u|components)"
 )
 DIMS = (
-    rf"(?:\b(?:[dk]|dim\.?|\w*dimension(?:en|erna|s)?|rang|rank|(?:antal(?:et)? |number of )?{_BASES})"
-    r"(?: d)?(?: (?:valdes|sattes|was set|was chosen))?(?: ?(?:=|:|∈ ?[{\[])| (?:till|to|pa|of|var|was"
-    r"|ar|is|as|lika med|equal to|mellan|between|fran|from))?)"
+    r"\b(?:[dk]|dim\.?|\w*dimension(?:en|erna|s)?|rang|rank"
+    rf"|(?:antal(?:et)? |number of )?{_BASES})"
+    r"(?: d)?(?: (?:valdes|sattes|was set|was chosen))?"
+    r"(?: ?(?:=|:|∈ ?[{\[])"
+    r"| (?:till|to|pa|of|var|was|ar|is|as|lika med|equal to|mellan|between|fran|from))?"
     rf" ?(?P<after>{_LIST}){_NO_SHARE}"
     rf"|(?<![\d.,])\b(?P<before>{_LIST})(?:(?: (?:forsta|first|storsta|largest|leading|st|stycken"
     rf"|dominant|viktigaste))* {_BASES}|[- ]dimension[ae]l)"
@@ -141,22 +146,34 @@ OUT_OF = (
 )
 NAME_BEFORE = (
     r"(?:\b(?:fig\w*|tab\w*|grupp|group|sida\w*|s|page|p|avsnitt|section|kapitel|chapter|ekv\w*"
-    r"|eq\w*|bild|image|index|nr|sample|metod|method|ar|year|sedan|since)\.? ?\(?|[\[#^]|\d ?[x×*] ?"
-    r"|\b(?:okade|minskade|forbattra\w+|sjonk|steg)(?: \w+){0,2} med |\bby |± ?)$"
+    r"|eq\w*|bild|image|index|nr|sample|metod|method|year|sedan|since|first|forsta)\.? ?\(?"
+    r"|[\[#^]|\d ?[x×*] ?|± ?|\b(?:okade|minskade|forbattra\w+|sjonk|steg)(?: \w+){0,2} med "
+    r"|\b(?:rose|fell|drop\w+|\w+creased?|improved?)(?: \w+){0,3} by )$"
+)
+_COMPARATIVE = (
+    r"(?:farre|fler|fewer|more|less|mer|mindre|battre|samre|hogre|lagre|better|worse|higher|lower"
+    r"|snabbare|faster|slower|langre|longer)\b"
 )
 UNIT_AFTER = (
-    r"[a-df-z]| ?(?:m?s\b|sek|sec|min\b|minut|tim|hour|gang|times|x\b|[·×*\]]|[kmg]b\b|pix|grad|degr"
-    r"|-[a-z]|procentenhet|percentage p|points|tranings|training|farre|fler|fewer|more|less|mer\b"
-    r"|mindre|battre|samre|hogre|lagre|better|worse|higher|lower|snabbare|faster|slower)"
+    r"[a-df-z]| ?(?:m?s\b|sek|sec|min\b|minut|tim(?:me|mar)|hour|x\b|[·×*\]]|[kmg]b\b|pix|grad|degr"
+    rf"|-[a-z]|procentenhet|percentage p|points|tranings|training|(?:ganger |times )?{_COMPARATIVE})"
 )
-AT_LEAST = r"(?:\b(?:over|drygt|minst|(?:mer|battre|hogre) an|above|at least|(?:more|better) than|exceed\w*|mellan|between)|[>≥]) ?$"
-AT_MOST = r"(?:\b(?:under|knappt|(?:mindre|farre|lagre) an|upp till|below|at most|(?:less|fewer) than|up to)|[<≤]|(?:mellan|between) [\d., %]+ (?:och|and)) ?$"
-ABOUT = r"(?:\b(?:ca\.?|cirka|ungefar|omkring|runt|kring|nastan|nara|about|around|approx\w*\.?|roughly|nearly|almost|close to|near)|[~≈∼]) ?$"
+AT_LEAST = (
+    r"(?:\b(?:over|drygt|minst|(?:mer|battre|hogre) an|above|at least|(?:more|better) than"
+    r"|exceed\w*|mellan|between)|[>≥]) ?$"
+)
+AT_MOST = (
+    r"(?:\b(?:under|knappt|(?:mindre|farre|lagre) an|upp till|below|at most|(?:less|fewer) than"
+    r"|up to)|[<≤]|(?:mellan|between) [\d., %]+ (?:och|and)) ?$"
+)
+ABOUT = (
+    r"(?:\b(?:ca\.?|cirka|ungefar|omkring|runt|kring|nastan|nara|about|around|approx\w*\.?"
+    r"|roughly|nearly|almost|close to|near)|[~≈∼]) ?$"
+)
 POINTS_AT_A_PICTURE = r"\bfig|exempel|example|visa[rs]|shows?\b|shown"
 
 # Beside the words above, these add nothing to what a result is.
-FILLERS = frozenset(
-    """
+_FILLERS = """
     a acc alla an and andel andelen antal antalet ans ar are as at att av bild bilder bilderna blad
     blev by class classes count d data de den det dim dimension dimensioner different digit digits
     each efter en enskild ett fick final foljande following for fran from gav gave ger gives got har
@@ -166,5 +183,5 @@ FILLERS = frozenset(
     siffra siffran siffror siffrorna som st tabell table test testade testbilder testdata tested
     testmangd testmangden testsiffror the three till to tre tva two utfall value values var vara
     varde varden varje vec vektor vi vid visar shows was we were with y compared comparison
-    """.split()
-)
+"""
+FILLERS = frozenset(_FILLERS.split())

@@ -8,11 +8,21 @@ import numpy as np
 
 from grader.claims.claim import Accuracies, Accuracy, Claim, Hits, Reading
 from grader.claims.precision import is_coarse
+from grader.findings import Origin
 from grader.judge.outcomes import Outcome
 from grader.judge.procedures import Match, Procedure
 from grader.reference import Decisions, Method
 from grader.reference.catalogue import VARIATIONS
 from grader.reference.problem import Problem
+
+# A method, and for the subspace method its d.
+MethodAndDim = tuple[Method, int | None]
+Status = Literal["right", "caused", "derived", "unknown", "open", "key"]
+Decision = Literal[
+    "correct", "partial", "variation", "error", "question", "set-aside", "unchecked", "ignored"
+]
+# A table that has this share of a run's figures is about that run.
+MOSTLY = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +40,11 @@ class Diagnosis:
     """
 
     claim: Claim
-    status: Literal["right", "caused", "derived", "unknown", "open", "key"]
+    status: Status
     match: Match
-    is_telling: bool
+    is_telling: bool = False
+    # It covers the whole test set, sample by sample or class by class.
+    is_complete: bool = False
     method: Method | None = None
     dim: int | None = None
     reference: Match | None = None
@@ -47,6 +59,26 @@ class Diagnosis:
     @property
     def file(self) -> str:
         return self.claim.source.file
+
+    @property
+    def origin(self) -> Origin:
+        return self.claim.source.origin
+
+    @property
+    def run(self) -> tuple[Method | None, int | None]:
+        return self.method, self.dim
+
+    @property
+    def dims(self) -> list[int]:
+        """Its d, or those of its sweep."""
+        return [dim for dim in (self.dim, *(figure.dim for figure in self.figures)) if dim]
+
+    @property
+    def is_classifier(self) -> bool:
+        """Whether it is some classifier's answers, sample by sample."""
+        is_meant = self.status == "unknown" and self.claim.confidence and not self.claim.is_doubtful
+        is_known = self.status in ("right", "caused")
+        return self.is_telling and not self.figures and bool(is_known or is_meant)
 
     @property
     def figures(self) -> tuple[Accuracy, ...]:
@@ -100,6 +132,15 @@ class Diagnosis:
         decisions = Decisions.without_ties(labels[None], np.zeros(1, dtype=np.int64))
         own = Procedure(self.match.method, Outcome(decisions, truth, outcome.classes))
         return Match(own, reading, 0)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What a rule decided. It may know more than the diagnosis did, and then amends it."""
+
+    diagnosis: Diagnosis
+    decision: Decision
+    rule: str = ""
 
 
 def is_complete(reading: Reading, problem: Problem) -> bool:

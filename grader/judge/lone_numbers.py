@@ -6,54 +6,60 @@ It is held only against the runs that its own words name, or that the rest of th
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence
+from grader.claims.claim import Accuracies, Accuracy, Claim
 from grader.claims.precision import is_sharp
 from grader.judge.answers import Answers
-from grader.judge.diagnosis import Diagnosis
-from grader.judge.matching import MethodAndDim
+from grader.judge.diagnosis import Diagnosis, MethodAndDim
 from grader.judge.procedures import Match, Procedure, closest, matches, other_procedures, reference
 from grader.reference import METHODS, Method
-from grader.reference.catalogue import MISCOUNTS, NEIGHBOURS_VOTE, WRONG_DIMENSION
+from grader.reference.catalogue import (
+    MISCOUNTS,
+    NEIGHBOURS_VOTE,
+    TESTED_ON_TRAINING,
+    WRONG_DIMENSION,
+)
 
-# With more values of d than this, the hand-in has a sweep, and some class at some d fits anything.
-FEW_DIMS = 3
+# With more runs than this the hand-in has a sweep, and some class of some run fits anything.
+FEW_RUNS = 4
 
 
 def match_lone(claim: Claim, shown: Sequence[MethodAndDim], answers: Answers) -> Diagnosis | None:
     """None for a number that nothing calls a result, and that fits no run too exactly for luck."""
-    if claim.confidence == Confidence.POSSIBLE:
-        readings = tuple(r for r in _readings(claim) if _is_no_accident(r, answers))
-        if not readings:
+    if not claim.confidence:
+        claim = replace(
+            claim, readings=tuple(r for r in _readings(claim) if _is_no_accident(r, answers))
+        )
+        if not claim.readings:
             return None
-        claim = replace(claim, readings=readings)
     if claim.dim and not answers.is_unique(claim.dim):
         anything = Match(reference(answers, "subspace"), claim.readings[0], 0)
-        return Diagnosis(claim, "open", anything, False, "subspace", claim.dim)
+        return Diagnosis(claim, "open", anything, method="subspace", dim=claim.dim)
 
-    methods, dims = _known_methods(claim, shown), _known_dims(claim, shown, answers)
-    runs = [
-        (method, dim)
-        for method in methods or [m for m in METHODS if m != "nearest" or not answers.is_large]
-        for dim in (dims or [None] if method == "subspace" else [None])
-    ]
-    is_vague = not methods or (not dims and "subspace" in methods) or len(dims) > FEW_DIMS
-    if is_vague and claim.source.origin == "report":
-        claim = replace(
-            claim, readings=tuple(r for r in _readings(claim) if not r.is_guess) or claim.readings
-        )
-    if not claim.neighbours and (right := next(_at(runs, claim, answers, None), None)):
-        is_known = bool(methods) and not (
-            is_vague and isinstance(right.reading, Accuracies) and right.reading.is_guess
-        )
-        method, dim = (right.method, right.dim if dims else None) if is_known else (None, None)
-        return Diagnosis(claim, "right", right, False, method, dim, right)
-
-    pinned = [run for run in runs if methods and (run[0] != "subspace" or run[1])]
-    if caused := _named_cause(claim, pinned, shown, answers):
-        return caused
-    return (
-        None if claim.confidence == Confidence.POSSIBLE else _unknown(claim, runs, pinned, answers)
+    known = _known_runs(claim, shown, answers)
+    runs = known or [(m, None) for m in METHODS if m != "nearest" or not answers.is_large]
+    pinned = [(method, dim) for method, dim in known if dim or method != "subspace"]
+    found = _as_right(claim, runs, known, pinned, answers) or _named_cause(
+        claim, pinned, shown, answers
     )
+    return found or (_unknown(claim, runs, pinned, answers) if claim.confidence else None)
+
+
+def _as_right(
+    claim: Claim,
+    runs: Sequence[MethodAndDim],
+    known: Sequence[MethodAndDim],
+    pinned: Sequence[MethodAndDim],
+    answers: Answers,
+) -> Diagnosis | None:
+    is_vague = len(pinned) < len(runs) or len(runs) > FEW_RUNS
+    for match in () if claim.neighbours else _at(runs, claim, answers, None):
+        assert isinstance(match.reading, Accuracies)
+        is_luck = is_vague and match.reading.is_guess
+        if not (is_luck and claim.source.origin == "report"):
+            method = match.method if known and not is_luck else None
+            dim = match.dim if method and (method, match.dim) in pinned else None
+            return Diagnosis(claim, "right", match, method=method, dim=dim, reference=match)
+    return None
 
 
 def fitting_runs(claim: Claim, methods: Sequence[Method], answers: Answers) -> list[Match]:
@@ -102,21 +108,22 @@ def _is_no_accident(reading: Accuracies, answers: Answers) -> bool:
     return is_total_count or is_sharp(figure, (5 if figure.label is None else 50) * size)
 
 
-def _known_methods(claim: Claim, shown: Sequence[MethodAndDim]) -> list[Method]:
-    if stated := claim.method or ("subspace" if claim.dim else None):
-        return [stated]
-    return list(dict.fromkeys([*claim.method_hints, *(method for method, _ in shown)]))
-
-
-def _known_dims(claim: Claim, shown: Sequence[MethodAndDim], answers: Answers) -> list[int]:
-    if claim.dim:
-        return [claim.dim]
-    dims = list(dict.fromkeys(dim for _, dim in shown if dim))
+def _known_runs(
+    claim: Claim, shown: Sequence[MethodAndDim], answers: Answers
+) -> list[MethodAndDim]:
+    """Likeliest first. A d of None stands for any."""
+    stated: Method | None = claim.method or ("subspace" if claim.dim else None)
+    methods = [stated] if stated else [*claim.method_hints, *(method for method, _ in shown)]
+    dims = [dim for _, dim in shown if dim]
     hints = [dim for dim in claim.dim_hints if answers.is_unique(dim)]
-    # A sentence that names no d is about one that the report chose, and not any in its sweep.
-    is_swept = claim.in_prose and not claim.is_extreme and hints and len(dims) > FEW_DIMS
+    # A sentence that names no d is about one that the report names, and not any in its sweep.
+    if claim.in_prose and not claim.is_extreme and hints and len(dims) > FEW_RUNS:
+        dims = []
+    either = [claim.dim] if claim.dim else [*(dim for dim in hints if dim in dims), *dims, *hints]
     return list(
-        dict.fromkeys(hints if is_swept else [*(d for d in hints if d in dims), *dims, *hints])
+        dict.fromkeys(
+            (m, d) for m in methods for d in (either if m == "subspace" else []) or [None]
+        )
     )
 
 
@@ -152,36 +159,25 @@ def _procedure(cause: str | None, method: Method, dim: int, answers: Answers) ->
 def _named_cause(
     claim: Claim, runs: Sequence[MethodAndDim], shown: Sequence[MethodAndDim], answers: Answers
 ) -> Diagnosis | None:
-    """One that the group's own words name, or a wrong way to count a run that is known."""
-    causes = [*sorted(claim.admits), *[NEIGHBOURS_VOTE] * bool(claim.neighbours)]
-    counted = [] if claim.in_prose or claim.neighbours else [one.name for one in MISCOUNTS]
-    for cause in dict.fromkeys(causes + counted):
+    """One that the group's own words name, or another way to score a run that is known."""
+    named = [NEIGHBOURS_VOTE] if claim.neighbours else sorted(claim.admits)
+    scorings = [one.name for one in MISCOUNTS] + [TESTED_ON_TRAINING] * bool(claim.confidence)
+    for cause in dict.fromkeys(named + scorings * (not claim.in_prose and not claim.neighbours)):
         for match in _at(runs, claim, answers, cause):
             assert isinstance(match.reading, Accuracies)
-            k = match.procedure.outcome.decisions.parameters[match.run]
-            is_exact = _is_no_accident(match.reading, answers) and not claim.neighbours
-            is_shown = (
-                (match.method, match.dim) in shown
-                and not match.reading.is_guess
-                and len(runs) <= FEW_DIMS
+            is_shown = (match.method, match.dim) in shown and len(runs) <= FEW_RUNS
+            is_no_luck = (is_shown and not match.reading.is_guess) or _is_no_accident(
+                match.reading, answers
             )
-            if k == claim.neighbours or (
-                not claim.neighbours and (cause in causes or is_exact or is_shown)
-            ):
-                should_be = Match(
+            k = match.procedure.outcome.decisions.parameters[match.run]
+            if (cause in named or is_no_luck) and claim.neighbours in (None, k):
+                run = Match(
                     reference(answers, match.method, match.dim), match.reading, (match.dim or 1) - 1
                 )
-                return Diagnosis(
-                    claim,
-                    "caused",
-                    match,
-                    False,
-                    match.method,
-                    match.dim,
-                    should_be,
-                    cause,
-                    (cause,),
+                one = Diagnosis(
+                    claim, "caused", match, method=match.method, dim=match.dim, reference=run
                 )
+                return replace(one, cause=cause, candidates=(cause,))
     return None
 
 
@@ -194,14 +190,8 @@ def _unknown(
     readings = [r for r in _readings(claim) if r.figures[0].label == first.figures[0].label]
     dim = next((dim for _, dim in pinned if dim), None)
     nearest = closest(readings, [reference(answers, method, dim) for method in methods], dim)
-    is_pinned = (nearest.method, nearest.dim) in pinned
-    method = nearest.method if is_pinned or len(methods) == 1 else None
-    return Diagnosis(
-        claim,
-        "unknown",
-        nearest,
-        False,
-        method,
-        nearest.dim if is_pinned else None,
-        nearest if is_pinned else None,
-    )
+    if (nearest.method, nearest.dim) in pinned:
+        return Diagnosis(
+            claim, "unknown", nearest, method=nearest.method, dim=nearest.dim, reference=nearest
+        )
+    return Diagnosis(claim, "unknown", nearest, method=methods[0] if len(methods) == 1 else None)

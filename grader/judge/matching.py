@@ -16,7 +16,7 @@ from grader.claims.claim import (
 )
 from grader.claims.precision import SIZES, count_range, share_of
 from grader.judge.answers import Answers
-from grader.judge.diagnosis import Diagnosis, is_complete
+from grader.judge.diagnosis import Diagnosis, MethodAndDim, Status, is_complete
 from grader.judge.outcomes import Outcome
 from grader.judge.procedures import (
     Match,
@@ -29,11 +29,8 @@ from grader.judge.procedures import (
     reference,
 )
 from grader.reference import METHODS, Decisions, Method
-from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
+from grader.reference.catalogue import ANSWERS_COPIED, COSINE, WRONG_DIMENSION
 from grader.reference.problem import Floats
-
-# A method, and for the subspace method its d.
-MethodAndDim = tuple[Method, int | None]
 
 # Within this share of the samples of an arbitrary answer, a result is taken to be one.
 NEAR_OPEN_ANSWER = 0.1
@@ -49,7 +46,12 @@ SIBLING_WEIGHT = 0.3
 CHANCE_AGREEMENT = 0.25
 
 
-def match_reference(claim: Claim, answers: Answers) -> Diagnosis | None:
+def match_at_once(claim: Claim, answers: Answers) -> Diagnosis | None:
+    """The diagnosis, where it takes no search among the causes."""
+    return _as_key(claim, answers) or _as_sizes(claim, answers) or _as_right(claim, answers)
+
+
+def _as_right(claim: Claim, answers: Answers) -> Diagnosis | None:
     """The diagnosis, if the claim is right, or right for another d than it states."""
     if claim.dim and claim.method != "nearest" and not answers.is_unique(claim.dim):
         anything = Match(reference(answers, "subspace"), claim.readings[0], 0)
@@ -66,7 +68,7 @@ def match_reference(claim: Claim, answers: Answers) -> Diagnosis | None:
     return _diagnosis(claim, "caused", right, answers) if right else None
 
 
-def match_answer_key(claim: Claim, answers: Answers) -> Diagnosis | None:
+def _as_key(claim: Claim, answers: Answers) -> Diagnosis | None:
     reading, problem = claim.readings[0], answers.problem
     if not isinstance(reading, Predictions):
         return None
@@ -74,13 +76,13 @@ def match_answer_key(claim: Claim, answers: Answers) -> Diagnosis | None:
     if not any((reading.labels == key + shift).all() for shift in (0, 1)):
         return None
     # On easy data, or on a few samples, a right classifier also makes no mistake.
-    if claim.confidence == Confidence.STATED and (right := match_reference(claim, answers)):
+    if claim.confidence == Confidence.STATED and (right := _as_right(claim, answers)):
         return right
     anything = Match(reference(answers, "centroid"), reading, 0)
-    return Diagnosis(claim, "key", anything, True, claim.method, cause=ANSWERS_COPIED)
+    return Diagnosis(claim, "key", anything, True, True, claim.method, cause=ANSWERS_COPIED)
 
 
-def match_sizes(claim: Claim, answers: Answers) -> Diagnosis | None:
+def _as_sizes(claim: Claim, answers: Answers) -> Diagnosis | None:
     """The sizes of the classes are no run's, and are only claimed where one is misprinted."""
     reading = claim.readings[0]
     if not isinstance(reading, Accuracies) or reading.figures[0].unit not in SIZES:
@@ -192,23 +194,32 @@ def _cause_matches(
 
     is_near = nearest.is_unique and nearest.distance < NEAR_RUN * len(answers.problem.test_labels)
     reach = _reach(claim) or (nearest.dim if by_sample and is_near else None)
+    # The method that it is closest to comes first, so that the others' causes are seldom computed.
+    methods = sorted((p.method for p in references), key=lambda method: method != nearest.method)
+    found, tried = _search(claim, methods, reach, answers)
+    is_meant = by_sample or (is_enough and claim.confidence)
+    if not found and is_meant and (near := approximate_match(claim, tried, references)):
+        return [near]
+    return found
+
+
+def _search(
+    claim: Claim, methods: list[Method], reach: int | None, answers: Answers
+) -> tuple[list[Match], list[Procedure]]:
+    """The causes that give it, and all that were tried."""
+    first = claim.readings[0]
+    has_one_method = isinstance(first, Predictions) and is_complete(first, answers.problem)
     found: list[Match] = []
     tried: list[Procedure] = []
-    # The method that it is closest to comes first, so that the others' causes are seldom computed.
-    for method in sorted((p.method for p in references), key=lambda m: m != nearest.method):
+    for method in methods:
         procedures = list(other_procedures(answers, method, reach))
         procedures = [p for p in procedures if claim.method in (None, method) or not p.approximate]
         tried += procedures
         found += matches(claim, procedures)
-        is_settled = found and all(
-            m.procedure.is_mistake and not m.procedure.approximate for m in found
-        )
-        if is_settled and by_sample and is_complete(first, answers.problem):
+        has_twin = any(m.procedure.approximate or m.procedure.cause == COSINE for m in found)
+        if found and has_one_method and not has_twin:
             break
-    is_meant = by_sample or (is_enough and claim.confidence > Confidence.POSSIBLE)
-    if not found and is_meant and (near := approximate_match(claim, tried, references)):
-        return [near]
-    return [match for match in found if _is_at(match, claim.dim)] or found
+    return [match for match in found if _is_at(match, claim.dim)] or found, tried
 
 
 def _likeliest_causes(claim: Claim, found: list[Match]) -> list[Match]:
@@ -274,39 +285,45 @@ def _is_at(match: Match, dim: int | None) -> bool:
     return dim is None or match.dim in (None, dim)
 
 
-def _diagnosis(claim: Claim, status: str, found: list[Match], answers: Answers) -> Diagnosis:
-    best, *_ = found = sorted(found, key=lambda match: _unlikeliness(match, claim))
-    is_told = best.method in (claim.method, *claim.method_hints) or (claim.dim and best.dim)
-    method = best.method if is_told or len({match.method for match in found}) == 1 else None
-    dims = {match.dim for match in found if match.method == method}
-    dim = best.dim if len(dims) == 1 or best.dim in (claim.dim, *claim.dim_hints) else None
-    names = tuple(dict.fromkeys(match.procedure.name or WRONG_DIMENSION for match in found))
-    is_alone = len(names) == 1 and len({match.procedure.shifted for match in found}) == 1
-    telling = is_telling(best.reading, len(answers.problem.classes))
-    is_sweep = isinstance(best.reading, Accuracies) and best.reading.is_sweep
+def _diagnosis(claim: Claim, status: Status, found: list[Match], answers: Answers) -> Diagnosis:
+    best = min(found, key=lambda match: _unlikeliness(match, claim))
+    complete = is_complete(best.reading, answers.problem)
+    telling = complete or is_telling(best.reading, len(answers.problem.classes))
+    method, dim = _method_and_dim(claim, best, found)
+    one = Diagnosis(claim, status, best, telling, complete, method, dim)
+    if status == "caused":
+        names = tuple(dict.fromkeys(match.procedure.name or WRONG_DIMENSION for match in found))
+        is_alone = len(names) == len({match.procedure.shifted for match in found}) == 1
+        one = replace(one, cause=names[0] if is_alone and telling else None, candidates=names)
+    return replace(one, reference=None if status == "open" else _should_be(one, answers))
 
-    meant = claim.dim or dim if method == "subspace" and not is_sweep else None
-    of_training = not isinstance(best.reading, Accuracies) and best.reading.of_training
-    should_be = None
+
+def _method_and_dim(
+    claim: Claim, best: Match, found: list[Match]
+) -> tuple[Method | None, int | None]:
+    """Neither is given where several fit, unless the group's words choose one."""
+    is_told = best.method in (claim.method, *claim.method_hints) or (claim.dim and best.dim)
+    if not is_told and len({match.method for match in found}) > 1:
+        return None, None
+    dims = {match.dim for match in found if match.method == best.method}
+    is_clear = len(dims) == 1 or best.dim in (claim.dim, *claim.dim_hints)
+    return best.method, (best.dim if is_clear else None) or (
+        claim.dim if best.procedure.approximate else None
+    )
+
+
+def _should_be(one: Diagnosis, answers: Answers) -> Match | None:
+    """The run of the reference that a result is meant to be."""
+    dim = (one.claim.dim or one.dim) if one.method == "subspace" and not one.is_sweep else None
+    lacks_dim = one.method == "subspace" and not (dim or one.is_sweep)
     if (
-        method
-        and (meant or is_sweep or method != "subspace")
-        and not of_training
-        and status != "open"
+        not one.method
+        or lacks_dim
+        or (not isinstance(one.reading, Accuracies) and one.reading.of_training)
     ):
-        should_be = Match(
-            reference(answers, method, meant or _reach(claim)), best.reading, (meant or 1) - 1
-        )
-    return Diagnosis(
-        claim,
-        status,  # type: ignore[arg-type]
-        best,
-        telling or is_complete(best.reading, answers.problem),
-        method,
-        (dim or claim.dim) if method == "subspace" and not is_sweep else None,
-        should_be,
-        cause=names[0] if status == "caused" and is_alone and telling else None,
-        candidates=names if status == "caused" else (),
+        return None
+    return Match(
+        reference(answers, one.method, dim or _reach(one.claim)), one.reading, (dim or 1) - 1
     )
 
 

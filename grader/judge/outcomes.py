@@ -63,7 +63,7 @@ class Outcome:
 
     @cached_property
     def counts(self) -> Ints:
-        """(lowest, as decided, highest) by run: the number right in each class, in all, each cell."""
+        """(lowest, as decided, highest) by run: right in each class, right in all, each cell."""
         low, high = self.bounds
         cells = np.stack([low, self.confusions, high])
         each = np.diagonal(cells, axis1=2, axis2=3)

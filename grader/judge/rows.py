@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from grader.claims.claim import Accuracies, Accuracy, Hits, Predictions
-from grader.claims.precision import count_range, share_of
-from grader.judge.diagnosis import Diagnosis, is_complete
-from grader.judge.rules import Ruling
+from grader.claims.precision import SIZES, count_range, share_of
+from grader.judge.diagnosis import Diagnosis, Ruling, is_complete
 from grader.reference import score
 from grader.reference.problem import Problem
 from grader.results import Result, ResultVerdict, richness
@@ -49,7 +48,7 @@ def _rows(ruling: Ruling, problem: Problem) -> Iterator[Result]:
     verdict = _VERDICTS.get(ruling.decision)
     if ruling.decision == "set-aside":
         verdict = "correct" if one.status == "right" else "incorrect"
-    is_no_score = any(any(f.leeway) or f.unit in ("tested", "trained") for f in one.figures) or (
+    is_no_score = any(any(f.leeway) or f.unit in SIZES for f in one.figures) or (
         len(one.figures) == 1 and one.figures[0].taken_for is not None
     )
     if not verdict or (is_no_score and verdict != "variation"):
@@ -150,34 +149,28 @@ def _count(figure: Accuracy, one: Diagnosis) -> int:
 
 def _merged(rows: list[Result], problem: Problem) -> Result:
     """The richest. Single figures about one run add up to a row with several."""
-    best = max(
-        rows,
-        key=lambda row: (row.verdict == "correct", richness(row), row.source.origin != "report"),
-    )
+    best = max(rows, key=lambda row: (richness(row), row.source.origin != "report"))
+    if any(row.verdict == "correct" for row in rows):
+        best = replace(best, verdict="correct")
     if not best.figures or best.verdict not in ("correct", "partial"):
         return best
-    best = replace(max(rows, key=richness), verdict=best.verdict)
-    counts = [
-        [row.per_class[at] for row in rows if row.per_class] for at in range(len(best.per_class))
-    ]
-    per_class = tuple(
-        next((count for count in column if count is not None), None) for column in counts
+    figures = tuple(
+        {figure.label: figure for row in (*rows, best) for figure in row.figures}.values()
     )
-    figures = {figure.label: figure for row in (*rows, best) for figure in row.figures}
-    is_whole = best.method and is_complete(Accuracies(tuple(figures.values())), problem)
-    whole = next((row for row in rows if row.total == problem.test_size(None)), None)
-    known = [
-        (c, size)
-        for c, size in zip(per_class, problem.test_sizes.tolist(), strict=False)
-        if c is not None
-    ]
+    was_complete, is_now_complete = (
+        is_complete(Accuracies(one), problem) for one in (best.figures, figures)
+    )
+    if best.method and is_now_complete and not was_complete:
+        best = replace(best, verdict="correct")
+    return _with_all_counts(replace(best, figures=figures), rows, problem)
+
+
+def _with_all_counts(best: Result, rows: list[Result], problem: Problem) -> Result:
+    counts = {at: n for row in (*rows, best) for at, n in enumerate(row.per_class) if n is not None}
+    totals = [row.correct for row in rows if row.total == problem.test_size(None)]
     return replace(
         best,
-        verdict="correct"
-        if is_whole and not is_complete(Accuracies(best.figures), problem)
-        else best.verdict,
-        correct=whole.correct if whole else sum(count for count, _ in known),
-        total=whole.total if whole else sum(size for _, size in known),
-        per_class=per_class,
-        figures=tuple(figures.values()) if best.figures else (),
+        correct=totals[0] if totals else sum(counts.values()),
+        total=problem.test_size(None) if totals else int(problem.test_sizes[list(counts)].sum()),
+        per_class=tuple(map(counts.get, range(len(best.per_class)))),
     )

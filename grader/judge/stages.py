@@ -7,37 +7,38 @@ import numpy as np
 from grader.claims.claim import Intermediate
 from grader.findings import Finding
 from grader.judge.answers import Answers
-from grader.judge.rules import Ruling
+from grader.judge.diagnosis import Diagnosis, Ruling
 from grader.reference import Method, fit_centroids, fit_subspaces
 from grader.reference.problem import Floats, Ints, Problem, doubles, squared_norms
 
 # Loose enough for values that were printed with four decimals.
 TOLERANCE = 2e-4
 COMPARED_SAMPLES = 2000
+_OF_A_CLASSIFIER = ("known-mistake", "no-right-result")
 
 
 def locate_fault(
     intermediates: Sequence[Intermediate], rulings: Sequence[Ruling], answers: Answers
 ) -> list[Finding]:
     """Only a wrong classifier has a fault to locate: a wrong figure is made after it."""
-    errors = [r for r in rulings if r.decision == "error"]
-    wrong = [r.diagnosis for r in errors if r.rule in ("known-mistake", "no-right-result")]
-    if not wrong and any(ruling.decision != "ignored" for ruling in rulings):
-        return []
+    wrong = [r.diagnosis for r in rulings if r.decision == "error" and r.rule in _OF_A_CLASSIFIER]
+    has_results = any(ruling.decision != "ignored" for ruling in rulings)
     findings: dict[str, Finding] = {}
     for step in intermediates:
-        own: Method = "centroid" if step.kind == "centroids" else "subspace"
-        beside = [one for one in wrong if one.file == step.source.file]
-        about = [one for one in beside if step.kind == "residuals" or one.method in (None, own)]
-        if wrong and not about:
+        about = [one for one in wrong if _may_come_from(one, step)]
+        if has_results and not about:
             continue
-        dim = next((result.dim for result in about if result.dim), None)
-        is_right = _is_right(step, dim, answers)
+        is_right = _is_right(step, next((one.dim for one in about if one.dim), None), answers)
         # One right set is enough: the other arrays of its shape are something else.
         if is_right or (step.named and step.kind not in findings):
             code = f"{step.kind}-{'right' if is_right else 'wrong'}"
             findings[step.kind] = Finding(code, "note", {"has_result": bool(wrong)}, step.source)
     return list(findings.values())
+
+
+def _may_come_from(one: Diagnosis, step: Intermediate) -> bool:
+    own: Method = "centroid" if step.kind == "centroids" else "subspace"
+    return one.file == step.source.file and (step.kind == "residuals" or one.method in (None, own))
 
 
 def _is_right(step: Intermediate, dim: int | None, answers: Answers) -> bool:

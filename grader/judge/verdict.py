@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 
 from grader.claims.claim import Evidence
 from grader.findings import Finding, Origin, Source
 from grader.judge.answers import Answers
-from grader.judge.case import Case, diagnosed, is_draft
-from grader.judge.feedback import findings_about
+from grader.judge.case import Case, is_draft
+from grader.judge.diagnosing import diagnose
+from grader.judge.diagnosis import Ruling
+from grader.judge.faults import findings_about
 from grader.judge.rows import rows_of
-from grader.judge.rules import Ruling, rule_on
+from grader.judge.rules import rule_on
 from grader.judge.stages import locate_fault
+from grader.levels import by_level
 from grader.reference import METHODS, Method
 from grader.results import Assessment, Proof, Result, Verdict
 from grader.settings import Settings
@@ -30,23 +34,19 @@ _PROOFS: dict[Origin, Proof] = {
 
 def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessment:
     """Called once for a hand-in. Nothing changes its outcome afterwards but the teacher."""
-    case = diagnosed(evidence.claims, answers, settings)
+    case = Case(diagnose(evidence.claims, answers, settings), answers, settings)
     rulings = [rule_on(one, case) for one in case.diagnoses]
     results = rows_of(rulings, answers.problem)
     findings = findings_about(rulings, case)
-    findings += [_softened(finding, case) for finding in evidence.findings]
+    findings += [_softened(f, case) for f in _about_the_report(evidence.findings, rulings)]
     findings += locate_fault(evidence.intermediates, rulings, answers)
     findings += _outside_allowed_dims(results, settings)
-    findings += _what_is_missing(results, findings, case)
-    findings += [
-        _report_summary(f.source, rulings)
-        for f in findings
-        if f.code == "report-taken" and f.source
-    ]
-    findings.sort(key=lambda f: (f.severity != "error", not f.question, f.severity == "note"))
+    findings += list(_what_is_missing(results, findings, case))
     distinct = {msgspec.json.encode(finding): finding for finding in findings}
     verdict = verdict_of(results, findings, settings)
-    return Assessment(verdict, tuple(results), tuple(distinct.values()), _proof(results, rulings))
+    return Assessment(
+        verdict, tuple(results), tuple(by_level(distinct.values())), _proof(results, rulings)
+    )
 
 
 def verdict_of(
@@ -67,9 +67,7 @@ def _proof(results: Sequence[Result], rulings: Sequence[Ruling]) -> dict[Method,
         (r.method, r.source.origin) for r in results if r.verdict == "correct" and not r.set_aside
     }
     sources |= {
-        (r.diagnosis.method, r.diagnosis.claim.source.origin)
-        for r in rulings
-        if r.decision == "correct"
+        (r.diagnosis.method, r.diagnosis.origin) for r in rulings if r.decision == "correct"
     }
     return {
         method: next(proof for origin, proof in _PROOFS.items() if (method, origin) in sources)
@@ -81,7 +79,7 @@ def _proof(results: Sequence[Result], rulings: Sequence[Ruling]) -> dict[Method,
 def _softened(finding: Finding, case: Case) -> Finding:
     """A module that fails is an error only where the hand-in lacks a right result (proof 2)."""
     source = finding.source
-    if finding.severity != "error" or not source or source.origin != "module":
+    if not source or not _is_failed_module(finding):
         return finding
     right = {
         o.method
@@ -104,39 +102,51 @@ def _outside_allowed_dims(results: Sequence[Result], settings: Settings) -> Iter
 
 def _what_is_missing(
     results: Sequence[Result], findings: Sequence[Finding], case: Case
-) -> list[Finding]:
+) -> Iterator[Finding]:
     """Also beside an error, for the methods that the error is not about."""
-    dataset, proven = case.answers.dataset, _proven(results)
-    values = {
-        "data": dataset.name,
-        "size": dataset.problem.test_size(None),
-        "assumed": dataset.assumed,
-    }
+    dataset, size = case.answers.dataset, case.answers.problem.test_size(None)
+    values = {"data": dataset.name, "size": size, "assumed": dataset.assumed}
     counted = [result for result in results if not result.set_aside]
-    faulty = {result.method for result in counted if result.verdict == "incorrect"}
-    missing: list[Method | None] = [*sorted(case.required - proven - faulty)]
-    has_failed = any(
-        f.severity == "error" and f.source and f.source.origin == "module" for f in findings
-    )
-    if not (case.required or proven or faulty or has_failed):
-        missing = [None]
-    if missing and not counted and not any(f.question and "evidence" in f.values for f in findings):
-        lacking = [
-            Finding("method-missing", "warning", values | {"method": m}) for m in missing if m
-        ]
-        return [Finding("no-results", "warning", values), *lacking]
+    settled = {r.method for r in counted if r.verdict in ("correct", "incorrect")}
+    # A module that fails, or a number that is asked about, shows that there was something.
+    has_tried = counted or any("evidence" in f.values or _is_failed_module(f) for f in findings)
+    if not has_tried:
+        yield Finding("no-results", "warning", values)
+    for method in sorted(case.required - settled):
+        yield _lacking(method, counted, values)
+    if has_tried and not (case.required or settled or any(map(_is_failed_module, findings))):
+        yield _lacking(None, counted, values)
 
-    told = []
-    for method in missing:
-        partial = [
-            r for r in counted if r.verdict == "partial" and method in (None, r.method or method)
-        ]
-        if best := max(partial, key=lambda r: (r.evidence != "total", r.total), default=None):
-            details = {"evidence": best.evidence, "total": best.total, "method": best.method}
-            told.append(Finding("incomplete", "warning", values | details, best.source))
-        else:
-            told.append(Finding("method-missing", "warning", values | {"method": method}))
-    return told
+
+def _lacking(method: Method | None, counted: Sequence[Result], values: dict[str, Any]) -> Finding:
+    partial = [
+        r for r in counted if r.verdict == "partial" and method in (None, r.method or method)
+    ]
+    if best := max(partial, key=lambda r: (r.evidence != "total", r.total), default=None):
+        details = {"evidence": best.evidence, "total": best.total, "method": best.method}
+        return Finding("incomplete", "warning", values | details, best.source)
+    return Finding("method-missing", "warning", values | {"method": method})
+
+
+def _is_failed_module(finding: Finding) -> bool:
+    return finding.severity == "error" and bool(
+        finding.source and finding.source.origin == "module"
+    )
+
+
+def _about_the_report(findings: Sequence[Finding], rulings: Sequence[Ruling]) -> Iterator[Finding]:
+    """What only the rulings can add: a summary, and the d of a report that does not give it."""
+    own = [r for r in rulings if r.diagnosis.origin == "report" and r.diagnosis.is_telling]
+    dims = sorted(
+        {r.diagnosis.dim for r in own if r.diagnosis.dim and r.decision in ("correct", "error")}
+    )
+    for finding in findings:
+        if finding.code == "report-taken" and finding.source:
+            yield _report_summary(finding.source, rulings)
+        if finding.code != "report-item-missing" or finding.values["item"] != "dim":
+            yield finding
+        elif dims or finding.values["is_named"]:
+            yield replace(finding, values={"item": "dim", "dims": dims})
 
 
 def _report_summary(report: Source, rulings: Sequence[Ruling]) -> Finding:

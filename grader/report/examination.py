@@ -26,9 +26,13 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
         return Evidence(findings=unchecked)
     file, document = choice.report
     evidence = _claims(file, document, dataset)
-    values = {"pages": document.pages, "others": []}
     findings = (
-        Finding("report-taken", "note", values, Source(file.name, origin="report")),
+        Finding(
+            "report-taken",
+            "note",
+            {"pages": document.pages, "others": []},
+            Source(file.name, origin="report"),
+        ),
         *unchecked,
         *form.check_form(file.name, document, settings),
         *reproducibility.check_reproducibility(file.name, document, dataset, evidence.claims),

@@ -95,20 +95,11 @@ def check_reproducibility(
         "decision": first(_gives_the_rule),
         "per-class": _per_class(claims, sentences, dataset),
     }
-    is_described = any(
-        s.section == "method" and "subspace" in methods_in(s.text) for s in sentences
-    )
-    is_reported = any("subspace" in (claim.method, *claim.method_hints) for claim in claims)
-    if not (
-        is_described
-        or is_reported
-        or found["dim"]
-        or (not claims and "subspace" in methods_in(document.text))
-    ):
-        del found["dim"]
     for item, sentence in found.items():
         if sentence is None:
+            # Whether d is needed also depends on what the numbers show, which the judge knows.
             values: dict[str, Any] = {"item": item, "dims": []}
+            values |= {"is_named": _names_subspaces(sentences, claims)} if item == "dim" else {}
             yield Finding("report-item-missing", "warning", values, Source(file, origin="report"))
             continue
         passage = sentence.passage
@@ -117,6 +108,15 @@ def check_reproducibility(
         source = Source(file, "", "report", passage.line, passage.page_at(sentence.start))
         values = {"item": item, "quote": quote, "boxes": boxes}
         yield Finding("report-item-found", "note", values, source)
+
+
+def _names_subspaces(sentences: list[Excerpt], claims: Sequence[Claim]) -> bool:
+    """As its own method: in the method section, or in a report with no numbers to tell by."""
+    own = (one for one in sentences if one.section == "method" or not claims)
+    is_described = any("subspace" in methods_in(one.text) for one in own)
+    return is_described or any(
+        claim.method == "subspace" and not claim.in_prose for claim in claims
+    )
 
 
 def _gives_the_rule(text: str) -> bool:

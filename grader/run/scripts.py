@@ -8,7 +8,8 @@ from pathlib import Path
 from grader.claims.claim import Evidence
 from grader.claims.mentions import methods_in
 from grader.findings import Finding, Source
-from grader.judge.case import diagnosed, is_draft
+from grader.judge.case import is_draft
+from grader.judge.diagnosing import diagnose
 from grader.reference.catalogue import OFF_BY_ONE
 from grader.run.entry_point import Entry
 from grader.run.matlab import matlab_scripts
@@ -25,7 +26,7 @@ MOST_ENTRY_POINTS = 12
 
 
 def from_code(context: RunContext) -> Evidence:
-    """What a hand-in's modules and scripts gave when they were run, and what was saved with them."""
+    """What a hand-in's modules and scripts gave when run, and what was saved with them."""
     evidence = from_modules(context)
     in_matlab, findings = matlab_scripts.find(context)
     in_python, unread = python_scripts.find(context, {c.source.file for c in evidence.claims})
@@ -94,7 +95,7 @@ def _run(entry: Entry, supply: SuppliedData, swap: Swap | None = None) -> Eviden
 
 def _may_depend_on_order(evidence: Evidence, context: RunContext) -> bool:
     """A script may pick samples by number, or keep its own copy of the samples or answers."""
-    found = diagnosed(evidence.claims, context.answers, context.settings).diagnoses
+    found = diagnose(evidence.claims, context.answers, context.settings)
     meant = [one for one in found if one.claim.confidence and not one.claim.is_doubtful]
     is_diagnosed = any(
         one.status == "caused" and one.cause not in (None, OFF_BY_ONE) for one in meant

@@ -7,10 +7,10 @@ import pytest
 import scipy.io
 from sklearn.metrics import classification_report
 
+from grader.claims.claim import Evidence
 from grader.claims.contents import claims_in
 from grader.claims.provenance import Provenance
 from grader.findings import Source
-from grader.claims.claim import Evidence
 from grader.judge.verdict import judge
 from grader.read.nested import flatten
 from grader.read.printed import read_printed

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grader.claims import lexicon
-from grader.claims.claim import TELLING_POINTS, Accuracies, Claim, Confidence, is_telling
+from grader.claims.claim import TELLING_POINTS, Claim, Confidence, is_telling
 from grader.claims.mentions import sentences_of
 from grader.claims.prose.sentences import Sentence
 from grader.claims.prose.statements import sentence_claims
@@ -36,39 +36,33 @@ class _Repeat:
 
 
 def claims_in_lines(lines: list[Passage], surroundings: Surroundings) -> Iterator[Claim]:
-    repeats: dict[tuple[str, ...], list[_Repeat]] = defaultdict(list)
+    is_report = surroundings.provenance.is_report
+    for words, rows in _repeats(lines, is_report).items():
+        claims = _table_claims(words, rows, surroundings) if len(rows) >= TELLING_POINTS else []
+        yield from claims
+        if any(claim.confidence for claim in claims):
+            continue
+        is_progress = len(rows) > MOST_LOOSE_REPEATS and not is_report
+        most = Confidence.LIKELY if is_progress else Confidence.STATED
+        for row in rows[-1:] if is_progress else rows:
+            for claim in _sentence_claims(row, surroundings):
+                # Two printed lines of a sweep are as much one table as ten are.
+                group = claim.group if is_report else words
+                yield replace(claim, group=group, confidence=min(claim.confidence, most))
+
+
+def _repeats(lines: list[Passage], is_report: bool) -> dict[tuple[str, ...], list[_Repeat]]:
+    """The lines with numbers, by the words between those."""
+    repeats = defaultdict(list)
     for at, line in enumerate(lines):
-        is_readable = surroundings.provenance.is_report or len(line.text) <= LONGEST_PRINTED_LINE
-        if is_readable and (numbers := numbers_in(line.text)):
+        if (is_report or len(line.text) <= LONGEST_PRINTED_LINE) and (
+            numbers := numbers_in(line.text)
+        ):
             edges = [0, *(edge for number in numbers for edge in number[3:]), len(line.text)]
             between = zip(edges[::2], edges[1::2], strict=True)
             words = tuple(" ".join(line.text[start:end].split()) for start, end in between)
             repeats[words].append(_Repeat(at, line, numbers))
-
-    for words, rows in repeats.items():
-        claims = _table_claims(words, rows, surroundings) if len(rows) >= TELLING_POINTS else []
-        yield from claims
-        if any(c.confidence > Confidence.POSSIBLE and not _is_guess(c) for c in claims):
-            continue
-        is_progress = len(rows) > MOST_LOOSE_REPEATS and not surroundings.provenance.is_report
-        for row in (
-            rows[-1:]
-            if is_progress or len(rows) > 3 and any(c.confidence for c in claims)
-            else rows
-        ):
-            for claim in _sentence_claims(row, surroundings):
-                if not claim.in_prose:
-                    # Two lines of a sweep are as much one table as ten are.
-                    confidence = min(
-                        claim.confidence, Confidence.LIKELY if is_progress else Confidence.STATED
-                    )
-                    yield replace(claim, group=words, confidence=confidence)
-                else:
-                    yield claim
-
-
-def _is_guess(claim: Claim) -> bool:
-    return isinstance(claim.readings[0], Accuracies) and claim.readings[0].is_guess
+    return repeats
 
 
 def _sentence_claims(row: _Repeat, surroundings: Surroundings) -> Iterator[Claim]:

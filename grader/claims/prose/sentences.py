@@ -22,6 +22,8 @@ _AXIS_TICKS = re.compile(r"(?:[\d.,]+ ?%? ){3}[\d.,]+")
 # After the first number in "81.4 and 93.5 %".
 _SHARED_PERCENT_SIGN = re.compile(r"(?:, [\d.,]+)* (?:och|and|respektive|till|to|-) [\d.,]+ ?%")
 _YEAR = re.compile(r"(?:\(|\w, |\b(?:in|fran|from) )(?:19[5-9]\d|20[0-4]\d)[a-z]?(?:[).,]|$)")
+# Before the 5 in "taken for a 3 and a 5".
+_LABEL_BEFORE = re.compile(r"\b(?:som|as|for) (?:(?:en|an?|och|and|eller|or|respektive|\d,?) )*$")
 # The class in "3: 88.6 %" and in "88.6 % (3)".
 _LISTED = re.compile(r"(?:^|[,;] |for )(\d) ?[:(] ?(?=\d)|(?<=%) \((\d)\)")
 
@@ -136,13 +138,21 @@ class Sentence:
         of_classes = [problem.test_size(one.what) for one in self.classes] or problem.test_sizes
         of_sets = (len(problem.test_labels), len(problem.train_labels), problem.features)
         is_year = _YEAR.search(self.text[max(number.start - 6, 0) : number.end + 2])
-        if value in (*of_classes, *of_sets) or (is_year and not self.meaning.measure):
+        is_cited = is_year and (
+            not self.meaning.measure or self.says(r"\bet al\b|enligt|according")
+        )
+        if value in (*of_classes, *of_sets) or is_cited:
             return False
         is_counted = re.match(
             rf"(?: \w+){{0,2}} \w*(?:{lexicon.RIGHT}|{lexicon.WRONG})", self.text[number.end :]
         )
         is_example = value < 10 and self.says(lexicon.POINTS_AT_A_PICTURE)
-        return value >= SMALL_COUNT or bool((self.classes or is_counted) and not is_example)
+        is_label = (
+            value < 10 and _LABEL_BEFORE.search(self.text, 0, number.start) and not is_counted
+        )
+        return value >= SMALL_COUNT or bool(
+            (self.classes or is_counted) and not (is_example or is_label)
+        )
 
     def _restates(self, earlier: list[Statement], number: Number) -> bool:
         """Whether it is the last result again, as a share in place of a count or the reverse."""

@@ -108,6 +108,13 @@ def _labels(
     if named:
         is_total = may_be_total or sentence.meaning.is_total
         return [(label, False) for label in [*named, *[None] * is_total]]
+    return _unnamed_labels(sentence, everyone, earlier)
+
+
+def _unnamed_labels(
+    sentence: Sentence, everyone: list[int | None], earlier: int | None
+) -> list[tuple[int | None, bool]]:
+    provenance = sentence.provenance
     is_vague = sentence.says(f"{lexicon.EXTREME}|{lexicon.SOME_CLASS}")
     likely = (
         [None]

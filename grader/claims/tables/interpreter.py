@@ -31,8 +31,11 @@ def _figure_claims(sheet: Sheet, provenance: Provenance) -> list[Claim]:
     keyed = [view for view in views if view.has_classes] or [v for v in views if v.has_dims]
     if keyed:
         return _claims(keyed[0], _keyed_series(keyed[0], provenance), provenance)
+    return _unkeyed_claims(views, provenance)
 
-    # With no keys, only its length tells what a column is for.
+
+def _unkeyed_claims(views: list[Keyed], provenance: Provenance) -> list[Claim]:
+    """Only its length tells what a column is for."""
     classes = len(provenance.problem.classes)
     bare = [view for view in views if not view.has_words]
     per_class = [view for view in bare if len(view.sheet.rows) - classes in (0, classes > 2)]
@@ -43,7 +46,7 @@ def _figure_claims(sheet: Sheet, provenance: Provenance) -> list[Claim]:
         return (
             [replace(c, confidence=Confidence.POSSIBLE) for c in claims] if chosen[1:] else claims
         )
-    if len(bare) == 2 and sheet.values.size > LOOSE_NUMBERS:
+    if len(bare) == 2 and views[0].sheet.values.size > LOOSE_NUMBERS:
         return []
     view = min(views, key=lambda view: len(view.entries))
     return _claims(view, [[entry] for entry in view.entries], provenance)

@@ -1,10 +1,10 @@
 """Some numbers of one column as a claim, with each way in which they can be read."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence, Unit
+from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence, Measure, Unit
 from grader.claims.confidence import confidence_in, possible_units
 from grader.claims.meaning import Meaning
 from grader.claims.provenance import Provenance
@@ -17,6 +17,18 @@ Layout = tuple[list[tuple[int | None, int | None]], bool]
 USUAL_SWEEPS = ((1, 1), (5, 1), (2, 1), (3, 1), (4, 1), (2, 2), (1, 2), (5, 5), (10, 10))
 # A report's column of the classes' sizes may have this share of misprints.
 MISPRINTS = 0.2
+
+
+@dataclass(frozen=True)
+class _Series:
+    """The numbers, the ways in which they may be keyed, and what their own words say."""
+
+    figures: list[Accuracy]
+    layouts: list[Layout]
+    has_percent_sign: bool
+    place: str
+    name: Meaning
+    measure: Measure | None
 
 
 def series_claims(sheet: Sheet, entries: list[Entry], provenance: Provenance) -> list[Claim]:
@@ -46,57 +58,54 @@ def _claims(
     row, column = entries[0].position
     own = provenance.meaning(sheet.columns[column]).within(_shared([e.row for e in entries]))
     name = own.within(sheet.meaning)
-    meaning = name.within(sheet.title)
     present = [at for at, entry in enumerate(entries) if sheet.has_figure(entry.position)]
     layouts = [
         ([keys[at] for at in present], is_guess)
-        for keys, is_guess in _layouts([entry.row for entry in entries], meaning, provenance)
+        for keys, is_guess in _layouts(
+            [e.row for e in entries], name.within(sheet.title), provenance
+        )
     ]
     is_key = own.subject in ("dim", "index") and not (own.measure or own.dim or own.k)
     if not present or not layouts or is_key:
         return []
-    positions = [entries[at].position for at in present]
-    figures = sheet.figures(positions, (leeway, leeway), provenance.is_report)
     place = sheet.place(column, provenance.source.first_index)
     place = ", ".join(filter(None, [place, sheet.rows[row][:60] * (len(entries) == 1)]))
-
     # Only its own words say whether a number counts the right answers or the wrong ones.
     measure = "both" if sheet.part else name.measure if len(sheet.columns) == 1 else own.measure
-    by_class = _laid_out(figures, layouts[0], "right")
+    positions = [entries[at].position for at in present]
+    series = _Series(
+        sheet.figures(positions, (leeway, leeway), provenance.is_report),
+        layouts,
+        2 * sum(sheet.percent[at] for at in positions) > len(positions),
+        place,
+        name,
+        measure,
+    )
+    by_class = _laid_out(series.figures, layouts[0], "right")
     if measure in (None, "both") and _lists_the_data(by_class, provenance):
         return (
             _misprinted_sizes(by_class, place, provenance)
             if sheet.part or own.subject == "size"
             else []
         )
-    if taken_for := _as_confusion_row(by_class, meaning, provenance):
-        confidence = Confidence.LIKELY if provenance.is_curated else Confidence.POSSIBLE
-        return [
-            provenance.claim(
-                place, [taken_for], confidence, replace(name, measure=None), sheet.title
-            )
-        ]
-    has_sign = 2 * sum(sheet.percent[at] for at in positions) > len(positions)
-    units = possible_units(
-        [f.value for f in figures], replace(meaning, measure=measure), has_sign, provenance
+    return _confusion_row(by_class, series, sheet.title, provenance) or _scores(
+        series, sheet.title, provenance
     )
-    readings = [_laid_out(figures, layout, unit) for layout in layouts for unit in units]
-    return _claim_of(readings, place, replace(name, measure=measure), meaning, sheet, provenance)
 
 
-def _claim_of(
-    readings: list[Accuracies],
-    place: str,
-    name: Meaning,
-    meaning: Meaning,
-    sheet: Sheet,
-    provenance: Provenance,
-) -> list[Claim]:
-    """`meaning` is what the name and the title say together."""
-    if not readings or not any(abs(figure.value) > 1e-9 for figure in readings[0].figures):
+def _scores(series: _Series, title: Meaning, provenance: Provenance) -> list[Claim]:
+    meaning, name = series.name.within(title), replace(series.name, measure=series.measure)
+    values = [figure.value for figure in series.figures]
+    units = possible_units(
+        values, replace(meaning, measure=series.measure), series.has_percent_sign, provenance
+    )
+    readings = [
+        _laid_out(series.figures, layout, unit) for layout in series.layouts for unit in units
+    ]
+    if not readings or max(map(abs, values)) < 1e-9:
         return []
     readings = _without_unfilled(readings, meaning) + readings
-    confidence, title = confidence_in(readings[0], meaning, provenance), sheet.title
+    confidence = confidence_in(readings[0], meaning, provenance)
     if (
         title.says_more
         and provenance.is_report
@@ -105,7 +114,7 @@ def _claim_of(
         confidence = min(confidence, Confidence.LIKELY)
     if readings[0].is_sweep:
         name, title = (replace(words, dim=None, k=None) for words in (name, title))
-    return [provenance.claim(place, readings, confidence, name, title)]
+    return [provenance.claim(series.place, readings, confidence, name, title)]
 
 
 def _shared(meanings: list[Meaning]) -> Meaning:
@@ -128,18 +137,22 @@ def _layouts(rows: list[Meaning], meaning: Meaning, provenance: Provenance) -> l
     if len(rows) == 1 or all(dims):
         return [([(label, dim) for dim in dims], label != own) for label in [own, *guesses]]
 
+    return _layouts_by_length(len(rows), meaning, provenance)
+
+
+def _layouts_by_length(length: int, meaning: Meaning, provenance: Provenance) -> list[Layout]:
+    """A vector with no keys has a number for each class, or for each d."""
+    classes: list[int | None] = provenance.problem.classes.tolist()
     layouts: list[Layout] = []
-    if len(rows) - len(classes) in (0, 1):
+    if length - len(classes) in (0, 1):
         # MATLAB has no index 0, so the zeros are often kept last. A total may follow.
         orders = [classes, [*classes[1:], 0]] if classes[0] == 0 else [classes]
-        layouts += [
-            ([(one, None) for one in [*order, None][: len(rows)]], False) for order in orders
-        ]
+        layouts += [([(one, None) for one in [*order, None][:length]], False) for order in orders]
     if meaning.method in (None, "subspace") and not meaning.dim:
-        listed = [dims for dims in provenance.dim_lists if len(dims) == len(rows)]
-        usual = [[first + step * at for at in range(len(rows))] for first, step in USUAL_SWEEPS]
+        listed = [dims for dims in provenance.dim_lists if len(dims) == length]
+        usual = [[first + step * at for at in range(length)] for first, step in USUAL_SWEEPS]
         layouts += [
-            ([(own, dim) for dim in sweep], not listed)
+            ([(meaning.label, dim) for dim in sweep], not listed)
             for sweep in listed or usual
             if sweep[-1] <= provenance.problem.features
         ]
@@ -158,14 +171,13 @@ def _laid_out(figures: list[Accuracy], layout: Layout, unit: Unit) -> Accuracies
 def _lists_the_data(reading: Accuracies, provenance: Provenance) -> bool:
     """Whether the figures are the classes themselves, or their sizes in either set."""
     are_labels = len(reading.figures) > 2 and all(f.value == f.label for f in reading.figures)
-    sizes = _as_sizes(reading, provenance)
-    misprints = sum(not _is_its_size(figure, provenance) for figure in sizes.figures)
+    misprints = sum(not _is_its_size(f, provenance) for f in _as_sizes(reading, provenance).figures)
     return are_labels or misprints <= MISPRINTS * len(reading.figures) * provenance.is_report
 
 
 def _misprinted_sizes(reading: Accuracies, place: str, provenance: Provenance) -> list[Claim]:
     sizes = _as_sizes(reading, provenance)
-    if all(_is_its_size(figure, provenance) for figure in sizes.figures):
+    if len({_is_its_size(figure, provenance) for figure in sizes.figures}) == 1:
         return []
     return [provenance.claim(place, [sizes], Confidence.STATED, Meaning())]
 
@@ -180,24 +192,30 @@ def _is_its_size(figure: Accuracy, provenance: Provenance) -> bool:
     return figure.value == provenance.problem.size_of(figure.unit, figure.label)
 
 
-def _as_confusion_row(
-    reading: Accuracies, meaning: Meaning, provenance: Provenance
-) -> Accuracies | None:
+def _confusion_row(
+    reading: Accuracies, series: _Series, title: Meaning, provenance: Provenance
+) -> list[Claim]:
     """What the samples of one class were taken for. The right ones may be left out."""
     cells = [figure for figure in reading.figures if figure.label is not None]
-    if len(cells) < 3 or reading.is_sweep or any(cell.value % 1 for cell in cells):
-        return None
+    if (
+        len(cells) < 3
+        or reading.is_sweep
+        or series.has_percent_sign
+        or any(c.value % 1 for c in cells)
+    ):
+        return []
+    named = series.name.within(title).label
     peak, total = max(cells, key=lambda cell: cell.value), sum(cell.value for cell in cells)
     label, size = peak.label, provenance.size(peak.label)
-    is_whole_row = (
-        abs(total - size) <= size / 5 * (label == meaning.label) and total < 2 * peak.value
-    )
-    if not is_whole_row:
-        label = meaning.label
-        cells = [cell for cell in cells if cell.label != label or cell.value]
+    if abs(total - size) > size / 5 * (label == named) or total > 2 * peak.value:
+        label, cells = named, [cell for cell in cells if cell.label != named or cell.value]
         if label is None or total > provenance.size(label) / 2:
-            return None
-    return Accuracies(tuple(replace(cell, label=label, taken_for=cell.label) for cell in cells))
+            return []
+    row = Accuracies(tuple(replace(cell, label=label, taken_for=cell.label) for cell in cells))
+    confidence = Confidence.LIKELY if provenance.is_curated else Confidence.POSSIBLE
+    return [
+        provenance.claim(series.place, [row], confidence, replace(series.name, measure=None), title)
+    ]
 
 
 def _without_unfilled(readings: list[Accuracies], meaning: Meaning) -> list[Accuracies]:

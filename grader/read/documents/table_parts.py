@@ -51,15 +51,17 @@ def _continuation(first: Table, second: Table, is_adjacent: bool) -> tuple[Cells
     rows = tuple(row for row in second.rows if [cell.text for cell in row] not in known)
     if not rows or len(rows[0]) != len(first.rows[0]) or not _has_numbers(rows[0]):
         return ()
-    before, after = first.rows[-1][0].text, rows[0][0].text
-    keys = [_NUMBERED_KEY.fullmatch(text) for text in (before, after)]
-    is_new = after not in [row[0].text for row in first.rows]
-    if keys[0] and keys[1]:
-        step = int(keys[1][1]) - int(keys[0][1])
-        return rows if is_new and (step == 1 or is_adjacent) else ()
-    is_broken = _is_next_column(first.rows[-1], rows[0])
+    return rows if _goes_on(first, rows[0], is_adjacent) else ()
+
+
+def _goes_on(table: Table, row: Cells, is_adjacent: bool) -> bool:
+    if row[0].text in [earlier[0].text for earlier in table.rows]:
+        return False
+    before, after = (_NUMBERED_KEY.fullmatch(cells[0].text) for cells in (table.rows[-1], row))
+    if before and after:
+        return is_adjacent or int(after[1]) == int(before[1]) + 1
     # Under numbered rows, one with a word is their total.
-    return rows if is_broken and ((is_adjacent and is_new) or (keys[0] and not keys[1])) else ()
+    return _is_next_column(table.rows[-1], row) and bool(is_adjacent or before)
 
 
 def _is_next_column(before: Cells, after: Cells) -> bool:

@@ -15,7 +15,7 @@ from grader.claims.claim import Claim, Evidence, Predictions, Retest
 from grader.claims.mentions import methods_in
 from grader.errors import Unreadable
 from grader.findings import Finding, Severity, Source, unreadable
-from grader.judge.case import diagnosed
+from grader.judge.diagnosing import diagnose
 from grader.reference import Problem
 from grader.reference.problem import Ints
 from grader.run.python.second_problem import other_dim, second_problem
@@ -93,7 +93,7 @@ def from_modules(context: RunContext) -> Evidence:
 
 
 def _is_a_classifier(found: Evidence, context: RunContext) -> bool:
-    diagnoses = diagnosed(found.claims, context.answers, context.settings).diagnoses
+    diagnoses = diagnose(found.claims, context.answers, context.settings)
     return any(one.status == "right" or one.cause for one in diagnoses)
 
 

@@ -6,17 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from grader.claims.claim import Accuracies
-from grader.claims.precision import counts_errors
+from grader.claims.precision import counts_errors, share_of
 from grader.findings import Finding, Severity, Source
 from grader.judge.case import Case
-from grader.judge.diagnosis import Diagnosis
+from grader.judge.diagnosis import Diagnosis, Ruling
 from grader.judge.marks import Mark, mark, marks_of
 from grader.judge.rows import row_for
-from grader.judge.rules import Ruling
 from grader.reference.catalogue import OFF_BY_ONE
 from grader.results import Result, richness
 
 SHOWN = 5
+MOST_PLACES = 20
 MOST_MARKS = 300
 _SEVERITIES: dict[str, Severity] = {
     "error": "error",
@@ -27,33 +27,29 @@ _SEVERITIES: dict[str, Severity] = {
 
 
 def findings_about(rulings: Sequence[Ruling], case: Case) -> list[Finding]:
+    told = [r for r in rulings if r.decision in _SEVERITIES and r.rule != "stale-output"]
+    errors = [r for r in told if r.decision == "error" and r.diagnosis.is_telling]
     faults: dict[object, list[Ruling]] = defaultdict(list)
-    errors = [
-        r
-        for r in rulings
-        if r.decision == "error" and r.diagnosis.is_telling and not r.diagnosis.follows
-    ]
-    for ruling in rulings:
-        if ruling.decision in _SEVERITIES and ruling.rule != "stale-output":
-            faults[_fault(_lead(ruling, errors, rulings))].append(ruling)
+    asked: dict[object, object] = {}
+    for ruling in told:
+        fault = _fault(_lead(ruling, errors, told))
+        if ruling.decision == "question" and ruling.diagnosis.figures:
+            # The same numbers, printed and saved and reported, are one question.
+            numbers = tuple(round(share_of(f, 1), 3) for f in ruling.diagnosis.figures)
+            fault = asked.setdefault(numbers, fault)
+        faults[fault].append(ruling)
     findings = [finding for same in faults.values() for finding in _findings(same, case)]
     return findings + [finding for ruling in rulings for finding in _remarks(ruling, case)]
 
 
-def _lead(ruling: Ruling, errors: Sequence[Ruling], rulings: Sequence[Ruling]) -> Ruling:
+def _lead(ruling: Ruling, errors: Sequence[Ruling], told: Sequence[Ruling]) -> Ruling:
     """The ruling on the result that this one is only another view of."""
     one = ruling.diagnosis
     if one.follows:
-        return next(
-            (
-                r
-                for r in rulings
-                if r.diagnosis.claim is one.follows.claim and r.decision == ruling.decision
-            ),
-            ruling,
-        )
+        parents = (r for r in told if r.diagnosis.claim is one.follows.claim)
+        return next((r for r in parents if r.decision == ruling.decision), ruling)
     # A wrong classifier makes every figure that its own file gives wrong too.
-    is_stray = one.figures and one.status == "unknown" and one.claim.source.origin != "report"
+    is_stray = one.figures and one.status == "unknown" and one.origin != "report"
     for error in errors if is_stray and ruling.decision in ("error", "question") else ():
         other = error.diagnosis
         is_poorer = not one.is_telling or not other.figures
@@ -63,50 +59,45 @@ def _lead(ruling: Ruling, errors: Sequence[Ruling], rulings: Sequence[Ruling]) -
 
 
 def _fault(ruling: Ruling) -> object:
-    one, claim = ruling.diagnosis, ruling.diagnosis.claim
-    is_apart = ruling.decision in ("question", "set-aside")
+    """What the rulings that make one finding have in common."""
+    one, decision = ruling.diagnosis, ruling.decision
     if one.cause:
-        return ruling.decision, one.cause, one.file * is_apart
-    if ruling.decision == "question" and one.figures:
-        # A table or a sentence is asked about once, and so is a number that a script also printed.
-        is_loose = not one.is_telling and claim.source.origin in ("workspace", "printed", "saved")
-        return ruling.decision, one.file, is_loose or claim.group
-    return ruling.decision, one.method, claim.source.origin == "report", one.file * is_apart
+        return decision, one.cause, one.file * (decision == "set-aside")
+    if decision in ("question", "set-aside") and one.figures:
+        # A report is asked about table by table and sentence by sentence, and any other file once.
+        return decision, one.file, one.claim.group if one.origin == "report" else None
+    return decision, one.method if decision != "variation" else None, one.origin == "report"
 
 
 def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
-    problem = case.answers.problem
-    rows = {ruling: row_for(ruling.diagnosis, problem) for ruling in same}
-    lead = max(
-        same,
-        key=lambda r: (
-            r.decision == "error",
-            r.diagnosis.claim.source.origin != "report",
-            not r.diagnosis.follows,
-            richness(rows[r]),
-        ),
-    )
-    one, row = lead.diagnosis, rows[lead]
-    marks = {r: marks_of(r.diagnosis, case.diagnoses, case.answers.dataset) for r in same}
-    is_pointed_at = lead.decision != "variation"
-    in_report = [m for r in same if r.diagnosis.claim.source.origin == "report" for m in marks[r]]
-    code = _code(lead)
-    places = dict.fromkeys(
-        str(r.diagnosis.claim.source)
-        for r in same
-        if r.diagnosis.claim.group != one.claim.group
-        or r.diagnosis.file != one.file
-        or not one.figures
-    )
-    values = _values(one, row, marks[lead], case) | {
+    rows = {ruling: row_for(ruling.diagnosis, case.answers.problem) for ruling in same}
+
+    def weight(ruling: Ruling) -> tuple[object, ...]:
+        one = ruling.diagnosis
+        return (
+            ruling.decision == "error",
+            not one.follows,
+            one.origin != "report",
+            richness(rows[ruling]),
+        )
+
+    lead = max(same, key=weight)
+    one, row, code = lead.diagnosis, rows[lead], _code(lead)
+    marks = {r.diagnosis: marks_of(r.diagnosis, case.diagnoses, case.answers.dataset) for r in same}
+    # An error in code is told in its own words, and its marks are only those in the report.
+    pointed = [other for other in marks if other.origin == "report" or code == "unexplained-number"]
+    elsewhere = [
+        o
+        for o in marks
+        if o.claim.source != row.source and not (o.figures and o.claim.group == one.claim.group)
+    ]
+    values = _values(one, row, marks[one], case) | {
         "variation": lead.decision == "variation",
         "admitted": one.cause in one.claim.admits,
-        "places": [place for place in places if place != str(row.source)][: 4 * SHOWN],
-        "marks": (
-            [m for r in same for m in marks[r]] if code == "unexplained-number" else in_report
-        )[:MOST_MARKS]
-        if is_pointed_at
-        else [],
+        "places": list(dict.fromkeys(str(other.claim.source) for other in elsewhere))[:MOST_PLACES],
+        "marks": [m for o in pointed for m in marks[o] if lead.decision != "variation"][
+            :MOST_MARKS
+        ],
     }
     finding = Finding(
         code, _SEVERITIES[lead.decision], values, row.source, lead.decision == "question"
@@ -126,7 +117,7 @@ def _code(ruling: Ruling) -> str:
         return "extra-work"
     if one.figures and ruling.decision == "question" and not one.candidates:
         return "unexplained-number"
-    if one.figures and one.claim.source.origin == "report":
+    if one.figures and one.origin == "report":
         return "report-numbers"
     return "possible-causes" if one.candidates else "unknown-cause"
 
