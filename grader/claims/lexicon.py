@@ -155,8 +155,9 @@ _COMPARATIVE = (
     r"|snabbare|faster|slower|langre|longer)\b"
 )
 UNIT_AFTER = (
-    r"[a-df-z]| ?(?:m?s\b|sek|sec|min\b|minut|tim(?:me|mar)|hour|x\b|[·×*\]]|[kmg]b\b|pix|grad|degr"
-    rf"|-[a-z]|procentenhet|percentage p|points|tranings|training|(?:ganger |times )?{_COMPARATIVE})"
+    r"[a-df-z]| ?(?:m?s\b|sek|sec|min\b|minut|tim(?:me|mar)|hour|x\b|[·×*\]]|[kmg]b\b|pix|grad"
+    r"|degr|-[a-z]|procentenhet|percentage p|points|tranings|training"
+    rf"|(?:ganger |times )?{_COMPARATIVE})"
 )
 AT_LEAST = (
     r"(?:\b(?:over|drygt|minst|(?:mer|battre|hogre) an|above|at least|(?:more|better) than"

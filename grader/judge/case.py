@@ -61,7 +61,7 @@ class Case:
         ]
 
     def rivals(self, one: Diagnosis) -> list[Diagnosis]:
-        """Right figures of the same kind for the same run, beside it. Then it may be for another."""
+        """Right figures of the same kind for the same run, beside it. It may be for another."""
         run = (one.method, one.claim.dim if one.claim.dim and one.dim else one.dim)
         return [
             other

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from grader.claims.claim import Accuracies, Claim, Confidence, Predictions, is_telling
+from grader.claims.precision import share_of
 from grader.judge.answers import Answers
 from grader.judge.diagnosis import MOSTLY, Diagnosis, MethodAndDim
 from grader.judge.lone_numbers import match_lone
@@ -23,12 +24,12 @@ MOST_LOOSE_NUMBERS = 12
 def diagnose(claims: Iterable[Claim], answers: Answers, settings: Settings) -> list[Diagnosis]:
     """In the order of the claims. Those that are plainly no results get no diagnosis."""
     hinted = (_with_settings(claim, settings) for claim in claims)
-    kept = [one for claim in hinted if (one := worth_matching(claim, answers))]
+    kept = list(filter(None, (worth_matching(claim, answers) for claim in hinted)))
     done = _with_many_values([claim for claim in kept if _figure_count(claim) != 1], answers)
     lone = [claim for claim in kept if _figure_count(claim) == 1]
     for one in [one for one in done if _is_no_sweep(one)]:
         done.remove(one)
-        lone += _one_by_one(one)
+        lone += _one_by_one(one, answers)
 
     shown = _shown(done)
     # A report repeats what the code printed, and not the other way round.
@@ -79,14 +80,15 @@ def _is_no_sweep(one: Diagnosis) -> bool:
     return is_unplaced and one.is_sweep and len(one.figures) <= MOST_LOOSE_NUMBERS
 
 
-def _one_by_one(one: Diagnosis) -> Iterator[Claim]:
+def _one_by_one(one: Diagnosis, answers: Answers) -> Iterator[Claim]:
     """They may be a total for each method, or for each of the group's own experiments."""
     is_named = one.claim.confidence and (one.claim.measure or one.claim.has_plain_name)
     for figure in one.figures:
+        is_plausible = share_of(figure, answers.problem.test_size(figure.label)) > 0.5
         yield replace(
             one.claim,
             readings=(Accuracies((replace(figure, dim=None),)),),
-            confidence=Confidence.STATED if is_named else Confidence.POSSIBLE,
+            confidence=Confidence.STATED if is_named and is_plausible else Confidence.POSSIBLE,
             has_plain_name=False,
         )
 

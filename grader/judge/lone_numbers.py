@@ -120,11 +120,10 @@ def _known_runs(
     if claim.in_prose and not claim.is_extreme and hints and len(dims) > FEW_RUNS:
         dims = []
     either = [claim.dim] if claim.dim else [*(dim for dim in hints if dim in dims), *dims, *hints]
-    return list(
-        dict.fromkeys(
-            (m, d) for m in methods for d in (either if m == "subspace" else []) or [None]
-        )
-    )
+    runs: list[MethodAndDim] = []
+    for method in methods:
+        runs += [(method, dim) for dim in either if method == "subspace"] or [(method, None)]
+    return list(dict.fromkeys(runs))
 
 
 def _at(
@@ -164,21 +163,23 @@ def _named_cause(
     scorings = [one.name for one in MISCOUNTS] + [TESTED_ON_TRAINING] * bool(claim.confidence)
     for cause in dict.fromkeys(named + scorings * (not claim.in_prose and not claim.neighbours)):
         for match in _at(runs, claim, answers, cause):
-            assert isinstance(match.reading, Accuracies)
-            is_shown = (match.method, match.dim) in shown and len(runs) <= FEW_RUNS
-            is_no_luck = (is_shown and not match.reading.is_guess) or _is_no_accident(
-                match.reading, answers
-            )
+            is_the_run = (match.method, match.dim) in shown and len(runs) <= FEW_RUNS
             k = match.procedure.outcome.decisions.parameters[match.run]
-            if (cause in named or is_no_luck) and claim.neighbours in (None, k):
-                run = Match(
-                    reference(answers, match.method, match.dim), match.reading, (match.dim or 1) - 1
-                )
-                one = Diagnosis(
-                    claim, "caused", match, method=match.method, dim=match.dim, reference=run
-                )
-                return replace(one, cause=cause, candidates=(cause,))
+            is_meant = cause in named or _is_no_luck(match, is_the_run and claim.is_plain, answers)
+            if is_meant and claim.neighbours in (None, k):
+                run = reference(answers, match.method, match.dim)
+                should_be = Match(run, match.reading, (match.dim or 1) - 1)
+                one = Diagnosis(claim, "caused", match, method=match.method, dim=match.dim)
+                return replace(one, reference=should_be, cause=cause, candidates=(cause,))
     return None
+
+
+def _is_no_luck(match: Match, is_plainly_its: bool, answers: Answers) -> bool:
+    """A tenth of a percent will do for a total that is plainly about the run."""
+    assert isinstance(match.reading, Accuracies)
+    figure = match.reading.figures[0]
+    is_close_total = figure.label is None and is_sharp(figure, 300)
+    return _is_no_accident(match.reading, answers) or (is_plainly_its and is_close_total)
 
 
 def _unknown(

@@ -37,6 +37,9 @@ def mark(one: Diagnosis, figure: Accuracy, run: Match | None, dataset: Dataset) 
     )
     decimals = 0 if is_count(figure) else min(decimals_of(figure.step), MOST_DECIMALS)
     printed = spot.text if spot else f"{figure.value:.{decimals}f}"
+    if not one.is_telling and not is_count(figure):
+        # Rounded as coarsely as "about 90%", the right value would say nothing.
+        decimals = max(decimals, 1 if figure.unit.endswith("percent") else 3)
     right = (
         in_unit(run.procedure.outcome.count(run.run, figure), size, figure.unit) if run else None
     )

@@ -124,6 +124,13 @@ def wrong_figures(one: Diagnosis, case: Case) -> Ruling | None:
 
 
 def _is_mostly_one_run(one: Diagnosis, case: Case) -> bool:
+    if (
+        one.is_sweep
+        and one.agreement
+        and one.claim.is_plain
+        and _has_predictions_for_all(one, case)
+    ):
+        return True
     are_totals = one.is_sweep and one.figures[0].label is None
     is_beside_its_run = any(other.run == one.run for other in case.siblings(one))
     needed = MOSTLY if is_beside_its_run else NEARLY_ALL
@@ -132,6 +139,12 @@ def _is_mostly_one_run(one: Diagnosis, case: Case) -> bool:
     is_exact = all(is_count(figure) or figure.step < 1 for figure in one.figures)
     is_no_luck = len(one.figures) - len(one.misses) >= (2 if is_exact else 4)
     return one.agreement >= needed and is_no_luck and not (are_totals and one.is_guess)
+
+
+def _has_predictions_for_all(sweep: Diagnosis, case: Case) -> bool:
+    """Whether its own file classified rightly at each of its values of d."""
+    shown = {other.dim for other in case.right if other.is_classifier and other.file == sweep.file}
+    return not sweep.is_guess and shown.issuperset(sweep.dims)
 
 
 def _is_a_plain_cell(one: Diagnosis, case: Case) -> bool:

@@ -12,7 +12,7 @@ from grader.claims.claim import Confidence
 from grader.claims.meaning import meaning_of
 from grader.claims.precision import count_range
 from grader.judge import proofs
-from grader.judge.case import Case, is_draft
+from grader.judge.case import FAR, Case, is_draft
 from grader.judge.diagnosis import Diagnosis, Ruling
 from grader.judge.lone_numbers import possible_causes
 from grader.reference.catalogue import (
@@ -153,7 +153,7 @@ def _variation(one: Diagnosis, case: Case) -> Ruling | None:
 
 
 def _extra_work(one: Diagnosis, case: Case) -> Ruling | None:
-    """A further classifier beside a proven one is welcome, and so is a score on the training set."""
+    """A further classifier beside a proven one is welcome, as is a score on the training set."""
     vouching = case.right_for(one)
     if vouching and one.cause == TESTED_ON_TRAINING:
         return Ruling(
@@ -162,7 +162,7 @@ def _extra_work(one: Diagnosis, case: Case) -> Ruling | None:
     if one.figures or not vouching or one.cause == WRONG_DIMENSION:
         return None
     # A faulty centroid method is nearest to lines through the origin.
-    may_be_centroids = one.dim == 1 and case.method_of(one) and all(o.dim != 1 for o in vouching)
+    may_be_centroids = one.dim == 1 and one.agreement > FAR and all(o.dim != 1 for o in vouching)
     if may_be_centroids or _poses_as_the_result(one, vouching):
         return None
     return Ruling(replace(one, cause=None, candidates=()), "variation")

@@ -127,6 +127,6 @@ def _header(words: tuple[str, ...], at: int, number: Number, line: Sentence) -> 
     if re.match(lexicon.UNIT_AFTER, f" {after.lower()}"):
         return "time"
     is_last = at + 2 == len(words)
-    leads_to_next = not is_last and after == words[at + 1] and after.endswith((":", "="))
+    leads_to_next = not is_last and after == words[at + 1] and re.search("^[:=]|[:=]$", after)
     is_own = not leads_to_next and not line.provenance.meaning(before).measure
     return f"{before} {after.strip(' ).') * is_own} {'%' * number.percent}".strip()

@@ -65,8 +65,7 @@ def _claims(
             [e.row for e in entries], name.within(sheet.title), provenance
         )
     ]
-    is_key = own.subject in ("dim", "index") and not (own.measure or own.dim or own.k)
-    if not present or not layouts or is_key:
+    if not present or not layouts or _names_a_key(own):
         return []
     place = sheet.place(column, provenance.source.first_index)
     place = ", ".join(filter(None, [place, sheet.rows[row][:60] * (len(entries) == 1)]))
@@ -91,6 +90,11 @@ def _claims(
     return _confusion_row(by_class, series, sheet.title, provenance) or _scores(
         series, sheet.title, provenance
     )
+
+
+def _names_a_key(own: Meaning) -> bool:
+    """Whether it is called a d or an index, and is not the results for one."""
+    return own.subject in ("dim", "index") and not (own.measure or own.dim or own.k)
 
 
 def _scores(series: _Series, title: Meaning, provenance: Provenance) -> list[Claim]:

@@ -67,15 +67,8 @@ def _about(finding: Finding, wording: Wording) -> Iterator[TalkingPoint]:
     place = table[0] if table else ""
     page = source.page if source and is_in_report else None
     where = wording.say("question.where", place=place, page=page)
-    if code == "report-numbers":
-        marks = sorted(values["marks"], key=lambda mark: not any(k in mark for k in _ARITHMETIC))
-        for at, mark in enumerate(marks[: 1 if values["cause"] else MARKS_PER_TABLE]):
-            kind = next((key for key in _ARITHMETIC if key in mark), "number")
-            where = wording.say("question.where", place=place, page=mark["page"] or page)
-            more = 0 if at else max(len(marks) - MARKS_PER_TABLE, 0)
-            yield _ask(wording, "mathematics", kind, mark=mark, where=where, more=more, **values)
-        if not marks:
-            yield _ask(wording, "mathematics", "numbers", where=where)
+    if is_in_report and code in ("report-numbers", "unexplained-number"):
+        yield from _about_numbers(finding, place, wording)
     elif code in _ASKED:
         yield _ask(wording, _ASKED[code], code, where=where, **values)
     elif code in ("unknown-cause", "possible-causes") and finding.severity == "error":
@@ -84,6 +77,17 @@ def _about(finding: Finding, wording: Wording) -> Iterator[TalkingPoint]:
     elif f"cause.{code}.what" in wording.texts and finding.severity != "warning":
         key = code if code in (ANSWERS_COPIED, WRONG_DIMENSION) else "cause"
         yield _ask(wording, "algorithm", key, code=code, **values)
+
+
+def _about_numbers(finding: Finding, place: str, wording: Wording) -> Iterator[TalkingPoint]:
+    """Faults of arithmetic come first: they can be shown without any reference."""
+    values = finding.values
+    marks = sorted(values["marks"], key=lambda mark: not any(key in mark for key in _ARITHMETIC))
+    for at, mark in enumerate(marks[: 1 if finding.question else MARKS_PER_TABLE]):
+        kind = next((key for key in _ARITHMETIC if key in mark), "number")
+        where = wording.say("question.where", place=place, page=mark["page"])
+        more = 0 if at else max(len(marks) - MARKS_PER_TABLE, 0)
+        yield _ask(wording, "mathematics", kind, mark=mark, where=where, more=more, **values)
 
 
 def _from_results(comparison: Comparison, wording: Wording) -> Iterator[TalkingPoint]:
