@@ -46,7 +46,11 @@ def is_plausible(reading: Accuracies, provenance: Provenance) -> bool:
 
 
 def confidence_in(reading: Accuracies, meaning: Meaning, provenance: Provenance) -> Confidence:
-    if provenance.interrupted or _is_something_else(reading, meaning, provenance):
+    if (
+        provenance.interrupted
+        or meaning.subject == "position"
+        or _is_something_else(reading, meaning, provenance)
+    ):
         return Confidence.POSSIBLE
     plausible, are_counts = is_plausible(reading, provenance), is_count(reading.figures[0])
     is_shown = provenance.is_curated or provenance.source.origin != "workspace"

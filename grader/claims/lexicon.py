@@ -10,7 +10,7 @@ from grader.reference.problem import Method
 
 Subject = Literal[
     "confusion", "wrong", "answer", "right", "rate", "prediction", "dim", "class", "index", "size",
-    "result",
+    "result", "position",
 ]  # fmt: skip
 
 _NEAREST = r"(?:narm[ae]sta?e?|nearest|closest)"
@@ -37,6 +37,7 @@ WRONG = (
 RATE = rf"{_ACCURACY}|{_SHARE}|\brate|share|fraction|ratio\b|kvot|frekvens"
 # What a name or a header is mainly about. The first that fits wins.
 SUBJECTS: dict[Subject, str] = {
+    "position": r"\b(?:ind(?:ex|ices|exes)|idx|pos(?:ition\w*)?)\b",
     "confusion": r"confus|forvaxl|konfus|\bconf\b|\bcm\b|confmat",
     "wrong": WRONG,
     "answer": r"facit|\btrue\b|truth|\bsann|actual|expected|forvant|test ?ans\b|answer|target"
@@ -51,7 +52,7 @@ SUBJECTS: dict[Subject, str] = {
     r"|singular ?ve\w+)(?: [dk]| values?| vals| vard\w+| list\w*| vec| range| used)?$",
     "class": r"\b(?:siffr\w+|digits?|klass(?:en|er)?|class(?:es)?|labels?|nummer|number"
     r"|tal(?:et)?)$",
-    "index": r"\b(?:index|idx|ind|id|nr|no|i|j|rad|row|bild|image|sample|test)$",
+    "index": r"\b(?:ind|id|nr|no|i|j|rad|row|bild|image|sample|test)$",
     "size": r"\b(?:antal|total\w*|tot|count|size|support|n|summa|sum)$",
     "result": r"result|\bres\b|output|utdata|\bsvar\b",
 }

@@ -173,7 +173,7 @@ def _flat(variable: NamedArray) -> Floats:
 def _file_meaning(file: str) -> Meaning:
     meaning = meaning_of(_stem(file))
     # test.csv and digits.csv say nothing of what they hold.
-    is_idle = meaning.subject in ("dim", "class", "index", "size")
+    is_idle = meaning.subject in ("dim", "class", "index", "position", "size")
     return replace(meaning, subject=None if is_idle else meaning.subject, says_more=False)
 
 

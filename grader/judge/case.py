@@ -1,6 +1,7 @@
 """All of a hand-in's diagnoses together, and what the rules ask about them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -72,9 +73,20 @@ class Case:
             and _kind(other) == _kind(one)
         ]
 
+    def table_of(self, one: Diagnosis) -> list[Diagnosis]:
+        """All the claims of the table that it stands in."""
+        return self._tables[one.file, one.claim.group]
+
     def siblings(self, one: Diagnosis) -> list[Diagnosis]:
-        """The right claims in the same table."""
-        return [o for o in self.right if (o.file, o.claim.group) == (one.file, one.claim.group)]
+        """The right ones among those."""
+        return [other for other in self.table_of(one) if other.status == "right"]
+
+    @cached_property
+    def _tables(self) -> dict[object, list[Diagnosis]]:
+        tables: dict[object, list[Diagnosis]] = defaultdict(list)
+        for one in self.diagnoses:
+            tables[one.file, one.claim.group].append(one)
+        return tables
 
     def is_stale(self, one: Diagnosis) -> bool:
         """Whether it is saved output that a fresh run of the same file contradicts."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from grader.claims.claim import Accuracies, Claim, Confidence, Predictions, is_telling
-from grader.claims.precision import share_of
+from grader.claims.precision import counts_errors, share_of
 from grader.judge.answers import Answers
 from grader.judge.diagnosis import MOSTLY, Diagnosis, MethodAndDim
 from grader.judge.lone_numbers import match_lone
@@ -84,7 +84,8 @@ def _one_by_one(one: Diagnosis, answers: Answers) -> Iterator[Claim]:
     """They may be a total for each method, or for each of the group's own experiments."""
     is_named = one.claim.confidence and (one.claim.measure or one.claim.has_plain_name)
     for figure in one.figures:
-        is_plausible = share_of(figure, answers.problem.test_size(figure.label)) > 0.5
+        is_most = share_of(figure, answers.problem.test_size(figure.label)) > 0.5
+        is_plausible = is_most and counts_errors(figure.unit) == (one.claim.measure == "wrong")
         yield replace(
             one.claim,
             readings=(Accuracies((replace(figure, dim=None),)),),

@@ -48,6 +48,8 @@ def _lead(ruling: Ruling, errors: Sequence[Ruling], told: Sequence[Ruling]) -> R
     if one.follows:
         parents = (r for r in told if r.diagnosis.claim is one.follows.claim)
         return next((r for r in parents if r.decision == ruling.decision), ruling)
+    if ruling.decision == "question" and one.cause:
+        return next((error for error in errors if error.diagnosis.cause == one.cause), ruling)
     # A wrong classifier makes every figure that its own file gives wrong too.
     is_stray = one.figures and one.status == "unknown" and one.origin != "report"
     for error in errors if is_stray and ruling.decision in ("error", "question") else ():
@@ -83,7 +85,10 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
 
     lead = max(same, key=weight)
     one, row, code = lead.diagnosis, rows[lead], _code(lead)
-    marks = {r.diagnosis: marks_of(r.diagnosis, case.diagnoses, case.answers.dataset) for r in same}
+    marks = {
+        r.diagnosis: marks_of(r.diagnosis, case.table_of(r.diagnosis), case.answers.dataset)
+        for r in same
+    }
     # An error in code is told in its own words, and its marks are only those in the report.
     pointed = [other for other in marks if other.origin == "report" or code == "unexplained-number"]
     elsewhere = [

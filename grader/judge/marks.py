@@ -14,14 +14,8 @@ MOST_DECIMALS = 4
 
 
 def marks_of(one: Diagnosis, others: Sequence[Diagnosis], dataset: Dataset) -> list[Mark]:
-    """For each figure that the reference does not give. `others` may hold the rest of its table."""
-    table = [
-        figure
-        for other in others
-        if (other.file, other.claim.group, other.method) == (one.file, one.claim.group, one.method)
-        and other.dim == one.dim
-        for figure in other.figures
-    ]
+    """For each figure that the reference does not give. `others` are the claims of its table."""
+    table = [figure for other in others if other.run == one.run for figure in other.figures]
     wrong = [one.figures[at] for at in one.misses] if one.figures else []
     return [
         mark(one, figure, one.reference, dataset) | _arithmetic(figure, table, dataset)

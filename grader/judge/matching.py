@@ -14,7 +14,7 @@ from grader.claims.claim import (
     Reading,
     is_telling,
 )
-from grader.claims.precision import SIZES, count_range, share_of
+from grader.claims.precision import SIZES, count_range, is_count, is_sharp, share_of
 from grader.judge.answers import Answers
 from grader.judge.diagnosis import Diagnosis, MethodAndDim, Status, is_complete
 from grader.judge.outcomes import Outcome
@@ -65,7 +65,29 @@ def _as_right(claim: Claim, answers: Answers) -> Diagnosis | None:
     right = right or matches(claim, [reference(answers, "subspace", answers.most_dims)])
     if as_stated := [match for match in right if _is_at(match, claim.dim)]:
         return _diagnosis(claim, "right", as_stated, answers)
-    return _diagnosis(claim, "caused", right, answers) if right else None
+    return (
+        _diagnosis(claim, "caused", right, answers) if right else _as_shifted_sweep(claim, answers)
+    )
+
+
+def _as_shifted_sweep(claim: Claim, answers: Answers) -> Diagnosis | None:
+    """Each point is right for the d next to it, as when a slice leaves out its last column."""
+    sweep = claim.readings[0]
+    if not isinstance(sweep, Accuracies) or not sweep.is_sweep or sweep.is_guess:
+        return None
+    right = reference(answers, "subspace", (_reach(claim) or 0) + 1)
+    for shift in (-1, 1):
+        points = tuple(
+            replace(p, dim=p.dim + shift) for p in sweep.figures if p.dim and p.dim + shift
+        )
+        is_exact = all(is_count(point) or is_sharp(point, 300) for point in points)
+        if (
+            len(points) >= TELLING_POINTS
+            and is_exact
+            and not right.outcome.distance(Accuracies(points))[0]
+        ):
+            return _diagnosis(claim, "caused", [Match(right, sweep, 0)], answers)
+    return None
 
 
 def _as_key(claim: Claim, answers: Answers) -> Diagnosis | None:

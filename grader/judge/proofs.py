@@ -157,7 +157,17 @@ def _is_a_plain_cell(one: Diagnosis, case: Case) -> bool:
     )
     is_own = claim.has_plain_title or case.right_for(one)
     is_worded = claim.confidence == Confidence.STATED and claim.has_plain_name
-    return bool(siblings and is_pinned and is_own and is_worded and one.origin != "workspace")
+    # A table that is mostly wrong has more likely been misread.
+    doubted = [o for o in case.table_of(one) if o.status != "right" and o.claim.has_plain_name]
+    is_among_right = sum(len(o.figures) for o in siblings) >= len(doubted)
+    return bool(
+        siblings
+        and is_among_right
+        and is_pinned
+        and is_own
+        and is_worded
+        and one.origin != "workspace"
+    )
 
 
 def impossible(one: Diagnosis, case: Case) -> Ruling | None:
@@ -182,8 +192,9 @@ def _has_no_count(one: Diagnosis, case: Case) -> bool:
         is_count(o.figures[0]) for o in case.siblings(one) if o.figures and o.run == one.run
     )
     is_on_this_set = one.agreement > CHANCE_AGREEMENT or (has_right_counts and one.claim.is_plain)
-    has_decimals = all(figure.step < 1 for figure in one.figures)
-    return is_on_this_set and has_decimals and not one.is_guess and _share_possible(one, case) < 1
+    size = case.answers.problem.test_size
+    has_no_count = any(f.step < 1 and not count_range(f, size(f.label)) for f in one.figures)
+    return is_on_this_set and has_no_count and not one.is_guess
 
 
 def _is_not_the_sum(one: Diagnosis, case: Case) -> bool:

@@ -141,6 +141,8 @@ def _arrays(block: _Block, lines_before: int) -> list[NamedArray]:
     if header and len(rows) > 1:
         rows.insert(0, [""] * (width - len(header)) + header)
         title, first_line = "", first_line - 1
+    # A line with a result of its own says nothing about the numbers under it.
+    title = "" if re.search(r"\d(?:[.,]\d| ?%)", title) else title
     return [
         replace(
             array,

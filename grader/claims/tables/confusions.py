@@ -8,7 +8,7 @@ import numpy as np
 from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence
 from grader.claims.meaning import Meaning
 from grader.claims.provenance import Provenance
-from grader.claims.tables.keys import Entry
+from grader.claims.tables.keys import KeyedCell
 from grader.claims.tables.series import series_claims
 from grader.claims.tables.sheets import Position, Sheet
 from grader.reference.problem import Floats, Ints
@@ -107,7 +107,7 @@ def _margins(sheet: Sheet, corner: Position, provenance: Provenance) -> list[Cla
 
 
 def _per_class(sheet: Sheet, positions: list[Position], provenance: Provenance) -> list[Claim]:
-    return series_claims(sheet, [Entry(at, Meaning(), ("", 0)) for at in positions], provenance)
+    return series_claims(sheet, [KeyedCell(at, Meaning(), ("", 0)) for at in positions], provenance)
 
 
 def _are_counts(square: Floats) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.claims.claim import TELLING_CLASSES, TELLING_POINTS, Claim, Confidence
 from grader.claims.provenance import Provenance
 from grader.claims.tables.confusions import confusion_claims
-from grader.claims.tables.keys import Entry, Keyed, with_keys
+from grader.claims.tables.keys import KeyedCell, Keyed, with_keys
 from grader.claims.tables.per_sample import per_sample_claims
 from grader.claims.tables.series import series_claims
 from grader.claims.tables.sheets import Sheet
@@ -52,20 +52,20 @@ def _unkeyed_claims(views: list[Keyed], provenance: Provenance) -> list[Claim]:
     return _claims(view, [[entry] for entry in view.entries], provenance)
 
 
-def _claims(view: Keyed, series: list[list[Entry]], provenance: Provenance) -> list[Claim]:
+def _claims(view: Keyed, series: list[list[KeyedCell]], provenance: Provenance) -> list[Claim]:
     return [claim for one in series for claim in series_claims(view.sheet, one, provenance)]
 
 
-def _columns(view: Keyed) -> list[list[Entry]]:
+def _columns(view: Keyed) -> list[list[KeyedCell]]:
     columns = defaultdict(list)
     for entry in view.entries:
         columns[entry.position[1]].append(entry)
     return list(columns.values())
 
 
-def _keyed_series(view: Keyed, provenance: Provenance) -> list[list[Entry]]:
+def _keyed_series(view: Keyed, provenance: Provenance) -> list[list[KeyedCell]]:
     """The entries of each run, or of each sweep. A key that comes again begins a new one."""
-    series: dict[object, list[Entry]] = defaultdict(list)
+    series: dict[object, list[KeyedCell]] = defaultdict(list)
     seen: Counter[object] = Counter()
     by_class = view.has_classes
     for entry in (entry for entry in view.entries if view.sheet.has_figure(entry.position)):
@@ -93,7 +93,7 @@ def _keyed_series(view: Keyed, provenance: Provenance) -> list[list[Entry]]:
     ]
 
 
-def _is_a_vote(sheet: Sheet, entry: Entry, provenance: Provenance) -> bool:
+def _is_a_vote(sheet: Sheet, entry: KeyedCell, provenance: Provenance) -> bool:
     """A sweep over k for nearest neighbour is no sweep over d."""
     header = provenance.meaning(sheet.columns[entry.position[1]])
     method = entry.row.within(header, sheet.meaning, sheet.title).method

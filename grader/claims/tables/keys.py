@@ -11,9 +11,12 @@ from grader.claims.provenance import Provenance
 from grader.claims.tables.sheets import Position, Sheet
 from grader.reference.problem import Floats
 
+# For a column of keys: the field of `Meaning` that it gives, and its value in each row.
+Key = tuple[str, list[Any]]
+
 
 @dataclass(frozen=True)
-class Entry:
+class KeyedCell:
     """A number, with what its row says. `series` is shared by the numbers of one column."""
 
     position: Position
@@ -26,7 +29,7 @@ class Keyed:
     """A sheet's figures, column by column. Its columns of classes or of d are not among them."""
 
     sheet: Sheet
-    entries: list[Entry]
+    entries: list[KeyedCell]
 
     @property
     def has_classes(self) -> bool:
@@ -52,10 +55,13 @@ def with_keys(sheet: Sheet, provenance: Provenance) -> Keyed:
     for column, key in keys.items():
         if key:
             columns_of.setdefault(key[0], []).append(column)
-    if "label" in columns_of and _is_only_an_index(sheet, columns_of, provenance):
-        del columns_of["label"]
-
     words = _row_meanings(sheet, provenance)
+    if _has_a_dim_for_each_class(keys, columns_of):
+        # pandas numbers its rows 0, 1, 2. Otherwise each class has a rank, or a d of its own.
+        is_index = not sheet.columns[columns_of["label"][0]]
+        dropped = ["label"] if is_index else ["dim", "k"]
+        columns_of = {field: at for field, at in columns_of.items() if field not in dropped}
+        words = [replace(meaning, says_more=meaning.says_more or not is_index) for meaning in words]
     entries = []
     for column in (column for column, key in keys.items() if not key):
         # The classes may go on in a second block, with a key of its own.
@@ -67,7 +73,7 @@ def with_keys(sheet: Sheet, provenance: Provenance) -> Keyed:
         values = {field: key[1] for field, at in own.items() if (key := keys[at])}
         for row, meaning in enumerate(words):
             keyed = {field: key[row] for field, key in values.items() if key[row] is not None}
-            entries.append(Entry((row, column), replace(meaning, **keyed), series))
+            entries.append(KeyedCell((row, column), replace(meaning, **keyed), series))
     return Keyed(sheet, entries)
 
 
@@ -88,8 +94,7 @@ def _row_meanings(sheet: Sheet, provenance: Provenance) -> list[Meaning]:
     return meanings
 
 
-def _key(sheet: Sheet, column: int, provenance: Provenance) -> tuple[str, list[Any]] | None:
-    """For a column of keys: the field of `Meaning` that it gives, and its value in each row."""
+def _key(sheet: Sheet, column: int, provenance: Provenance) -> Key | None:
     values, text = sheet.values[:, column], sheet.columns[column]
     header = provenance.meaning(text)
     known = values[~np.isnan(values)]
@@ -102,7 +107,9 @@ def _key(sheet: Sheet, column: int, provenance: Provenance) -> tuple[str, list[A
         # MATLAB's indices leave open whether the zeros come first or last.
         return "subject", [None] * len(values)
     is_rising = column == 0 and len(known) > 2 and as_dims(known, provenance)
-    if header.subject == "dim" or (is_rising and not header.measure and header.subject != "index"):
+    if header.subject == "dim" or (
+        is_rising and not header.measure and header.subject not in ("index", "position")
+    ):
         is_k = header.subject != "dim" or re.search(r"\bk\b", text, re.IGNORECASE)
         return "k" if is_k else "dim", [number or None for number in whole]
     return None
@@ -122,13 +129,17 @@ def _holds_labels(known: list[float], header: Meaning, provenance: Provenance) -
     )
 
 
-def _is_only_an_index(
-    sheet: Sheet, columns_of: dict[str, list[int]], provenance: Provenance
+def _has_a_dim_for_each_class(
+    keys: dict[int, Key | None], columns_of: dict[str, list[int]]
 ) -> bool:
-    """pandas numbers its rows 0, 1, 2, also where each row is for a value of d."""
-    has_dims = "dim" in columns_of or "k" in columns_of
-    is_unnamed = not sheet.columns[columns_of["label"][0]]
-    return has_dims and is_unnamed and len(sheet.rows) == len(provenance.problem.classes)
+    """Whether no class comes twice, while d changes. Then one of the two is no key."""
+
+    def values(*fields: str) -> list[int]:
+        found = (keys[at] for field in fields for at in columns_of.get(field, [])[:1])
+        return [value for key in found if key for value in key[1] if value is not None]
+
+    labels = values("label")
+    return 2 < len(labels) == len(set(labels)) and len(set(values("dim", "k"))) > 1
 
 
 def _with_dims_as_header(sheet: Sheet, provenance: Provenance) -> Sheet:

@@ -44,7 +44,7 @@ def _column_claim(
     agrees = bool(readings) and _agrees(readings[0], provenance)
     # Whatever a name such as pred_norm2 suggests, no distance agrees with the answer key.
     if not readings or (
-        not agrees and (meaning.is_other or header.subject in ("index", "dim", "size"))
+        not agrees and (meaning.is_other or header.subject in ("position", "index", "dim", "size"))
     ):
         return None
     # A name over several columns, such as result, does not say which of them it means.

@@ -8,7 +8,7 @@ from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence, Measure
 from grader.claims.confidence import confidence_in, possible_units
 from grader.claims.meaning import Meaning
 from grader.claims.provenance import Provenance
-from grader.claims.tables.keys import Entry
+from grader.claims.tables.keys import KeyedCell
 from grader.claims.tables.sheets import Sheet
 
 # The class and the d of each number, and whether they are a guess.
@@ -31,7 +31,7 @@ class _Series:
     measure: Measure | None
 
 
-def series_claims(sheet: Sheet, entries: list[Entry], provenance: Provenance) -> list[Claim]:
+def series_claims(sheet: Sheet, entries: list[KeyedCell], provenance: Provenance) -> list[Claim]:
     """One claim, and another for a total that is not counted as the rows above it are."""
     *rows, last = entries
     if not rows or rows[0].row.label is None or last.row.label is not None:
@@ -52,16 +52,18 @@ def series_claims(sheet: Sheet, entries: list[Entry], provenance: Provenance) ->
 
 
 def _claims(
-    sheet: Sheet, entries: list[Entry], provenance: Provenance, leeway: float = 0
+    sheet: Sheet, entries: list[KeyedCell], provenance: Provenance, leeway: float = 0
 ) -> list[Claim]:
     """Empty if they can be no result."""
     row, column = entries[0].position
-    own = provenance.meaning(sheet.columns[column]).within(_shared([e.row for e in entries]))
+    keys, header = _shared([e.row for e in entries]), provenance.meaning(sheet.columns[column])
+    # A row of run times is that, whatever heads its columns.
+    own = keys.within(header) if keys.is_other else header.within(keys)
     name = own.within(sheet.meaning)
     present = [at for at, entry in enumerate(entries) if sheet.has_figure(entry.position)]
     layouts = [
-        ([keys[at] for at in present], is_guess)
-        for keys, is_guess in _layouts(
+        ([layout[at] for at in present], is_guess)
+        for layout, is_guess in _layouts(
             [e.row for e in entries], name.within(sheet.title), provenance
         )
     ]
@@ -156,8 +158,8 @@ def _layouts_by_length(length: int, meaning: Meaning, provenance: Provenance) ->
         listed = [dims for dims in provenance.dim_lists if len(dims) == length]
         usual = [[first + step * at for at in range(length)] for first, step in USUAL_SWEEPS]
         layouts += [
-            ([(meaning.label, dim) for dim in sweep], not listed)
-            for sweep in listed or usual
+            ([(meaning.label, dim) for dim in sweep], sweep not in listed)
+            for sweep in listed + usual
             if sweep[-1] <= provenance.problem.features
         ]
     return layouts
