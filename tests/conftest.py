@@ -1,6 +1,8 @@
 import json
 import os
+from dataclasses import replace
 
+import numpy as np
 import pytest
 import threadpoolctl
 from hypothesis import HealthCheck, settings
@@ -57,3 +59,17 @@ def usps(usps_file, private_cache):
 @pytest.fixture(scope="session")
 def digits(private_cache):
     return Answers(optdigits())
+
+
+@pytest.fixture(scope="session")
+def uneven_digits(digits):
+    """Some classes are darker than others, so an angle and a distance disagree more often."""
+    problem = digits.problem
+    train, test = (
+        images * np.linspace(0.8, 1.2, 10)[labels]
+        for images, labels in (
+            (problem.train, problem.train_labels),
+            (problem.test, problem.test_labels),
+        )
+    )
+    return Answers(replace(digits.dataset, problem=replace(problem, train=train, test=test)))

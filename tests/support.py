@@ -43,3 +43,16 @@ def is_running(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def questions(assessment):
+    return [f.code for f in assessment.findings if f.question]
+
+
+def variant(answers, name, method, dim=10):
+    """The predictions of a group with this cause."""
+    if name == "labels-off-by-one":
+        return answers.predictions(method, dim) + 1
+    cause = next(cause for cause in answers.causes(method) if cause.name == name)
+    run = dim - 1 if method == "subspace" else 0
+    return answers.outcome(method, dim, cause).decisions.predicted[run].astype(int)

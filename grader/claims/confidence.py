@@ -28,6 +28,9 @@ def possible_units(
         scales.append(("fraction", "error-fraction", 1))
     if high <= 100 * OVERSHOOT:
         scales.append(("percent", "error-percent", 100))
+    # Where labels were divided by labels, the share of one class can be far more than the whole.
+    if len(values) == 1 and OVERSHOOT < high < 2 and not has_percent_sign:
+        scales.append(("fraction", "error-fraction", 1))
     if may_be_counts and high <= max(len(provenance.key), len(provenance.problem.train_labels)):
         scales.insert(len(scales) * meaning.is_rate, ("right", "wrong", provenance.size(None) / 30))
     units: list[Unit] = []

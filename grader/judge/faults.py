@@ -28,7 +28,7 @@ _SEVERITIES: dict[str, Severity] = {
 
 def findings_about(rulings: Sequence[Ruling], case: Case) -> list[Finding]:
     told = [r for r in rulings if r.decision in _SEVERITIES and r.rule != "stale-output"]
-    errors = [r for r in told if r.decision == "error" and r.diagnosis.is_telling]
+    errors = [r for r in told if r.decision == "error"]
     faults: dict[object, list[Ruling]] = defaultdict(list)
     asked: dict[object, object] = {}
     for ruling in told:
@@ -54,10 +54,18 @@ def _lead(ruling: Ruling, errors: Sequence[Ruling], told: Sequence[Ruling]) -> R
     is_stray = one.figures and one.status == "unknown" and one.origin != "report"
     for error in errors if is_stray and ruling.decision in ("error", "question") else ():
         other = error.diagnosis
-        is_poorer = not one.is_telling or not other.figures
-        if other.file == one.file and one.claim.method in (None, other.method) and is_poorer:
+        is_poorer = other.is_telling and (not one.is_telling or not other.figures)
+        is_its_view = is_poorer or (ruling.decision == "question" and _is_rounded_from(one, other))
+        if other.file == one.file and one.claim.method in (None, other.method) and is_its_view:
             return error
     return ruling
+
+
+def _is_rounded_from(one: Diagnosis, other: Diagnosis) -> bool:
+    return len(one.figures) == len(other.figures) and all(
+        abs(shown.value - exact.value) <= shown.step / 2
+        for shown, exact in zip(one.figures, other.figures, strict=True)
+    )
 
 
 def _fault(ruling: Ruling) -> object:

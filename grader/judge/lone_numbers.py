@@ -55,11 +55,22 @@ def _as_right(
     for match in () if claim.neighbours else _at(runs, claim, answers, None):
         assert isinstance(match.reading, Accuracies)
         is_luck = is_vague and match.reading.is_guess
+        if claim.is_extreme and match.reading.is_guess and not _is_best_or_worst(match, answers):
+            continue
         if not (is_luck and claim.source.origin == "report"):
             method = match.method if known and not is_luck else None
             dim = match.dim if method and (method, match.dim) in pinned else None
             return Diagnosis(claim, "right", match, method=method, dim=dim, reference=match)
     return None
+
+
+def _is_best_or_worst(match: Match, answers: Answers) -> bool:
+    """Whether the class that fits is one that a word such as "best" can point at."""
+    assert isinstance(match.reading, Accuracies)
+    score = answers.score(match.method, match.dim)
+    shares = score.per_class / score.sizes.clip(1)
+    is_extreme = (shares == shares.max()) | (shares == shares.min())
+    return match.reading.figures[0].label in answers.problem.classes[is_extreme].tolist()
 
 
 def fitting_runs(claim: Claim, methods: Sequence[Method], answers: Answers) -> list[Match]:

@@ -16,7 +16,7 @@ from grader.claims.claim import (
 )
 from grader.claims.precision import SIZES, count_range, is_count, is_sharp, share_of
 from grader.judge.answers import Answers
-from grader.judge.diagnosis import Diagnosis, MethodAndDim, Status, is_complete
+from grader.judge.diagnosis import MOSTLY, Diagnosis, MethodAndDim, Status, is_complete
 from grader.judge.outcomes import Outcome
 from grader.judge.procedures import (
     Match,
@@ -271,6 +271,9 @@ def _most_agreeing(
         )
         for order, reading in enumerate(claim.readings):
             shares = _agreement(reading, procedure)
+            if order and isinstance(reading, Accuracies) and reading.is_sweep and reading.is_guess:
+                # Against what the hand-in says, a guess at d needs more than a few lucky points.
+                shares = shares * (shares > MOSTLY)
             scores = shares + SIBLING_WEIGHT * support * (shares > 0)
             for run, distance in enumerate(procedure.outcome.distance(reading).tolist()):
                 match = Match(procedure, reading, run, distance)

@@ -172,8 +172,8 @@ def test_a_square_table_is_not_read_the_wrong_way(digits, tmp_path):
         assert assess(tmp_path, digits).verdict == "correct"
 
 
-def test_one_class_is_partial(usps, tmp_path):
-    numbers = Numbers(usps, False)
+def test_one_class_is_partial(digits, tmp_path):
+    numbers = Numbers(digits, False)
     threes = numbers.labels()[numbers.key == 3]
     for export in (
         {"pred": threes},
@@ -181,16 +181,16 @@ def test_one_class_is_partial(usps, tmp_path):
         {"n": np.bincount(threes, minlength=10)},
     ):
         scipy.io.savemat(tmp_path / "g.mat", export)
-        (result,) = assess(tmp_path, usps).results
-        assert (result.verdict, result.correct, result.total) == ("partial", 146, 166)
+        (result,) = assess(tmp_path, digits).results
+        assert (result.verdict, result.correct, result.total) == ("partial", 56, 62)
 
 
-def test_notes_and_progress_are_no_results(usps, tmp_path):
+def test_notes_and_progress_are_no_results(digits, tmp_path):
     notes = (
         "Vi testade 2007 siffror 2026-03-04.\nTODO: fixa 3 buggar\nElapsed time is 93.2 seconds.\n"
     )
     (tmp_path / "anteckningar.txt").write_text(notes + "".join(f"{i}% klart\n" for i in range(99)))
-    assert codes(assess(tmp_path, usps)) == ["no-results"]
+    assert codes(assess(tmp_path, digits)) == ["no-results"]
 
 
 def test_a_vector_of_the_wrong_length_is_named(digits, tmp_path):
@@ -215,32 +215,35 @@ def from_a_run(answers, printed, **workspace):
         "Fel: 12",
         "Korrekta: 17 av 20",
         "Enligt boken blir 75.31% rätt",
-        "Accuracy: 0.8142%",
+        "Accuracy: 0.8811%",
     ],
 )
-def test_a_script_may_print_other_things(printed, usps):
-    for workspace in ({}, {"pred": usps.predictions("centroid")}):
-        verdicts = {result.verdict for result in from_a_run(usps, printed, **workspace)}
+def test_a_script_may_print_other_things(printed, digits):
+    for workspace in ({}, {"pred": digits.predictions("centroid")}):
+        verdicts = {result.verdict for result in from_a_run(digits, printed, **workspace)}
         assert "incorrect" not in verdicts
 
 
-def test_bases_and_a_subset_give_no_figures(usps):
-    basis = np.linalg.svd(usps.problem.train[:, :1])[0][:, :10]
-    assert from_a_run(usps, "", B=basis, e=np.full(10, 1e-17)) == ()
-    (result,) = from_a_run(usps, "accuracy = 0.9400", pred=usps.predictions("nearest")[:100])
+def test_bases_and_a_subset_give_no_figures(digits):
+    basis = np.linalg.svd(digits.problem.train[:, :1])[0][:, :10]
+    assert from_a_run(digits, "", B=basis, e=np.full(10, 1e-17)) == ()
+    part = digits.predictions("centroid")[:100]
+    share = np.mean(part == digits.problem.test_labels[:100])
+    (result,) = from_a_run(digits, f"accuracy = {share:.4f}", pred=part)
     assert (result.evidence, result.total) == ("predictions", 100)
 
 
-def test_a_total_shares_the_cause_of_the_hits_that_it_counts(usps):
+def test_a_total_shares_the_cause_of_the_hits_that_it_counts(digits):
     hits = (
-        usps.outcome("centroid", cause=CAUSES[0]).decisions.predicted[0] == usps.problem.test_labels
+        digits.outcome("centroid", cause=CAUSES[0]).decisions.predicted[0]
+        == digits.problem.test_labels
     )
-    results = from_a_run(usps, f"{100 * hits.mean():.3f}% Korrekta", ratt=hits)
-    assert [result.cause for result in results] == ["matrix-norm"] * 2
+    results = from_a_run(digits, f"{100 * hits.mean():.3f}% Korrekta", ratt=hits)
+    assert [result.cause for result in results] == ["matrix-norm"]
 
 
-def test_a_wrong_printed_share_counts(usps):
-    assert [result.verdict for result in from_a_run(usps, "77.678% Korrekta")] == ["incorrect"]
-    right = usps.score("centroid")
+def test_a_wrong_printed_share_counts(digits):
+    assert [result.verdict for result in from_a_run(digits, "84.087% Korrekta")] == ["incorrect"]
+    right = digits.score("centroid")
     mean = f"Accuracy: {100 * np.mean(right.per_class / right.sizes):.2f}%"
-    assert from_a_run(usps, mean, ratt=right.per_class)[1].cause == "mean-of-classes"
+    assert from_a_run(digits, mean, ratt=right.per_class)[1].cause == "mean-of-classes"

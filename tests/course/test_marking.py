@@ -8,13 +8,18 @@ from grader.course.gradebook.review import review
 from grader.course.gradebook.standing import standings
 from grader.errors import UsageError
 from tests.course.support import by_name, configure, make_course, predictions, verdicts, write
-from tests.support import grader
+from tests.support import grader, variant
+
+
+def skipping_a_vector(answers, dim):
+    labels = variant(answers, "first-vector-skipped", "subspace", dim)
+    return "predictions\n" + "\n".join(map(str, labels))
 
 
 @pytest.fixture
 def course(tmp_path, digits):
     made = make_course(tmp_path)
-    right, wrong = predictions(digits), predictions(digits, "subspace", 5, changed=2)
+    right, wrong = predictions(digits), skipping_a_vector(digits, 5)
     write(tmp_path / "submissions", {"g1/p.csv": right, "g2/p.csv": right, "g2/q.csv": wrong})
     grade(made)
     return made
@@ -67,7 +72,7 @@ def test_a_finding_is_set_aside_until_it_says_something_else(course, digits):
     assert verdicts(course)["g2"] == "incorrect"
 
     marking.set_aside(course, standings(course), brief.key)
-    write(course.folder / "submissions", {"g2/q.csv": predictions(digits, "subspace", 5, 9)})
+    write(course.folder / "submissions", {"g2/q.csv": skipping_a_vector(digits, 9)})
     grade(course)
     assert verdicts(course)["g2"] == "incorrect"
     with pytest.raises(UsageError, match="no finding"):

@@ -8,19 +8,7 @@ from grader.reference import score
 from grader.reference.catalogue import CAUSES, MISCOUNTS, VARIATIONS
 from grader.wording import LANGUAGES, Wording
 from tests import textbook
-from tests.support import assess, codes
-
-BY_NAME = {cause.name: cause for cause in CAUSES}
-
-
-def variant(answers, name, method, dim=10):
-    """What a group with this cause gets."""
-    if name == "labels-off-by-one":
-        return answers.predictions(method, dim) + 1
-    run = dim - 1 if method == "subspace" else 0
-    # Only the first vector of an SVD of the mean is decided.
-    run = 0 if name == "svd-of-mean" else run
-    return answers.outcome(method, dim, BY_NAME[name]).decisions.predicted[run].astype(int)
+from tests.support import assess, codes, questions, variant
 
 
 @pytest.fixture
@@ -39,13 +27,15 @@ def test_every_expected_cause_is_reproduced_and_diagnosed(usps, expected, saved)
     problem = usps.problem
     for key, method in (("subspace_d10", "subspace"), ("centroid",) * 2, ("nearest",) * 2):
         for name, wanted in expected["usps_causes"][key].items():
-            predicted = variant(usps, name, method)
+            # Only the first vector of an SVD of the mean is decided, and it is the angle's too.
+            is_of_mean = name == "svd-of-mean"
+            predicted = variant(usps, name, method, 1 if is_of_mean else 10)
             truth = problem.train_labels if name == "tested-on-training" else problem.test_labels
             assert (
                 score(truth, predicted, problem.classes).per_class.tolist() == wanted["per_class"]
             )
             for export in ({"gissning": predicted}, {"antalRatt": wanted["per_class"]}):
-                assessment = saved(usps, **export)
+                assessment = saved(usps, {"methods": (method,) * is_of_mean}, **export)
                 (result,) = assessment.results
                 assert (result.method, result.cause) == (method, name), (name, list(export))
                 assert result.correct == wanted["correct"]
@@ -54,7 +44,7 @@ def test_every_expected_cause_is_reproduced_and_diagnosed(usps, expected, saved)
 
 def test_expected_miscounts_are_diagnosed(usps, expected, saved):
     wanted = expected["usps_causes"]
-    slash = saved(usps, procent=wanted["slash-division_percent_subspace_d12"], accuracy=np.nan)
+    slash = saved(usps, procent=wanted["slash-division_percent_subspace_d12"], d=12)
     assert [(r.cause, r.dim) for r in slash.results] == [("slash-division", 12)]
     columns = saved(usps, accuracy=wanted["column-sums_percent_subspace_d10"])
     assert [(r.cause, r.dim) for r in columns.results] == [("column-sums", 10)]
@@ -83,13 +73,13 @@ def test_when_a_total_is_enough(usps, saved, variables, verdict):
     assert saved(usps, **variables).verdict == verdict
 
 
-def test_one_changed_prediction_in_2007_is_found(usps, saved):
-    predicted = usps.predictions("subspace", 10)
-    assert saved(usps, p=predicted).verdict == "correct"
-    for sample in (0, 1000, 2006):
+def test_one_changed_prediction_is_found(digits, saved):
+    predicted = digits.predictions("subspace", 10)
+    assert saved(digits, p=predicted).verdict == "correct"
+    for sample in (0, 300, 596):
         changed = predicted.copy()
         changed[sample] = 0 if predicted[sample] else 1
-        assessment = saved(usps, p=changed)
+        assessment = saved(digits, p=changed)
         (result,) = assessment.results
         assert (assessment.verdict, result.cause, result.dim) == ("incorrect", None, 10)
         assert assessment.findings[0].values["first"] == [sample + 1]
@@ -97,6 +87,7 @@ def test_one_changed_prediction_in_2007_is_found(usps, saved):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_completion_of_the_mean_is_recognised(usps, saved, seed):
+    """How close counts as close is set by the course's data."""
     random = np.random.default_rng(seed)
     predicted = textbook.subspace(
         *textbook.parts(usps.problem),
@@ -185,22 +176,27 @@ def test_a_variation_does_not_spoil_the_assigned_method(digits, saved):
     assert (assessment.verdict, codes(assessment, "note")) == ("correct", ["centred"])
 
 
-def test_a_dimension_past_the_rank_is_unchecked(usps, saved):
-    predicted = textbook.subspace(*textbook.parts(usps.problem), 130)
-    for export in ({"pred": predicted, "d": 130}, {"pred": predicted}):
-        assessment = saved(usps, **export)
+def test_a_dimension_past_the_rank_is_unchecked(digits, saved):
+    predicted = textbook.subspace(*textbook.parts(digits.problem), 48)
+    for export in ({"pred": predicted, "d": 48}, {"pred_d48": predicted}):
+        assessment = saved(digits, **export)
         assert assessment.verdict == "unchecked"
         assert "no-unique-answer" in codes(assessment)
 
 
-def test_right_predictions_with_a_wrong_percentage_are_told_as_that(usps, saved):
-    right, key = usps.predictions("subspace", 10), usps.problem.test_labels
-    slash = saved(usps, pred=right, accuracy=right @ key / (key @ key))
+def test_the_courses_data_shows_a_dimension_past_the_rank_unasked(usps, saved):
+    predicted = textbook.subspace(*textbook.parts(usps.problem), 130)
+    assert saved(usps, pred=predicted).verdict == "unchecked"
+
+
+def test_right_predictions_with_a_wrong_percentage_are_told_as_that(digits, saved):
+    right, key = digits.predictions("subspace", 10), digits.problem.test_labels
+    slash = saved(digits, pred=right, accuracy=right @ key / (key @ key))
     assert codes(slash, "error") == ["slash-division"]
     assert slash.findings[0].values["classifier_is_right"]
-    # 94.52 is right for d = 12, and 93.52 is what a variation gives.
-    for typed in (94.52, 93.52, 91.0001):
-        assert saved(usps, pred=right, accuracy=typed).verdict == "incorrect"
+    # 97.65 is right for d = 11, and 97.32 is what a variation gives.
+    for typed in (97.65, 97.32, 91.0001):
+        assert questions(saved(digits, pred=right, accuracy=typed)) == ["unexplained-number"]
 
 
 def test_bases_tell_training_from_testing(digits, saved):
@@ -248,15 +244,15 @@ def test_a_left_over_d_is_no_claim(left_over, digits, saved):
     assert saved(digits, pred=digits.predictions("subspace", 10), **left_over).verdict == "correct"
 
 
-def test_wrong_shares_beside_right_results_count(usps, saved):
-    right, result = usps.predictions("subspace", 10), usps.score("subspace", 10)
+def test_wrong_shares_beside_right_results_count(digits, saved):
+    right, result = digits.predictions("subspace", 10), digits.score("subspace", 10)
     scratch = {f"v{at}": np.ones((2, 2)) for at in range(20)}
     one_off = 100 * (result.per_class + (np.arange(10) == 3) * 3) / result.sizes
     by_columns = result.per_class / result.confusion.sum(axis=0)
     for others in ({}, scratch):
-        assert saved(usps, pred=right, procent=one_off, **others).verdict == "incorrect"
-        assert codes(saved(usps, pred=right, andel=by_columns, **others)) == ["column-sums"]
-        assert saved(usps, pred=right, precision=by_columns, **others).verdict == "correct"
+        assert saved(digits, pred=right, procent=one_off, **others).verdict == "incorrect"
+        assert codes(saved(digits, pred=right, andel=by_columns, **others)) == ["column-sums"]
+        assert saved(digits, pred=right, precision=by_columns, **others).verdict == "correct"
 
 
 def test_what_is_said_of_odd_predictions(digits, saved):
@@ -270,8 +266,8 @@ def test_what_is_said_of_odd_predictions(digits, saved):
     assert without_nines.findings[0].values["never"] == ["9"]
 
 
-def test_two_classes_are_not_swapped_to_fit(course_data, saved):
-    vegetables = Answers(load_dataset(course_data / "potatisMorotter.mat"))
+def test_two_classes_are_not_swapped_to_fit(saved):
+    vegetables = Answers(load_dataset("vegetables"))
     key, right = vegetables.problem.test_labels, vegetables.predictions("subspace", 1)
     assert saved(vegetables, pred=right - 1).verdict == "correct"
     assert saved(vegetables, pred=3 - right, facit=3 - key).verdict == "correct"
@@ -279,10 +275,13 @@ def test_two_classes_are_not_swapped_to_fit(course_data, saved):
     assert codes(saved(vegetables, pred=3 - right)) == ["numbering-unknown", "no-results"]
 
 
-def test_a_wrong_total_is_held_to_the_required_method_and_d(usps, expected, saved):
-    causes = expected["usps_causes"]
-    for settings, key in (({"dim": 10}, "subspace_d10"), ({"methods": ("centroid",)}, "centroid")):
-        for name in ("truncated-training", "trained-on-test"):
-            assessment = saved(usps, settings, correct=causes[key][name]["correct"])
+def test_a_wrong_total_is_held_to_the_required_method_and_d(digits, saved):
+    for settings, method in (({"dim": 10}, "subspace"), ({"methods": ("centroid",)}, "centroid")):
+        for name in ("truncated-training", "trained-on-both"):
+            assessment = saved(
+                digits,
+                settings,
+                correct=(variant(digits, name, method) == digits.problem.test_labels).sum(),
+            )
             assert assessment.verdict == "incorrect"
             assert name in assessment.results[0].candidates

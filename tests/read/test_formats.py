@@ -82,7 +82,8 @@ def test_python_formats_count_from_zero(digits, right, tmp_path):
     np.save(tmp_path / "a.npy", right)
     with h5py.File(tmp_path / "b.h5", "w") as file:
         file["svd/pred"] = right
-    assert [finding.values["first"] for finding in assess(tmp_path, digits).findings] == [[4], [4]]
+    for name in ("a.npy", "b.h5"):
+        assert assess(tmp_path / name, digits).findings[0].values["first"] == [4]
 
 
 def test_bad_files_are_named_and_the_rest_is_checked(digits, right, tmp_path):
@@ -153,7 +154,7 @@ def test_hdf5_cannot_read_other_files(digits, right, tmp_path):
 def test_numbers_keep_their_precision(value, decimals, point, sign):
     text = f"{value:.{decimals}f}"
     parsed = parse_number(text.replace(".", point) + sign)
-    assert parsed == (float(text), float(f"1e-{decimals}"), bool(sign))
+    assert parsed[:3] == (float(text), float(f"1e-{decimals}"), bool(sign))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

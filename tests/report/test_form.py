@@ -11,16 +11,14 @@ import pytest
 from PIL import Image
 from weasyprint import HTML
 
-from grader.read.documents.document_formats import read_document
 from grader.report import outline
 from grader.report.highlight import highlighted, page_pictures
 from grader.report.outline import items
-from grader.report.reproducibility import check_reproducibility
 from grader.results import Assessment
 from grader.wording import LANGUAGES, Wording
 from tests.report import samples
 from tests.report.producers import Report, as_docx, as_html, as_markdown, docx_of
-from tests.support import ROOT, assess, codes, grader
+from tests.support import ROOT, assess, codes, grader, questions
 
 RIGHT = ROOT / "submissions/example-21-report"
 WRONG = ROOT / "submissions/example-22-report-with-slips"
@@ -72,7 +70,7 @@ def test_a_whole_report_is_clean_in_every_format(tmp_path, digits, report, suffi
     }
     path.write_bytes(makers[suffix]())
     found = assess(path, digits)
-    assert (found.verdict, codes(found, "warning")) == ("correct", [])
+    assert (found.verdict, codes(found, "warning")) == ("correct", questions(found))
     items = {item["item"]: item for item in outline.items(found.findings)}
     assert list(items) == list(outline.ITEMS)
     assert items["decision"]["quote"] == "Den klass som ger minst residual väljs."
@@ -109,7 +107,8 @@ def test_the_report_is_picked_from_a_folder(tmp_path, digits, report):
     (tmp_path / "d.md").write_text(as_markdown(report))
     found = assess(tmp_path, digits)
     assert (found.verdict, outline.report_file(found.findings)) == ("correct", "d.pdf")
-    assert values_of(found, "report-taken")[0]["others"] == ["a.pdf", "b.pdf", "c.pdf", "README.md"]
+    told = " ".join(map(Wording().located, found.findings))
+    assert all(name in told for name in ("a.pdf", "b.pdf", "c.pdf", "README.md"))
 
 
 def test_the_corrected_report_wins_over_a_draft(tmp_path, digits, report):
@@ -187,8 +186,9 @@ def test_the_copy_highlights_each_wrong_number(tmp_path, digits, language):
             assert pdfium.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0) > 40
             inner = (box.left + 1, box.bottom + 2, box.right - 1, box.top - 2)
             under.append(page.get_textpage().get_text_bounded(*inner).strip(" %\xa0"))
-    assert len(samples.flagged(assessment)) == 4
-    assert set(samples.flagged(assessment)) <= set(under)
+    wrong, asked = (samples.flagged(assessment, level) for level in ("error", "question"))
+    assert (len(wrong), len(asked)) == (3, 1)
+    assert {*wrong, *asked} <= set(under)
     plain, marked = (Image.open(io.BytesIO(page_pictures(path)[0])) for path in (original, copy))
     (tmp_path / "z.pdf").write_bytes(original.read_bytes())
     assert outline.report_file(assess(tmp_path, digits).findings) == "z.pdf"
@@ -216,5 +216,5 @@ def test_the_last_heading_of_a_table_is_not_run_into_its_caption(tmp_path, digit
     rows = "".join(f"| {digit} | {20 + digit} |\n" for digit in range(10))
     path = tmp_path / "report.md"
     path.write_text(f"| Siffra | Rätt |\n| - | - |\n{rows}\nTabell: Utfall.\n", encoding="utf-8")
-    findings = check_reproducibility(path.name, read_document(path), digits.dataset, ())
+    findings = assess(path, digits).findings
     assert {item["item"]: item["found"] for item in items(findings)}["per-class"]

@@ -9,9 +9,9 @@ from tests.run.hand_ins import (
 from tests.support import assess, codes
 
 
-def test_saved_output_needs_no_run(tmp_path, usps):
-    write_live_script(tmp_path / "a.mlx", DOUBLE_LOOP, [per_class_output(usps, "nearest")])
-    found = assess(tmp_path, usps, code="never")
+def test_saved_output_needs_no_run(tmp_path, digits):
+    write_live_script(tmp_path / "a.mlx", DOUBLE_LOOP, [per_class_output(digits, "nearest")])
+    found = assess(tmp_path, digits, code="never")
     assert (found.verdict, counted(found)) == ("correct", {("nearest", "correct", None)})
 
 
@@ -21,10 +21,10 @@ def test_saved_output_completes_a_partial_run(tmp_path, digits):
     assert found.verdict == "correct" and "stale-output" not in codes(found)
 
 
-def test_old_wrong_output_beside_right_code(tmp_path, usps):
-    old = ("text", {"text": "Centroid: 1559 av 2007 rätt (77.68%)\n"})
+def test_old_wrong_output_beside_right_code(tmp_path, digits):
+    old = ("text", {"text": "Centroid: 502 av 597 rätt (84.09%)\n"})
     write_live_script(tmp_path / "a.mlx", CENTROID, [old])
-    found = assess(tmp_path, usps)
+    found = assess(tmp_path, digits)
     assert found.verdict == "correct" and "stale-output" in codes(found)
 
 

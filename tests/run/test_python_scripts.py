@@ -40,19 +40,19 @@ def test_a_slow_loop_is_partial(tmp_path, digits):
     assert "script-stopped" in codes(found)
 
 
-def test_a_notebook_goes_on_after_a_bad_cell(tmp_path, usps):
+def test_a_notebook_goes_on_after_a_bad_cell(tmp_path, digits):
     start = (
         "!pip install scipy\n%matplotlib inline\nfrom google.colab import drive\ndrive.mount('x')"
     )
     cells = [start, PYTHON_CENTROIDS, "for for", PREDICT]
-    assert counted(assess_files(tmp_path, {"a.ipynb": notebook(cells)}, usps)) == RIGHT
+    assert counted(assess_files(tmp_path, {"a.ipynb": notebook(cells)}, digits)) == RIGHT
 
 
-def test_saved_cells_need_no_run(tmp_path, usps):
-    counts = zip(usps.score("centroid").per_class, usps.problem.test_sizes, strict=True)
+def test_saved_cells_need_no_run(tmp_path, digits):
+    counts = zip(digits.score("centroid").per_class, digits.problem.test_sizes, strict=True)
     text = "".join(f"Digit {k}: Correct {a} / {b}\n" for k, (a, b) in enumerate(counts))
     files = {"a.ipynb": notebook([PYTHON_CENTROIDS], text)}
-    assert counted(assess_files(tmp_path, files, usps, code="never")) == RIGHT
+    assert counted(assess_files(tmp_path, files, digits, code="never")) == RIGHT
 
 
 @pytest.mark.parametrize("suffix", ["npy", "csv"])

@@ -124,7 +124,8 @@ def test_filters_and_orders(desk, course):
     assert listed(desk, search="grupp 02") == ["2"]
     assert listed(desk, search="report-numbers") == ["2"]
     assert listed(desk, sort="programme") == ["3", "1", "2", "10"]
-    assert listed(desk, sort="-verdict") == ["10", "1", "2", "3"]
+    # Of the two that are incorrect, the one with a question is the more urgent.
+    assert listed(desk, sort="-verdict") == ["10", "1", "3", "2"]
     assert listed(desk, sort="moment:report") == ["2", "3", "10", "1"]
     assert listed(desk, sort="moment:lunch") == ["1", "2", "3", "10"]
 

@@ -23,6 +23,8 @@ LONGEST_PRINTED_LINE = 400
 LONGEST_SENTENCE = 1200
 # More repeats than this that make no table are a loop's progress, and only the last is a result.
 MOST_LOOSE_REPEATS = 12
+# A PDF may hold the numbers of equations and of a list apart from their text.
+_NUMBERING = re.compile(r"[(\[]?\d{1,2}[.)\]]")
 _CLAUSE_END = re.compile(r"[,;(|]")
 
 
@@ -55,9 +57,12 @@ def _repeats(lines: list[Passage], is_report: bool) -> dict[tuple[str, ...], lis
     """The lines with numbers, by the words between those."""
     repeats = defaultdict(list)
     for at, line in enumerate(lines):
-        if (is_report or len(line.text) <= LONGEST_PRINTED_LINE) and (
-            numbers := numbers_in(line.text)
-        ):
+        is_read = (
+            not _NUMBERING.fullmatch(line.text)
+            if is_report
+            else len(line.text) <= LONGEST_PRINTED_LINE
+        )
+        if is_read and (numbers := numbers_in(line.text)):
             edges = [0, *(edge for number in numbers for edge in number[3:]), len(line.text)]
             between = zip(edges[::2], edges[1::2], strict=True)
             words = tuple(" ".join(line.text[start:end].split()) for start, end in between)

@@ -24,12 +24,14 @@ _SHARED_PERCENT_SIGN = re.compile(r"(?:, [\d.,]+)* (?:och|and|respektive|till|to
 _YEAR = re.compile(r"(?:\(|\w, |\b(?:in|fran|from) )(?:19[5-9]\d|20[0-4]\d)[a-z]?(?:[).,]|$)")
 # Before the 5 in "taken for a 3 and a 5".
 _LABEL_BEFORE = re.compile(r"\b(?:som|as|for) (?:(?:en|an?|och|and|eller|or|respektive|\d,?) )*$")
+# Before the zeros in "86.7% for the threes and 98.3% for the zeros".
+_SHARE_FOR = re.compile(r"% for (?:the )?$")
 # The class in "3: 88.6 %" and in "88.6 % (3)".
 _LISTED = re.compile(r"(?:^|[,;] |for )(\d) ?[:(] ?(?=\d)|(?<=%) \((\d)\)")
 
 
 @dataclass(frozen=True)
-class Statement:
+class StatedNumber:
     """A number that may be a result. In "1876 of 2007 (93.5%)" both have the same `rank`."""
 
     number: Number
@@ -77,13 +79,14 @@ class Sentence:
         """The eights and the threes, in "12 eights were classified as threes"."""
         pairs: list[tuple[Mention[int], Mention[int]]] = []
         for before, one in pairwise(self.classes):
-            if re.search(lexicon.TAKEN_FOR, self.text[before.end : one.start]):
+            between = self.text[before.end : one.start]
+            if re.search(lexicon.TAKEN_FOR, between) and not _SHARE_FOR.search(between):
                 # In "… as threes and 4 as fives" they are still the eights.
                 pairs.append((pairs[-1][0] if pairs and pairs[-1][1] == before else before, one))
         return pairs
 
     @cached_property
-    def statements(self) -> list[Statement]:
+    def statements(self) -> list[StatedNumber]:
         named = [*self.dims, *self.classes]
         numbers = [
             number._replace(
@@ -92,15 +95,17 @@ class Sentence:
             for number in ([] if _AXIS_TICKS.search(self.text) else numbers_in(self.text))
             if not any(one.start <= number.start < one.end for one in named)
         ]
-        found: list[Statement] = []
+        found: list[StatedNumber] = []
         for number, following in zip(numbers, [*numbers[1:], None], strict=False):
             out_of = self._out_of(number, following) if following else None
             if out_of or self._may_be_a_result(number):
                 rank = found[-1].rank + (not self._restates(found, number)) if found else 0
-                found.append(Statement(number, rank, out_of))
+                found.append(StatedNumber(number, rank, out_of))
         return found
 
-    def belonging(self, named: Sequence[Mention[T]], statement: Statement) -> tuple[list[T], bool]:
+    def belonging(
+        self, named: Sequence[Mention[T]], statement: StatedNumber
+    ) -> tuple[list[T], bool]:
         """The methods, classes or values of d that may go with a number, and whether none may."""
         ranks = self.statements[-1].rank + 1
         if len(named) == ranks:
@@ -126,11 +131,19 @@ class Sentence:
             return False
         if not self.provenance.is_report or self.meaning.measure or self.confusions:
             return True
-        # With no word for right or wrong, it takes a share such as a classifier gets.
-        is_fraction = 0.5 < number.value < 1 and self.meaning.method
-        return not self.meaning.is_other and bool(
-            is_fraction or (number.percent and number.value > 50)
-        )
+        return not self.meaning.is_other and self._looks_like_a_score(number)
+
+    def _looks_like_a_score(self, number: Number) -> bool:
+        """For a sentence with no word for right or wrong, since no list has all of those."""
+        size = self.provenance.size
+        if number.percent:
+            parts = (100 * size(one.what) / size(None) for one in self.classes)
+            return all(abs(part - number.value) > number.step / 2 for part in parts)
+        if not number.is_whole:
+            return bool(0.5 < number.value < 1 and self.meaning.method)
+        sizes = {size(one.what) for one in self.classes} or {size(None)}
+        is_of_a_size = any(other.value in sizes for other in numbers_in(self.text))
+        return any(whole / 2 * (not is_of_a_size) < number.value < whole for whole in sizes)
 
     def _may_be_a_count(self, number: Number) -> bool:
         """It is not the size of something, a year, or how many examples a figure shows."""
@@ -154,7 +167,7 @@ class Sentence:
             (self.classes or is_counted) and not (is_example or is_label)
         )
 
-    def _restates(self, earlier: list[Statement], number: Number) -> bool:
+    def _restates(self, earlier: list[StatedNumber], number: Number) -> bool:
         """Whether it is the last result again, as a share in place of a count or the reverse."""
         last = earlier[-1]
         between = self.text[last.number.end : number.start]

@@ -11,7 +11,7 @@ from grader.claims.confidence import confidence_in, possible_units
 from grader.claims.meaning import Meaning
 from grader.claims.mentions import methods_at
 from grader.claims.prose.quoting import quotation
-from grader.claims.prose.sentences import Sentence, Statement
+from grader.claims.prose.sentences import Sentence, StatedNumber
 from grader.claims.provenance import Provenance
 from grader.read.numbers import Number, numbers_in
 from grader.reference import Method
@@ -41,7 +41,7 @@ def sentence_claims(sentence: Sentence, earlier_class: int | None) -> Iterator[C
         )
 
 
-def _method_and_dim(sentence: Sentence, statement: Statement) -> tuple[Meaning, Provenance]:
+def _method_and_dim(sentence: Sentence, statement: StatedNumber) -> tuple[Meaning, Provenance]:
     """What is certain about a number is stated, and what is left open becomes hints."""
     meaning, provenance = sentence.meaning, sentence.provenance
     named = methods_at(sentence.text)
@@ -67,7 +67,7 @@ def _the_only(named: list[T], may_lack: bool) -> T | None:
     return named[0] if len(set(named)) == 1 and not may_lack else None
 
 
-def _readings(sentence: Sentence, statement: Statement, earlier: int | None) -> list[Accuracies]:
+def _readings(sentence: Sentence, statement: StatedNumber, earlier: int | None) -> list[Accuracies]:
     number, provenance = statement.number, sentence.provenance
     spot = sentence.passage.spot(sentence.start + number.start, sentence.start + number.end)
     leeway = _leeway(sentence.text[: number.start][-40:], number)
@@ -93,7 +93,7 @@ def _readings(sentence: Sentence, statement: Statement, earlier: int | None) -> 
 
 
 def _labels(
-    sentence: Sentence, statement: Statement, earlier: int | None
+    sentence: Sentence, statement: StatedNumber, earlier: int | None
 ) -> list[tuple[int | None, bool]]:
     """The classes that a number may be for, likeliest first, each with whether it is a guess."""
     provenance = sentence.provenance

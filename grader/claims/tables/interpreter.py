@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.claims.claim import TELLING_CLASSES, TELLING_POINTS, Claim, Confidence
 from grader.claims.provenance import Provenance
 from grader.claims.tables.confusions import confusion_claims
-from grader.claims.tables.keys import KeyedCell, Keyed, with_keys
+from grader.claims.tables.keys import Keyed, KeyedCell, with_keys
 from grader.claims.tables.per_sample import per_sample_claims
 from grader.claims.tables.series import series_claims
 from grader.claims.tables.sheets import Sheet

@@ -195,6 +195,9 @@ def _filled_length(values: Floats, provenance: Provenance) -> int:
     before_run = int(changes[-1]) + 1 if len(changes) else 0
     run = provenance.key[before_run : len(values)]
     could_be_true = (run == last).mean() > AGREEMENT or (last == 1 and np.nanmax(values) == 1)
+    if len(provenance.problem.classes) == 2 and last > 0 and len(set(run)) == 1:
+        # Two classes are as often numbered the other way round.
+        could_be_true = True
     if last == 0 and np.nanmax(values) == 1 and np.nanmean(values) < AGREEMENT / 2:
         # Flags for mistakes end in zeros as a matter of course.
         could_be_true = len(run) < len(values) / 10

@@ -14,7 +14,7 @@ _NOT_PYTHON = re.compile(r"^([ \t]*)(?:%time +|(?:!(?!=)|%%?[a-z]|pip3? install 
 _OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture)")
 
 
-class _Output(msgspec.Struct):
+class _CellOutput(msgspec.Struct):
     name: str = ""
     text: str | list[str] = ""
     data: dict[str, object] = {}
@@ -23,7 +23,7 @@ class _Output(msgspec.Struct):
 class _Cell(msgspec.Struct):
     cell_type: str
     source: str | list[str] = ""
-    outputs: list[_Output] = []
+    outputs: list[_CellOutput] = []
 
 
 class _Notebook(msgspec.Struct):
