@@ -71,7 +71,8 @@ MEAN = r"\b(?:mean|avg|average\w*|medel\w*|snitt|genomsnitt\w*|macro)\b"
 # The number is picked from several classes, or from several values of d.
 EXTREME = (
     r"\b(?:bast[ae]?|best|samst[ae]?|worst|hogst[ae]?|lagst[ae]?|highest|lowest|max\w*|minimum"
-    r"|svarast[ae]?|lattast[ae]?|enklast[ae]?|hardest|easiest|optimal\w*|peak\w*|mellan|between)\b"
+    r"|svarast[ae]?|lattast[ae]?|enklast[ae]?|hardest|easiest|optimal\w*|peak\w*|mellan|between"
+    r"|rang(?:es?|ed|ing)|varierar|varierade)\b"
 )
 SOME_CLASS = (
     r"\b(?:var|denna|per|our|this|that) (?:siffra|digit\b|klass\b|class\b)|\b(?:av dem|of them)\b"

@@ -35,7 +35,20 @@ class Case:
     def right(self) -> list[Diagnosis]:
         """The right results that still speak for the group."""
         right = (one for one in self.diagnoses if one.status == "right" and not self.is_stale(one))
-        return [one for one in right if one.is_telling or one.figures or one.claim.confidence]
+        # A wrong classifier is still right on some classes, and a report may quote one of those.
+        in_wrong_tables = {
+            (figure.label, figure.value)
+            for one in self.diagnoses
+            if one.status != "right" and one.is_telling and not one.is_sweep
+            for figure in one.figures
+            if figure.label is not None
+        }
+        return [
+            one
+            for one in right
+            if one.is_telling or one.figures or one.claim.confidence
+            if one.is_telling or not any((f.label, f.value) in in_wrong_tables for f in one.figures)
+        ]
 
     def method_of(self, one: Diagnosis) -> Method | None:
         """The method that a result is meant to be, as far as its values or its words tell."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.claims.claim import Accuracies
+from grader.claims.claim import Accuracies, Predictions
 from grader.claims.precision import counts_errors, share_of
 from grader.findings import Finding, Severity, Source
 from grader.judge.case import Case
@@ -32,11 +32,11 @@ def findings_about(rulings: Sequence[Ruling], case: Case) -> list[Finding]:
     faults: dict[object, list[Ruling]] = defaultdict(list)
     asked: dict[object, object] = {}
     for ruling in told:
-        fault = _fault(_lead(ruling, errors, told))
-        if ruling.decision == "question" and ruling.diagnosis.figures:
+        lead = _lead(ruling, errors, told)
+        fault = _fault(lead)
+        if lead.decision == "question":
             # The same numbers, printed and saved and reported, are one question.
-            numbers = tuple(round(share_of(f, 1), 3) for f in ruling.diagnosis.figures)
-            fault = asked.setdefault(numbers, fault)
+            fault = asked.setdefault(_numbers(lead.diagnosis), fault)
         faults[fault].append(ruling)
     findings = [finding for same in faults.values() for finding in _findings(same, case)]
     return findings + [finding for ruling in rulings for finding in _remarks(ruling, case)]
@@ -50,22 +50,30 @@ def _lead(ruling: Ruling, errors: Sequence[Ruling], told: Sequence[Ruling]) -> R
         return next((r for r in parents if r.decision == ruling.decision), ruling)
     if ruling.decision == "question" and one.cause:
         return next((error for error in errors if error.diagnosis.cause == one.cause), ruling)
-    # A wrong classifier makes every figure that its own file gives wrong too.
     is_stray = one.figures and one.status == "unknown" and one.origin != "report"
-    for error in errors if is_stray and ruling.decision in ("error", "question") else ():
-        other = error.diagnosis
-        is_poorer = other.is_telling and (not one.is_telling or not other.figures)
-        is_its_view = is_poorer or (ruling.decision == "question" and _is_rounded_from(one, other))
-        if other.file == one.file and one.claim.method in (None, other.method) and is_its_view:
-            return error
+    if is_stray and ruling.decision in ("error", "question"):
+        return next((error for error in errors if _follows_from(ruling, error.diagnosis)), ruling)
     return ruling
 
 
-def _is_rounded_from(one: Diagnosis, other: Diagnosis) -> bool:
-    return len(one.figures) == len(other.figures) and all(
+def _follows_from(ruling: Ruling, wrong: Diagnosis) -> bool:
+    """A wrong classifier makes every figure that its own file gives wrong too."""
+    one = ruling.diagnosis
+    if wrong.file != one.file or one.claim.method not in (None, wrong.method):
+        return False
+    if wrong.is_telling:
+        return not one.is_telling or not wrong.figures
+    is_rounded = len(one.figures) == len(wrong.figures) and all(
         abs(shown.value - exact.value) <= shown.step / 2
-        for shown, exact in zip(one.figures, other.figures, strict=True)
+        for shown, exact in zip(one.figures, wrong.figures, strict=True)
     )
+    return ruling.decision == "question" and is_rounded
+
+
+def _numbers(one: Diagnosis) -> object:
+    if isinstance(one.reading, Predictions):
+        return one.reading.labels.tobytes()
+    return tuple(round(share_of(figure, 1), 3) for figure in one.figures) or one
 
 
 def _fault(ruling: Ruling) -> object:

@@ -110,6 +110,24 @@ def test_a_printed_sweep_with_wrong_lines(dim, code, tmp_path, digits):
     assert codes(found, "error") == [code]
 
 
+@pytest.mark.parametrize("header", ["facit;underrum", "facit;vår"])
+def test_exported_labels_that_have_slipped_a_row(header, tmp_path, digits):
+    pairs = zip(
+        digits.problem.test_labels, np.roll(digits.predictions("subspace", 6), 1), strict=True
+    )
+    table = "\n".join([header, *(f"{key};{given}" for key, given in pairs)])
+    found = assess_files(tmp_path, {"a.m": MATLAB, "ut.csv": table}, digits)
+    assert [f.source.file for f in found.findings if f.question] == ["ut.csv"]
+
+
+def test_a_class_that_a_wrong_table_has_right_excuses_nothing(tmp_path, digits):
+    counts = digits.score("centroid").per_class - [0, 3, 1, 0, 2, 5, 1, 2, 4, 6]
+    table = "siffra,antal rätt\n" + "\n".join(f"{k},{n}" for k, n in enumerate(counts))
+    report = f"# Resultat\n\nMed centroidmetoden blev {counts[0]} nollor rätt."
+    found = assess_files(tmp_path, {"centroid.csv": table, "rapport.md": report}, digits)
+    assert found.verdict == "incorrect"
+
+
 def test_a_slash_for_one_class(tmp_path, digits):
     script = MATLAB + "tre = testAns' == 3; andel = svar(tre) / testAns(tre)'"
     found = assess_files(tmp_path, {"a.m": script}, digits)

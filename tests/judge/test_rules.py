@@ -213,7 +213,8 @@ def test_the_angle_to_each_mean_is_a_variation_or_a_mistake_by_what_it_is_meant_
 
     def named(**fields):
         found = c.judged(c.labels(variant(c.answers, "cosine", "centroid"), **fields))
-        return found.verdict, found.findings[-1].code
+        (code,) = set(codes(found)) - {"method-missing"}
+        return found.verdict, code
 
     assert named(method="centroid") == ("unchecked", "cosine")
     assert named(method="subspace") == ("incorrect", "svd-of-mean")
@@ -292,6 +293,11 @@ def test_one_mistake_is_one_finding_and_one_row(c):
     (finding,) = found.findings
     assert (finding.code, len(finding.values["places"])) == ("matrix-norm", 5)
     assert [(r.method, r.evidence) for r in found.results] == [("centroid", "predictions")]
+
+
+def test_the_same_predictions_in_two_files_are_one_question(c):
+    saved = c.damaged(file="a.mat", origin="export", method="centroid")
+    assert len(questions(c.judged(c.right("nearest"), c.damaged(), saved))) == 1
 
 
 def test_a_missing_method_is_told_beside_an_error(c):

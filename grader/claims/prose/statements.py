@@ -108,10 +108,7 @@ def _labels(
     if named:
         is_total = may_be_total or sentence.meaning.is_total
         return [(label, False) for label in [*named, *[None] * is_total]]
-    # In "13 errors among its 177 images" the size tells the class.
-    mentioned = {number.value for number in numbers_in(sentence.text) if number.is_whole}
-    sized = [label for label in everyone[1:] if provenance.size(label) in mentioned]
-    return [(label, False) for label in sized] + _unnamed_labels(sentence, everyone, earlier)
+    return _unnamed_labels(sentence, everyone, earlier)
 
 
 def _unnamed_labels(
@@ -119,9 +116,12 @@ def _unnamed_labels(
 ) -> list[tuple[int | None, bool]]:
     provenance = sentence.provenance
     is_vague = sentence.says(f"{lexicon.EXTREME}|{lexicon.SOME_CLASS}")
-    likely = [None] if sentence.meaning.is_total else [None, earlier]
+    likely: list[int | None] = [None] if sentence.meaning.is_total else [None, earlier]
     # A script may test one class without saying so.
     is_open = is_vague or not (provenance.is_report or sentence.meaning.is_total)
+    # In "13 errors among its 177 images" the size tells the class.
+    mentioned = {number.value for number in numbers_in(sentence.text) if number.is_whole}
+    likely = [label for label in everyone[1:] if provenance.size(label) in mentioned] + likely
     return [(one, one not in likely) for one in dict.fromkeys([*likely, *everyone * is_open])]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ def with_keys(sheet: Sheet, provenance: Provenance) -> Keyed:
         columns_of = {field: at for field, at in columns_of.items() if field not in dropped}
         words = [replace(meaning, says_more=meaning.says_more or not is_index) for meaning in words]
     entries = []
-    for column in (column for column, key in keys.items() if not key):
+    for column in filterfalse(keys.get, keys):
         # The classes may go on in a second block, with a key of its own.
         own = {
             field: max((at for at in columns if at < column), default=columns[0])

@@ -55,8 +55,21 @@ def _column_claim(
     confidence = _confidence(
         readings[0], meaning if is_own and is_whole_set else Meaning(), provenance
     )
+    if is_whole_set and _is_handed_in_as_labels(sheet, readings[0], name, provenance):
+        confidence = max(confidence, Confidence.LIKELY)
     place = sheet.place(column, provenance.source.first_index)
     return provenance.claim(place, readings, confidence, replace(name, measure=None), sheet.title)
+
+
+def _is_handed_in_as_labels(
+    sheet: Sheet, reading: Predictions | Hits, name: Meaning, provenance: Provenance
+) -> bool:
+    """Labels under a method's name, or beside the answer key, are a result however bad they are."""
+    key = provenance.key
+    if not provenance.is_curated or isinstance(reading, Hits) or len(sheet.values) < len(key):
+        return False
+    has_key = (sheet.values[: len(key)] == key[:, None]).all(axis=0).any()
+    return set(reading.labels) == set(key) and bool(name.method or (has_key and not name.subject))
 
 
 def _confidence(
