@@ -36,12 +36,22 @@ def match_lone(claim: Claim, shown: Sequence[MethodAndDim], answers: Answers) ->
         return Diagnosis(claim, "open", anything, method="subspace", dim=claim.dim)
 
     known = _known_runs(claim, shown, answers)
+    if not known and (at_hint := _at_a_dim_nearby(claim, shown, answers)):
+        return at_hint
     runs = known or [(m, None) for m in METHODS if m != "nearest" or not answers.is_large]
     pinned = [(method, dim) for method, dim in known if dim or method != "subspace"]
     found = _as_right(claim, runs, known, pinned, answers) or _named_cause(
         claim, pinned, shown, answers
     )
     return found or (_unknown(claim, runs, pinned, answers) if claim.confidence else None)
+
+
+def _at_a_dim_nearby(
+    claim: Claim, shown: Sequence[MethodAndDim], answers: Answers
+) -> Diagnosis | None:
+    """A d points to the subspace method, but does not rule the others out."""
+    runs = _known_runs(replace(claim, method_hints=("subspace",)), shown, answers)
+    return _as_right(claim, runs, runs, runs, answers) if all(dim for _, dim in runs) else None
 
 
 def _as_right(

@@ -1,6 +1,6 @@
 """The diagnosis of a claim with many values. They alone decide, and its words break ties."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -247,10 +247,16 @@ def _search(
 def _likeliest_causes(claim: Claim, found: list[Match]) -> list[Match]:
     """Words choose between causes that fit equally well."""
     method = claim.method or ("subspace" if claim.dim else None)
-    found = [m for m in found if m.procedure.name in claim.admits] or found
-    found = [match for match in found if match.method == method] or found
-    found = [match for match in found if match.method in claim.method_hints] or found
-    found = [match for match in found if match.dim in claim.dim_hints] or found
+    preferences: tuple[Callable[[Match], bool], ...] = (
+        # All right is as well all wrong, read the other way.
+        lambda match: claim.measure in ("right", "wrong") and match.reading is claim.readings[0],
+        lambda match: match.procedure.name in claim.admits,
+        lambda match: match.method == method,
+        lambda match: match.method in claim.method_hints,
+        lambda match: match.dim in claim.dim_hints,
+    )
+    for is_preferred in preferences:
+        found = list(filter(is_preferred, found)) or found
     # Labels one too high leave so few right that figures cannot show a second mistake as well.
     if all(match.procedure.shifted for match in found):
         found = [match for match in found if not match.procedure.cause] or found

@@ -89,6 +89,9 @@ def known_mistake(one: Diagnosis, case: Case) -> Ruling | None:
         return _answers_copied(one, case)
     if one.status != "caused" or not one.is_telling or one.match.procedure.miscount:
         return None
+    # One row of a confusion matrix is a few small numbers, which some mistake gives by chance.
+    if one.figures and not one.is_sweep and len({figure.label for figure in one.figures}) == 1:
+        return None
     # Beside figures that are labelled as something else, even a right total is a right result.
     vouching = [o for o in case.right_for(one) if o.is_telling or not one.claim.is_plain]
     is_optional = case.required and one.method not in case.required

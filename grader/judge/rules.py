@@ -79,7 +79,7 @@ def _gives_itself_away(one: Diagnosis, case: Case) -> bool:
 
 def _unknown_data(one: Diagnosis, case: Case) -> Ruling | None:
     """Where nobody chose the data, what does not fit it may be right for the group's own."""
-    if not case.answers.dataset.assumed:
+    if not case.answers.dataset.assumed or any(other.is_complete for other in case.right):
         return None
     if one.status == "right":
         fits = one.origin != "report" or any(other.is_telling for other in case.right)

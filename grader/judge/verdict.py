@@ -36,7 +36,7 @@ def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessmen
     """Called once for a hand-in. Nothing changes its outcome afterwards but the teacher."""
     case = Case(diagnose(evidence.claims, answers, settings), answers, settings)
     rulings = [rule_on(one, case) for one in case.diagnoses]
-    results = rows_of(rulings, answers.problem)
+    results = rows_of(_without_spoilt_tables(rulings), answers.problem)
     findings = findings_about(rulings, case)
     findings += [_softened(f, case) for f in _about_the_report(evidence.findings, rulings)]
     findings += locate_fault(evidence.intermediates, rulings, answers)
@@ -56,6 +56,16 @@ def verdict_of(
         return "incorrect"
     proven = _proven(results)
     return "correct" if proven and proven >= set(settings.required_methods) else "unchecked"
+
+
+def _without_spoilt_tables(rulings: Sequence[Ruling]) -> list[Ruling]:
+    """A table with a wrong cell gets one row, though another of its columns may be right."""
+
+    def table(ruling: Ruling) -> object:
+        return ruling.diagnosis.file, ruling.diagnosis.claim.group, ruling.diagnosis.run
+
+    spoilt = {table(r) for r in rulings if r.decision == "error" and r.diagnosis.origin == "report"}
+    return [r for r in rulings if r.decision == "error" or table(r) not in spoilt]
 
 
 def _proven(results: Sequence[Result]) -> set[Method]:
@@ -140,8 +150,9 @@ def _about_the_report(findings: Sequence[Finding], rulings: Sequence[Ruling]) ->
     dims = sorted(
         {r.diagnosis.dim for r in own if r.diagnosis.dim and r.decision in ("correct", "error")}
     )
+    unread = {f.source.file for f in findings if f.code == "unreadable" and f.source}
     for finding in findings:
-        if finding.code == "report-taken" and finding.source:
+        if finding.code == "report-taken" and finding.source and finding.source.file not in unread:
             yield _report_summary(finding.source, rulings)
         if finding.code != "report-item-missing" or finding.values["item"] != "dim":
             yield finding

@@ -1,20 +1,26 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
+
 from grader.course.export.feedback import feedback_pdf
 from grader.course.gradebook import marking
+from grader.course.gradebook.grading import grade
 from grader.course.gradebook.review import review
 from grader.course.gradebook.standing import standings
 from tests.course.support import make_course, pdf_pages, write
 from tests.support import grader
 
+DUMP = Path(__file__).with_name("gradebook-format-1.sql")
+
 
 def test_a_gradebook_of_format_1_opens_whole(tmp_path, digits):
     course = make_course(tmp_path)
     write(tmp_path, {"submissions/g1/centroid.csv": ""})
-    dump = Path(__file__).with_name("gradebook-format-1.sql").read_text(encoding="utf-8")
+    dump = DUMP.read_text(encoding="utf-8")
     sqlite3.connect(tmp_path / "gradebook.sqlite").executescript(dump)
     (standing,) = standings(course)
     report = standing.report
@@ -26,6 +32,28 @@ def test_a_gradebook_of_format_1_opens_whole(tmp_path, digits):
     assert "Försök igen." in page and "Group 58 47 42 50" in page
     with course.gradebook() as book:
         assert (book.pairing().pairs, book.pairing().withdrawn) == ({"g1": "g2"}, ("g4",))
+
+
+@pytest.mark.parametrize(("nines", "verdict"), [(51, "unchecked"), (50, "incorrect")])
+def test_a_finding_set_aside_in_the_first_release_stays_so_if_it_is_the_same(
+    tmp_path, nines, verdict
+):
+    course = make_course(tmp_path)
+    counts = [58, 47, 42, 50, 57, 53, 59, 58, 41, nines]
+    table = "digit,correct\n" + "\n".join(f"{k},{n}" for k, n in enumerate(counts))
+    write(tmp_path, {"submissions/g1/centroid.csv": table})
+    grade(course)
+    released = sqlite3.connect(":memory:")
+    released.executescript(DUMP.read_text(encoding="utf-8"))
+    with closing(sqlite3.connect(tmp_path / "gradebook.sqlite")) as book, book:
+        stored = released.execute("SELECT * FROM assessments").fetchone()
+        book.execute("REPLACE INTO assessments VALUES (?, ?, ?)", stored)
+    marking.set_aside(course, standings(course), "unknown-cause", "A slip in copying.")
+    assert grade(course).checked == 1
+    (standing,) = standings(course)
+    assert standing.report.verdict == verdict
+    kept = [aside.comment for _, _, aside in review(course, standing).findings if aside]
+    assert kept == ["A slip in copying."] * (verdict == "unchecked")
 
 
 def test_of_many_who_saw_the_same_mark_only_one_can_replace_it(tmp_path):

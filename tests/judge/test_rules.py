@@ -122,6 +122,8 @@ def test_scratch_work(c):
 def test_unknown_data(c, digits):
     assumed = Claims(Answers(replace(digits.dataset, assumed=True)))
     assert assumed.last(c.counts(slips=[2])) == ("unknown-data", "unchecked")
+    # Right predictions show which data it is.
+    assert assumed.last(c.right("nearest"), c.counts(slips=[2])) == ("wrong-figures", "error")
     assert assumed.last(c.counts()) == ("agrees", "correct")
     assert assumed.last(c.mistaken()) == ("known-mistake", "error")
 
@@ -199,6 +201,25 @@ def test_a_lone_number_names_no_method_d_or_cause(c):
     for total in (c.total(97.49), c.total(84.09)):
         (result,) = c.judged(replace(total, source=Source("a.txt"))).results
         assert (result.method, result.dim, result.cause) == (None, None, None)
+
+
+def test_a_d_nearby_ties_a_number_to_its_run_if_it_fits(c):
+    def run(value):
+        (result,) = c.judged(c.total(value, dim_hints=(10,))).results
+        return result.method, result.dim
+
+    assert (run(97.49), run(88.11)) == (("subspace", 10), (None, None))
+
+
+def test_a_table_with_a_wrong_cell_has_one_row(c):
+    wrong = c.problem.test_sizes - c.answers.score("centroid").per_class
+    columns = (
+        c.counts(slips=[2], group=1, **IN_REPORT),
+        c.figures(wrong, "wrong", group=1, **IN_REPORT),
+    )
+    assert [(row.method, row.verdict) for row in c.judged(*columns).results] == [
+        ("centroid", "incorrect")
+    ]
 
 
 def test_variation(c):

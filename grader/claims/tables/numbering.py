@@ -14,7 +14,7 @@ def in_the_datas_numbering(claims: list[Claim], provenance: Provenance) -> list[
     classes = provenance.problem.classes
     if provenance.dataset.has_named_classes and len(classes) == 2 and not has_key:
         swapped = [_renumbered(claim, lambda labels: classes.sum() - labels) for claim in claims]
-        if any(is_key(claim, provenance) for claim in swapped):
+        if len(claims) > 1 and any(is_key(claim, provenance) for claim in swapped):
             return swapped
         # With two classes, the worst classifier is the best one with its numbers swapped.
         return [claim for claim in claims if not _is_mostly_wrong(claim, provenance)]

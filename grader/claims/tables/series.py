@@ -205,6 +205,7 @@ def _confusion_row(
     cells = [figure for figure in reading.figures if figure.label is not None]
     if (
         len(cells) < 3
+        or not any(c.value for c in cells)
         or reading.is_sweep
         or series.has_percent_sign
         or any(c.value % 1 for c in cells)

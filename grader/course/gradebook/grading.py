@@ -13,8 +13,10 @@ from pathlib import Path
 import grader
 from grader.cache import code_version
 from grader.course.folder import Course
+from grader.course.gradebook.carrying import carried_over
+from grader.course.gradebook.database import Gradebook
 from grader.course.gradebook.grading_jobs import FAILED, Checker, Job, run_jobs
-from grader.course.gradebook.records import Brief, Graded, Version, finding_key
+from grader.course.gradebook.records import Brief, Graded, SetAside, Version, finding_key
 from grader.course.gradebook.standing import Standing
 from grader.course.intake.versions import current_versions, take_stock
 from grader.course.layout import FOLDERS, Slot
@@ -58,12 +60,13 @@ def grade(
             if not is_fresh or version.group in again:
                 pending.append((version, job, inputs))
         progress(0, len(pending))
+        set_asides = book.records(SetAside)
         queue = [job for _, job, _ in pending]
         with closing(run_jobs(course, queue, jobs or _processors())) as outcomes:
             for done, (at, found) in enumerate(outcomes, start=1):
                 version, _, inputs = pending[at]
                 assessment = replace(found, findings=found.findings + version.refused)
-                book.save_assessment(version.id, _graded(assessment, inputs, tools), assessment)
+                _save(book, version, _graded(assessment, inputs, tools), assessment, set_asides)
                 progress(done, len(pending))
     return Grading(len(pending), len(everything) - len(pending))
 
@@ -106,6 +109,21 @@ def _jobs(course: Course, trust: bool, check_opposition: Checker) -> dict[tuple[
                 settings = replace(settings, page_limit=pages, code="never")
                 jobs[name, slot] = Job(path, settings, check_opposition)
     return jobs
+
+
+def _save(
+    book: Gradebook,
+    version: Version,
+    graded: Graded,
+    assessment: Assessment,
+    set_asides: list[SetAside],
+) -> None:
+    own = [record for record in set_asides if record.group == version.group]
+    before = book.assessment(version.id) if own else None
+    with book.transaction():
+        for record in carried_over(own, before, assessment) if before else ():
+            book.add(record)
+        book.save_assessment(version.id, graded, assessment)
 
 
 def _graded(assessment: Assessment, inputs: str, tools: tuple[str, ...]) -> Graded:
