@@ -244,6 +244,8 @@ def _wrong_total(one: Diagnosis, case: Case) -> Ruling | None:
     is_printed = one.origin not in ("export", "report")
     if is_printed and not _is_of_a_whole_set(figure, case):
         return None
+    if _is_share_of_a_cut_test(figure, one, case):
+        return Ruling(replace(one, cause=TRUNCATED_TEST), "error")
     methods = [claim.method] if claim.method else sorted(case.required)
     free = claim if is_printed else replace(claim, readings=(one.reading,))
     if not (claim.dim or case.settings.dim) and fitting_runs(free, methods, case.answers):
@@ -253,6 +255,18 @@ def _wrong_total(one: Diagnosis, case: Case) -> Ruling | None:
     is_miscounted = figure.step < 1e-3 and SLASH_DIVISION in one.candidates
     is_of_this_set = _share_possible(one, case) or is_miscounted
     return Ruling(one, "error" if is_of_this_set and not is_sound else "question")
+
+
+def _is_share_of_a_cut_test(figure: Accuracy, one: Diagnosis, case: Case) -> bool:
+    """Its digits show a count out of the training set's size, which some run has right by then."""
+    problem = case.answers.problem
+    cut, size = len(problem.train_labels), len(problem.test_labels)
+    is_exact = figure.label is None and not is_count(figure) and is_sharp(figure, 20 * size)
+    if not (is_exact and one.method and cut < size) or count_range(figure, size):
+        return False
+    predicted = case.answers.outcome(one.method).decisions.predicted[:, :cut]
+    counts = (predicted == problem.test_labels[:cut]).sum(axis=1).tolist()
+    return any(count in count_range(figure, cut) for count in counts)
 
 
 def _is_of_a_whole_set(figure: Accuracy, case: Case) -> bool:

@@ -10,6 +10,7 @@ from grader.claims.claim import Accuracies, Accuracy, Hits, Predictions
 from grader.claims.precision import SIZES, count_range, share_of
 from grader.judge.diagnosis import Diagnosis, Ruling, is_complete
 from grader.reference import score
+from grader.reference.catalogue import TRUNCATED_TEST
 from grader.reference.problem import Problem
 from grader.results import Result, ResultVerdict, richness
 
@@ -125,6 +126,9 @@ def _with_figures(
     counts = {figure.label: _count(figure, one) for figure in rights}
     labels = [label for label in counts if label is not None]
     is_matrix = len(cells) == len(classes) ** 2
+    if one.cause == TRUNCATED_TEST:
+        tested = len(problem.train_labels)
+        return replace(row, correct=round(share_of(figures[0], tested) * tested), total=tested)
     return replace(
         row,
         evidence="confusion" if cells else "per-class" if labels else "total",

@@ -1,6 +1,7 @@
 """The arrays in a table's cells: side by side or stacked, with titles and headers."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.read.arrays import NamedArray
-from grader.read.numbers import Number, has_thousands_commas, numbers_of_cell
+from grader.read.numbers import TRUTH_WORDS, Number, has_thousands_commas, numbers_of_cell
 from grader.read.table import Table
 from grader.reference.problem import Flags, Floats
 
@@ -44,6 +45,8 @@ def arrays_in(table: Table, name: str = "", title: str = "") -> list[NamedArray]
     texts = list({cell.text for row in table.rows for cell in row})
     thousands_comma = has_thousands_commas(texts)
     parsed = {text: numbers_of_cell(text, thousands_comma) for text in texts}
+    if not _has_flags(table):
+        parsed |= {text: [] for text in texts if text.strip().lower() in TRUTH_WORDS}
     arrays = []
     for part in range(min(max(map(len, parsed.values()), default=0), MOST_NUMBERS_IN_A_CELL)):
         above = ""
@@ -54,6 +57,12 @@ def arrays_in(table: Table, name: str = "", title: str = "") -> list[NamedArray]
             else:
                 above = " ".join(filter(None, [above, *block.words.flat]))[-500:]
     return arrays
+
+
+def _has_flags(table: Table) -> bool:
+    """Otherwise "true" is a header, over the true classes."""
+    flags = Counter(TRUTH_WORDS.get(cell.text.strip().lower()) for cell in table.cells)
+    return bool(flags[0] and flags[1]) and flags[0] + flags[1] > MOST_HEADER_ROWS
 
 
 def _grid(table: Table, parsed: dict[str, list[Number]], part: int) -> _Grid:

@@ -21,8 +21,8 @@ _BETWEEN_NUMBERS = re.compile(
 )
 _TIME = re.compile(r"(?<=\d) ?(?:m?s|sek\w*|sec\w*|min\w*|h)\b")
 _NO_VALUE = ("nan", "na", "n/a", "#n/a", "inf", "-inf", "<missing>", "-", "–", "—", "−", "·")
-_WORDS = {"true": 1.0, "sant": 1.0, "false": 0.0, "falskt": 0.0}
-_WORDS |= dict.fromkeys(_NO_VALUE, math.nan)
+TRUTH_WORDS = {"true": 1.0, "sant": 1.0, "false": 0.0, "falskt": 0.0}
+_WORDS = TRUTH_WORDS | dict.fromkeys(_NO_VALUE, math.nan)
 
 
 class Number(NamedTuple):

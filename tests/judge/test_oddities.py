@@ -190,3 +190,10 @@ def test_the_same_hand_in_gets_the_same_outcome(tmp_path, digits):
         as_json(assess_files(tmp_path, {"a.m": script}, digits), Wording()) for _ in range(3)
     ]
     assert outcomes[0] == outcomes[1] == outcomes[2]
+
+
+@pytest.mark.parametrize("header", ["true,predicted", "True;Pred", "Sant;Gissning", "test,10"])
+def test_a_header_that_could_be_values(header, tmp_path, digits):
+    pairs = zip(digits.problem.test_labels, digits.predictions("centroid"), strict=True)
+    table = "\n".join([header, *(f"{key}{header[4]}{given}" for key, given in pairs)])
+    assert counted(assess_files(tmp_path, {"ut.csv": table}, digits)) == {CENTROID_RIGHT}

@@ -168,12 +168,17 @@ def test_another_d_in_place_of_the_required_one(c):
 
 
 def test_a_test_loop_that_ends_at_the_size_of_the_training_set(digits):
-    problem = digits.problem.with_training(slice(400))
+    problem = digits.problem.with_training(slice(401))
     c = Claims(Answers(replace(digits.dataset, problem=problem)))
     labels = c.answers.predictions("centroid")
-    assert codes(c.judged(c.labels(labels[:400])), "error") == ["truncated-test"]
-    assert c.last(c.labels(labels[:399])) == ("agrees", "partial")
-    assert c.last(c.labels(labels[:400], is_doubtful=True)) == ("agrees", "partial")
+    assert codes(c.judged(c.labels(labels[:401])), "error") == ["truncated-test"]
+    assert c.last(c.labels(labels[:400])) == ("agrees", "partial")
+    assert c.last(c.labels(labels[:401], is_doubtful=True)) == ("agrees", "partial")
+
+    hits = (labels == c.key)[:401].sum()
+    (row,) = c.judged(c.total(100 * hits / 401, step=0, method="centroid")).results
+    assert (row.cause, row.correct, row.total) == ("truncated-test", hits, 401)
+    assert c.last(c.total(100 * (hits - 9) / 401, step=0, method="centroid"))[1] == "question"
 
 
 def test_a_module_must_solve_the_second_problem(c):

@@ -113,7 +113,7 @@ def _mark_double_key(claims: list[Claim], provenance: Provenance) -> list[Claim]
 
 def _with_numeric_header(sheet: Sheet, provenance: Provenance) -> Sheet:
     """pandas heads its columns 0, 1, 2, and people head them with the values of d."""
-    if len(sheet.values) != len(provenance.key) + 1 or any(sheet.columns):
+    if len(sheet.values) != len(provenance.key) + 1:
         return sheet
     below, above = (
         (values == provenance.key[:, None]).sum()
