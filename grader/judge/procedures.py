@@ -10,7 +10,7 @@ from grader.claims.precision import is_count
 from grader.judge.answers import Answers
 from grader.judge.outcomes import Outcome
 from grader.reference import Method
-from grader.reference.catalogue import COSINE, MISCOUNTS, OFF_BY_ONE, VARIATIONS, Miscount
+from grader.reference.catalogue import COSINE, MISCOUNTS, OFF_BY_ONE, Miscount
 from grader.reference.problem import Flags
 
 # How far an approximate cause may be from a claim: as a share of the samples, and as a share of
@@ -39,10 +39,6 @@ class Procedure:
     @property
     def usable_runs(self) -> Flags:
         return self.outcome.is_telling if self.name else self.outcome.decisions.unique
-
-    @property
-    def is_mistake(self) -> bool:
-        return self.shifted or (self.name is not None and self.name not in VARIATIONS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,8 +45,9 @@ def arrays_in(table: Table, name: str = "", title: str = "") -> list[NamedArray]
     texts = list({cell.text for row in table.rows for cell in row})
     thousands_comma = has_thousands_commas(texts)
     parsed = {text: numbers_of_cell(text, thousands_comma) for text in texts}
-    if not _has_flags(table):
-        parsed |= {text: [] for text in texts if text.strip().lower() in TRUTH_WORDS}
+    truth_words = [text for text in texts if text.strip().lower() in TRUTH_WORDS]
+    if truth_words and not _has_flags(table):
+        parsed |= {text: [] for text in truth_words}
     arrays = []
     for part in range(min(max(map(len, parsed.values()), default=0), MOST_NUMBERS_IN_A_CELL)):
         above = ""

@@ -58,6 +58,10 @@ class Sentence:
     def meaning(self) -> Meaning:
         return self.provenance.meaning(self.written)
 
+    @cached_property
+    def numbers(self) -> list[Number]:
+        return numbers_in(self.text)
+
     def says(self, words: str) -> bool:
         return bool(re.search(words, self.text))
 
@@ -92,7 +96,7 @@ class Sentence:
             number._replace(
                 percent=bool(number.percent or _SHARED_PERCENT_SIGN.match(self.text, number.end))
             )
-            for number in ([] if _AXIS_TICKS.search(self.text) else numbers_in(self.text))
+            for number in ([] if _AXIS_TICKS.search(self.text) else self.numbers)
             if not any(one.start <= number.start < one.end for one in named)
         ]
         found: list[StatedNumber] = []
@@ -142,7 +146,7 @@ class Sentence:
         if not number.is_whole:
             return bool(0.5 < number.value < 1 and self.meaning.method)
         sizes = {size(one.what) for one in self.classes} or {size(None)}
-        is_of_a_size = any(other.value in sizes for other in numbers_in(self.text))
+        is_of_a_size = any(other.value in sizes for other in self.numbers)
         return any(whole / 2 * (not is_of_a_size) < number.value < whole for whole in sizes)
 
     def _may_be_a_count(self, number: Number) -> bool:

@@ -13,7 +13,7 @@ from grader.claims.mentions import methods_at
 from grader.claims.prose.quoting import quotation
 from grader.claims.prose.sentences import Sentence, StatedNumber
 from grader.claims.provenance import Provenance
-from grader.read.numbers import Number, numbers_in
+from grader.read.numbers import Number
 from grader.reference import Method
 
 T = TypeVar("T")
@@ -120,7 +120,7 @@ def _unnamed_labels(
     # A script may test one class without saying so.
     is_open = is_vague or not (provenance.is_report or sentence.meaning.is_total)
     # In "13 errors among its 177 images" the size tells the class.
-    mentioned = {number.value for number in numbers_in(sentence.text) if number.is_whole}
+    mentioned = {number.value for number in sentence.numbers if number.is_whole}
     likely = [label for label in everyone[1:] if provenance.size(label) in mentioned] + likely
     return [(one, one not in likely) for one in dict.fromkeys([*likely, *everyone * is_open])]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.course.gradebook.records import SetAside, finding_key
+from grader.course.gradebook.records import SetAside, finding_key, in_force
 from grader.findings import Finding
 from grader.results import Assessment
 
@@ -15,14 +15,13 @@ def carried_over(
     records: Sequence[SetAside], before: Assessment, after: Assessment
 ) -> Iterator[SetAside]:
     """New records for a group. Both assessments are of one version of its hand-in."""
-    latest = {record.key: record for record in records}
-    aside = {key: record for key, record in latest.items() if record.active}
+    aside, decided = in_force(records), {record.key for record in records}
     for finding in after.findings:
         earlier = [old for old in before.findings if old.code == finding.code]
         same = [old for old in earlier if _is_retold(old, finding)]
         # Several findings may have become one, and then each of them must have been set aside.
         is_all_aside = all(finding_key(old) in aside for old in earlier)
-        if same and is_all_aside and finding_key(finding) not in latest:
+        if same and is_all_aside and finding_key(finding) not in decided:
             record = aside[finding_key(same[0])]
             yield replace(record, id=0, key=finding_key(finding), question=finding.question)
 

@@ -1,6 +1,7 @@
 """What the gradebook holds."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -100,6 +101,12 @@ class Pairing:
     pins: tuple[tuple[str, str], ...] = ()
     exclusions: tuple[tuple[str, str], ...] = ()
     withdrawn: tuple[str, ...] = ()
+
+
+def in_force(records: Iterable[SetAside]) -> dict[str, SetAside]:
+    """Of one group's records, oldest first: those not taken back, by the finding's key."""
+    latest = {record.key: record for record in records}
+    return {key: record for key, record in latest.items() if record.active}
 
 
 def finding_key(finding: Finding) -> str:

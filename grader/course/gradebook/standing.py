@@ -16,6 +16,7 @@ from grader.course.gradebook.records import (
     SetAside,
     Version,
     finding_key,
+    in_force,
     slot_of,
 )
 from grader.course.intake.versions import current_versions
@@ -130,8 +131,7 @@ def standings(course: Course) -> list[Standing]:
         found = []
         for name in sorted(names, key=natural_order):
             group = course.group(name)
-            latest = {record.key: record for record in set_asides[name]}
-            aside = {key: record for key, record in latest.items() if record.active}
+            aside = in_force(set_asides[name])
             current = current_versions(versions[name])
             moments = {}
             for moment in dict.fromkeys((*course.config.moments, "report")):
