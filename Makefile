@@ -1,6 +1,7 @@
 # Each target sets up what it needs: Debian or Ubuntu packages, then .venv.
 
-DEMO_PACKAGES := python3-venv bubblewrap octave libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
+DEMO_PACKAGES := python3-venv bubblewrap octave libopenblas0-pthread \
+	libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
 TEST_PACKAGES := $(DEMO_PACKAGES) git chromium chromium-driver libreoffice-writer poppler-utils \
 	lmodern texlive-latex-base texlive-latex-recommended texlive-fonts-recommended \
 	texlive-lang-european

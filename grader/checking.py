@@ -7,13 +7,16 @@ from grader.judge.answers import Answers
 from grader.judge.verdict import judge
 from grader.report.examination import reported
 from grader.results import Assessment
-from grader.run.run_context import RunContext
+from grader.run.run_context import RunContext, Waiting
 from grader.run.scripts import from_code
 from grader.settings import Settings
 
 
-def check(hand_in: HandIn, answers: Answers, settings: Settings) -> Assessment:
+def check(
+    hand_in: HandIn, answers: Answers, settings: Settings, waiting: Waiting | None = None
+) -> Assessment:
+    """With `waiting`, a slow script gets that long at full size, so that its figures are known."""
     evidence = Evidence(findings=hand_in.findings) + exported(hand_in, answers.dataset)
-    evidence += from_code(RunContext(hand_in, answers, settings))
+    evidence += from_code(RunContext(hand_in, answers, settings, waiting))
     evidence += reported(hand_in, answers.dataset, settings)
     return judge(evidence, answers, settings)

@@ -16,9 +16,10 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 from typing import IO, Any, Literal, NoReturn, TypeVar
 
 import psutil
@@ -28,6 +29,7 @@ from grader.errors import UsageError
 
 POLL_SECONDS = 0.2
 LONGEST_START_SECONDS = 1800
+MOST_SIDE_BY_SIDE = 4
 FOREVER = threading.TIMEOUT_MAX
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _SERVE = "import sys, grader.pool as pool; pool._serve(int(sys.argv[1]), sys.argv[2], 0, 1)"
@@ -114,6 +116,41 @@ def in_background(function: Callable[..., T], *arguments: Any) -> Iterator[Calla
         yield worker.answer
 
 
+def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
+    """The result of each job. This process works through them, and forks join in on idle cores."""
+    can_fork = isolation.START_METHOD == "fork" and threading.active_count() == 1
+    helpers = min(len(jobs), len(os.sched_getaffinity(0)), MOST_SIDE_BY_SIDE) - 1 if can_fork else 0
+    if helpers < 1:
+        return [job() for job in jobs]
+
+    def work(is_helper: bool) -> dict[int, T]:
+        done = {}
+        for at, job in enumerate(jobs):
+            ticket = Path(tickets, str(at))
+            while is_helper and not ticket.exists() and not _has_idle_core():
+                pass
+            try:
+                ticket.mkdir()
+            except FileExistsError:
+                continue
+            done[at] = job()
+        return done
+
+    with tempfile.TemporaryDirectory(prefix="grader-") as tickets, ExitStack() as stack:
+        others = [stack.enter_context(in_background(work, True)) for _ in range(helpers)]
+        done = work(False)
+        for answer in others:
+            # What a helper failed at is done again here, where the error can be seen.
+            with suppress(Failed):
+                done |= answer()
+    return [done[at] if at in done else job() for at, job in enumerate(jobs)]
+
+
+def _has_idle_core() -> bool:
+    """Watches the cores for a moment."""
+    return sum(100 - busy for busy in psutil.cpu_percent(POLL_SECONDS / 2, percpu=True)) > 60
+
+
 def log_fault(error: BaseException) -> None:
     """Where it happened, but not its message, which may quote an upload."""
     frames = "".join(traceback.format_tb(error.__traceback__))
@@ -124,7 +161,7 @@ class _Worker:
     """One process at a time, each in a session of its own so that Ctrl-C passes it by."""
 
     def __init__(self, first: _Request, forks: bool = False) -> None:
-        self._first, self._launch = first, _fork if forks else _spawn
+        self._first, self._forks = first, forks
         self._lock = threading.Lock()
         self._is_running = self._is_warm = self._is_closed = False
         self._start()
@@ -170,9 +207,11 @@ class _Worker:
             if self._is_running or self._is_closed:
                 return
             self._scratch = tempfile.mkdtemp(prefix="grader-worker-")
-            self._process, self._requests, self._answers = self._launch(self._scratch)
+            started = _fork(self._scratch, self._first) if self._forks else _spawn(self._scratch)
+            self._process, self._requests, self._answers = started
             self._is_running, self._is_warm = True, False
-        self._send(*self._first)
+        if not self._forks:
+            self._send(*self._first)
 
     def _send(self, kind: str, *call: Any) -> None:
         # Pickled twice, so that the worker empties the pipe before it imports anything.
@@ -226,7 +265,8 @@ def _spawn(scratch: str) -> tuple[psutil.Process, IO[bytes], IO[bytes]]:
     return process, process.stdin, process.stdout
 
 
-def _fork(scratch: str) -> tuple[psutil.Process, IO[bytes], IO[bytes]]:
+def _fork(scratch: str, first: _Request) -> tuple[psutil.Process, IO[bytes], IO[bytes]]:
+    """The child inherits its first request, which so need not be pickled."""
     owner, (their_requests, requests), (answers, their_answers) = os.getpid(), os.pipe(), os.pipe()
     # Ctrl-C must not reach the child before it has its own session.
     usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -235,7 +275,7 @@ def _fork(scratch: str) -> tuple[psutil.Process, IO[bytes], IO[bytes]]:
             os.setsid()
             os.close(requests)
             os.close(answers)
-            _serve(owner, scratch, their_requests, their_answers)
+            _serve(owner, scratch, their_requests, their_answers, first)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, usual)
     os.close(their_requests)
@@ -259,7 +299,9 @@ def _kill(*processes: psutil.Process) -> None:
             process.kill()
 
 
-def _serve(owner: int, scratch: str, requests_in: int, answers_out: int) -> NoReturn:
+def _serve(
+    owner: int, scratch: str, requests_in: int, answers_out: int, first: _Request | None = None
+) -> NoReturn:
     """A worker's whole life. It ends when its owner is gone, unless it is killed before that."""
 
     def leave() -> NoReturn:
@@ -279,7 +321,7 @@ def _serve(owner: int, scratch: str, requests_in: int, answers_out: int) -> NoRe
         if sys.platform != "win32":
             # A parser's fork must not keep the pipe open, or this worker's death would go unseen.
             os.register_at_fork(after_in_child=lambda: os.dup2(2, answers.fileno()))
-        _answer_all(requests, answers)
+        _answer_all(requests, answers, first)
     finally:
         leave()
 
@@ -305,7 +347,7 @@ def _when_orphaned(owner: int, leave: Callable[[], NoReturn]) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-def _answer_all(requests: IO[bytes], answers: IO[bytes]) -> None:
+def _answer_all(requests: IO[bytes], answers: IO[bytes], first: _Request | None) -> None:
     def write(message: bytes) -> None:
         answers.write(message)
         answers.flush()
@@ -315,9 +357,9 @@ def _answer_all(requests: IO[bytes], answers: IO[bytes]) -> None:
 
     prepared: tuple[Any, ...] = ()
     while True:
-        kind, call = pickle.load(requests)
+        kind, call = (first[0], b"") if first else pickle.load(requests)
         try:
-            function, arguments = pickle.loads(call)
+            function, arguments = first[1:] if first else pickle.loads(call)
             value = function(*prepared, *arguments, *[progress] * (kind == "job with progress"))
             if kind == "prepare":
                 prepared, value = (value,), None
@@ -328,3 +370,4 @@ def _answer_all(requests: IO[bytes], answers: IO[bytes]) -> None:
             log_fault(error)
             message = pickle.dumps(("error", Failed(ascii(error))))
         write(message)
+        first = None

@@ -46,6 +46,8 @@ class Result:
     figures: tuple[Accuracy, ...] = ()
     # It is shown, and does not count: it comes from an abandoned draft, or from stale output.
     set_aside: bool = False
+    # It was judged on a problem with so many training and test samples, and so has no counts.
+    small_problem: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -71,5 +73,7 @@ def best_result(results: tuple[Result, ...], method: Method) -> Result | None:
     """The result to show for a method: the richest, and then the best."""
     counted = [result for result in results if result.method == method and not result.set_aside]
     return max(
-        counted, key=lambda r: (r.verdict != "variation", richness(r), r.correct or 0), default=None
+        counted,
+        key=lambda r: (r.verdict != "variation", not r.small_problem, richness(r), r.correct or 0),
+        default=None,
     )

@@ -30,6 +30,8 @@ def _result(result: Result) -> dict[str, Any]:
         "candidates": result.candidates,
         "per_class": result.per_class or None,
         "set_aside": result.set_aside,
+        "small_problem": result.small_problem
+        and dict(zip(("training", "test"), result.small_problem, strict=True)),
     }
 
 

@@ -18,6 +18,7 @@ COSINE = "cosine"
 NEIGHBOURS_VOTE = "k-neighbours"
 SLASH_DIVISION = "slash-division"
 TESTED_ON_TRAINING = "tested-on-training"
+TRUNCATED_TRAINING = "truncated-training"
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def _can_be_truncated(problem: Problem) -> bool:
 
 CAUSES = (
     Cause("matrix-norm", variants.in_matrix_norm, BY_DISTANCE, applies=_are_images),
-    Cause("truncated-training", on_changed(variants.truncated_training), applies=_can_be_truncated),
+    Cause(TRUNCATED_TRAINING, on_changed(variants.truncated_training), applies=_can_be_truncated),
     Cause("trained-on-test", on_changed(variants.test_as_training)),
     Cause("trained-on-both", on_changed(variants.both_as_training)),
     Cause("extra-zero-image", on_changed(variants.with_blank_images), BY_DISTANCE),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal
 
+from grader.data.dataset import Dataset
 from grader.findings import Finding, Source
 from grader.read.table import Spot
 from grader.reference.problem import Flags, Floats, Ints, Method, Problem
@@ -127,6 +128,10 @@ class Claim:
     # The run had failed, or had been changed or given a guess by us.
     is_doubtful: bool = False
     retest: Retest | None = None
+    # The run was on this smaller problem, so its figures are not the group's.
+    small: Dataset | None = None
+    # The script gives it whatever the data, so it was typed in or saved earlier.
+    is_stored: bool = False
 
     @property
     def is_plain(self) -> bool:

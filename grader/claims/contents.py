@@ -97,6 +97,10 @@ def _two_dimensional(variables: list[NamedArray], provenance: Provenance) -> Ite
             is_pixels = variable.steps is None and _holds_pixels(values.shape, provenance)
             if min(values.shape) <= MOST_COLUMNS and not is_pixels:
                 yield replace(variable, values=values)
+        elif _holds_pixels(values.shape[:2], provenance) or _holds_pixels(
+            values.shape[1:], provenance
+        ):
+            continue
         elif values.ndim == 3 and values.size <= count * count * MOST_SLICES:
             stack = np.moveaxis(values, 2, 0) if values.shape[:2] == (count, count) else values
             for at, matrix in enumerate(stack, 1):

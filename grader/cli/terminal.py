@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -26,6 +28,23 @@ STYLES = {
 
 def plain(text: object, style: str = "") -> Text:
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", str(text)), style)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """On standard error, and only in a terminal."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda done, total: None
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # No thread of its own: hand-ins are parsed in forks.
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+        task = bar.add_task(label, total=None)
+        bar.refresh()
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
 def print_json(value: Any) -> None:
@@ -85,6 +104,6 @@ def _cells(result: Result, wording: Wording) -> list[Text]:
         plain(wording.say(f"evidence.{result.evidence}")),
         plain(wording.say(f"method.{result.method}") if result.method else "?"),
         plain(result.dim or ""),
-        plain(f"{result.correct}/{result.total}"),
+        plain(wording.say("column.count", result=result)),
         plain(verdict, "dim" if result.set_aside else STYLES[result.verdict]),
     ]

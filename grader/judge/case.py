@@ -125,6 +125,8 @@ def _would_give(wrong: Diagnosis, right: Diagnosis) -> bool:
     own, reading = wrong.reading, right.reading
     if isinstance(own, Accuracies) or own.of_training or not wrong.own_run:
         return False
+    if bool(wrong.claim.small) != bool(right.claim.small):
+        return False
     outcome = wrong.own_run.procedure.outcome
     if isinstance(reading, Accuracies):
         return wrong.is_complete and not reading.is_sweep and not outcome.distance(reading)[0]

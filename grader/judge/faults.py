@@ -95,6 +95,7 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
         return (
             ruling.decision == "error",
             not one.follows,
+            not one.claim.small,
             one.origin != "report",
             richness(rows[ruling]),
         )
@@ -102,8 +103,10 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
     lead = max(same, key=weight)
     one, row, code = lead.diagnosis, rows[lead], _code(lead)
     marks = {
-        r.diagnosis: marks_of(r.diagnosis, case.table_of(r.diagnosis), case.answers.dataset)
-        for r in same
+        other: []
+        if other.claim.small
+        else marks_of(other, case.table_of(other), case.answers.dataset)
+        for other in (ruling.diagnosis for ruling in same)
     }
     # An error in code is told in its own words, and its marks are only those in the report.
     pointed = [other for other in marks if other.origin == "report" or code == "unexplained-number"]
@@ -136,6 +139,8 @@ def _code(ruling: Ruling) -> str:
         return ruling.rule
     if ruling.decision == "variation":
         return "extra-work"
+    if one.claim.small:
+        return "small-problem-differs"
     if one.figures and ruling.decision == "question" and not one.candidates:
         return "unexplained-number"
     if one.figures and one.origin == "report":
@@ -167,6 +172,7 @@ def _values(one: Diagnosis, row: Result, marks: list[Mark], case: Case) -> dict[
         "cause": row.cause,
         "approximate": row.approximate,
         "also": False,
+        "small": bool(one.claim.small),
         "candidates": list(row.candidates),
         "classifier_is_right": has_right_predictions
         and (one.status == "unknown" or bool(one.match.procedure.miscount)),
@@ -218,7 +224,8 @@ def _against_own_code(one: Diagnosis, case: Case) -> Iterator[Finding]:
         other
         for other in case.diagnoses
         if (other.method, other.dim) == (one.method, one.dim) and not other.figures
-        if other.status == "right" or other.cause or other.claim.confidence
+        if other.status == "right"
+        or (not other.claim.small and (other.cause or other.claim.confidence))
     ]
     run = own[0].own_run if own and all(other.status != "right" for other in own) else None
     if run and len(run.procedure.outcome.truth) == case.answers.problem.test_size(None):

@@ -10,6 +10,7 @@ from grader.judge.case import Case
 from grader.judge.diagnosis import MOSTLY, Diagnosis, Ruling
 from grader.judge.lone_numbers import fitting_runs, possible_causes
 from grader.judge.matching import CHANCE_AGREEMENT
+from grader.judge.shrunk import is_cut_off
 from grader.reference import Method, solve
 from grader.reference.catalogue import (
     SLASH_DIVISION,
@@ -31,7 +32,7 @@ def not_as_required(one: Diagnosis, case: Case) -> Ruling | None:
     retest = one.claim.retest
     return (
         (retest and _fails_retest(one, retest))
-        or _is_cut_off(one, case)
+        or _tests_too_few(one, case)
         or _at_other_dim(one, case)
     )
 
@@ -55,12 +56,9 @@ def _solves(retest: Retest, method: Method, dim: int | None) -> bool:
     return bool(accepted.all() or not decisions.unique[-1])
 
 
-def _is_cut_off(one: Diagnosis, case: Case) -> Ruling | None:
-    """The loop over the test set ended, by itself, at the size of a smaller training set."""
-    if isinstance(one.reading, Accuracies) or one.claim.is_doubtful or one.is_complete:
-        return None
-    is_cut = len(one.reading.samples) == len(case.answers.problem.train_labels)
-    if is_cut and not any(other.is_complete and other.method == one.method for other in case.right):
+def _tests_too_few(one: Diagnosis, case: Case) -> Ruling | None:
+    is_whole = any(other.is_complete and other.method == one.method for other in case.right)
+    if is_cut_off(one, case.answers) and not is_whole:
         return Ruling(replace(one, cause=TRUNCATED_TEST), "error")
     return None
 

@@ -55,7 +55,7 @@ def _rows(ruling: Ruling, problem: Problem) -> Iterator[Result]:
     if not verdict or (is_no_score and verdict != "variation"):
         return
     row = replace(row_for(one, problem), verdict=verdict, set_aside=ruling.decision == "set-aside")
-    if not one.is_sweep:
+    if not one.is_sweep or one.claim.small:
         yield row
         return
     for at, point in enumerate(one.figures):
@@ -83,12 +83,26 @@ def row_for(one: Diagnosis, problem: Problem) -> Result:
         approximate=one.status == "caused" and one.match.distance > 0,
         stated_dim=one.claim.dim if one.method == "subspace" else None,
     )
+    if one.claim.small:
+        return _without_counts(row, one, problem)
     if isinstance(one.reading, Accuracies):
         wrong = [one.figures[at] for at in one.misses[:1]]
         return _with_figures(
             row, wrong or one.figures[:1] if one.is_sweep else one.figures, one, problem
         )
     return _with_samples(row, one.reading, one, problem)
+
+
+def _without_counts(row: Result, one: Diagnosis, problem: Problem) -> Result:
+    """Counts on a small problem would be taken for the group's accuracy."""
+    assert one.claim.small
+    small = one.claim.small.problem
+    sizes = len(small.train_labels), len(small.test_labels)
+    if isinstance(one.reading, Accuracies):
+        row = replace(row, evidence="total" if len(one.figures) == 1 else "per-class")
+    elif one.status == "right" and not one.is_complete:
+        return replace(row, total=len(one.reading.samples), small_problem=sizes)
+    return replace(row, total=problem.test_size(None), small_problem=sizes)
 
 
 def _with_samples(
@@ -153,7 +167,10 @@ def _count(figure: Accuracy, one: Diagnosis) -> int:
 
 def _merged(rows: list[Result], problem: Problem) -> Result:
     """The richest. Single figures about one run add up to a row with several."""
-    best = max(rows, key=lambda row: (richness(row), row.source.origin != "report"))
+    is_whole = any(not row.small_problem and row.total >= problem.test_size(None) for row in rows)
+    is_small = not is_whole and any(row.small_problem for row in rows)
+    shown = [row for row in rows if bool(row.small_problem) == is_small]
+    best = max(shown, key=lambda row: (richness(row), row.source.origin != "report"))
     if any(row.verdict == "correct" for row in rows):
         best = replace(best, verdict="correct")
     if not best.figures or best.verdict not in ("correct", "partial"):

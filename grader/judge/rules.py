@@ -30,7 +30,10 @@ MOST_OPEN_COUNTS = 4
 def rule_on(one: Diagnosis, case: Case) -> Ruling:
     for name, rule in RULES.items():
         if ruling := rule(one, case):
-            return replace(ruling, rule=ruling.rule or name)
+            # What nothing explains on a small problem may be the doing of that problem.
+            is_unsure = one.claim.small and one.status == "unknown" and ruling.decision == "error"
+            decision = "question" if is_unsure else ruling.decision
+            return replace(ruling, decision=decision, rule=ruling.rule or name)
     return Ruling(one, "question", "question")
 
 

@@ -10,11 +10,11 @@ from grader.claims.claim import Evidence
 from grader.findings import Finding, Origin, Source
 from grader.judge.answers import Answers
 from grader.judge.case import Case, is_draft
-from grader.judge.diagnosing import diagnose
 from grader.judge.diagnosis import Ruling
 from grader.judge.faults import findings_about
 from grader.judge.rows import rows_of
 from grader.judge.rules import rule_on
+from grader.judge.shrunk import diagnose_all
 from grader.judge.stages import locate_fault
 from grader.levels import by_level
 from grader.reference import METHODS, Method
@@ -34,7 +34,7 @@ _PROOFS: dict[Origin, Proof] = {
 
 def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessment:
     """Called once for a hand-in. Nothing changes its outcome afterwards but the teacher."""
-    case = Case(diagnose(evidence.claims, answers, settings), answers, settings)
+    case = Case(diagnose_all(evidence.claims, answers, settings), answers, settings)
     rulings = [rule_on(one, case) for one in case.diagnoses]
     results = rows_of(_without_spoilt_tables(rulings), answers.problem)
     findings = findings_about(rulings, case)
@@ -42,11 +42,11 @@ def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessmen
     findings += locate_fault(evidence.intermediates, rulings, answers)
     findings += _outside_allowed_dims(results, settings)
     findings += list(_what_is_missing(results, findings, case))
+    proof = _proof(results, rulings)
+    findings += _stored_answers(rulings, proof)
     distinct = {msgspec.json.encode(finding): finding for finding in findings}
     verdict = verdict_of(results, findings, settings)
-    return Assessment(
-        verdict, tuple(results), tuple(by_level(distinct.values())), _proof(results, rulings)
-    )
+    return Assessment(verdict, tuple(results), tuple(by_level(distinct.values())), proof)
 
 
 def verdict_of(
@@ -73,17 +73,37 @@ def _proven(results: Sequence[Result]) -> set[Method]:
 
 
 def _proof(results: Sequence[Result], rulings: Sequence[Ruling]) -> dict[Method, Proof]:
+    right = [r.diagnosis for r in rulings if r.decision == "correct"]
+    # Single figures that add up to a complete row have no such ruling.
+    parts = [r.diagnosis for r in rulings if r.decision == "partial"]
+    rows = {(r.method, r.source) for r in results if r.verdict == "correct" and not r.set_aside}
+    right += [one for one in parts if (one.method, one.claim.source) in rows]
     sources = {
-        (r.method, r.source.origin) for r in results if r.verdict == "correct" and not r.set_aside
-    }
-    sources |= {
-        (r.diagnosis.method, r.diagnosis.origin) for r in rulings if r.decision == "correct"
+        (one.method, "export" if one.claim.is_stored else _PROOFS[one.origin]) for one in right
     }
     return {
-        method: next(proof for origin, proof in _PROOFS.items() if (method, origin) in sources)
+        method: next((proof for proof in _PROOFS.values() if (method, proof) in sources), "report")
         for method in METHODS
         if method in _proven(results)
     }
+
+
+def _stored_answers(rulings: Sequence[Ruling], proof: dict[Method, Proof]) -> list[Finding]:
+    """Beside a run that proves the method, a script may well show results that it has saved."""
+    stored = (
+        r.diagnosis for r in rulings if r.decision == "correct" and r.diagnosis.claim.is_stored
+    )
+    first = {
+        one.file: one
+        for one in reversed(list(stored))
+        if one.method and proof.get(one.method) != "run"
+    }
+    return [
+        Finding(
+            "stored-answers", "warning", {"method": one.method}, one.claim.source, question=True
+        )
+        for one in first.values()
+    ]
 
 
 def _softened(finding: Finding, case: Case) -> Finding:

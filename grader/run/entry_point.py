@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from grader.findings import Finding
 from grader.run.recording import Recording
-from grader.run.supplied_data import SuppliedData
+from grader.run.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -13,9 +13,18 @@ class Entry:
     name: str
     # Its code, and that of the files that it uses.
     code: str
-    run: Callable[[SuppliedData], Recording] | None
+    run: Callable[[Trial], Recording] | None
     # The output that a live script or a notebook was saved with.
     saved: str = ""
     first_index: int = 1
     # Why it cannot be run on this machine.
     obstacle: Finding | None = None
+
+
+@dataclass(frozen=True)
+class CodeFiles:
+    """A hand-in's files in one language. `idle` says why a file is neither started nor used."""
+
+    entries: list[Entry]
+    idle: dict[str, str]
+    findings: list[Finding]

@@ -1,7 +1,6 @@
 """A script that tests one class in each run is run for the others too, as its group did."""
 
 import re
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -55,9 +54,8 @@ def other_classes(
         return Evidence()
     claim, written_for, own = found
     parts = [own]
-    deadline = time.monotonic() + 2 * context.settings.limits.seconds
     for label in (label for label in problem.classes.tolist() if label != written_for):
-        others = run((written_for, label)).claims if time.monotonic() < deadline else ()
+        others = run((written_for, label)).claims
         same = (r for other in others if _place(other) == _place(claim) for r in other.readings)
         part = next(
             (r for r in same if _class_of(r, problem) == label and _form(r) == _form(own)), None

@@ -1,6 +1,7 @@
 """What every runner of a hand-in's code is given."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +13,26 @@ from grader.settings import Settings
 
 
 @dataclass(frozen=True)
+class Waiting:
+    """Full results are wanted, and a slow script has this long to give them."""
+
+    seconds: float
+    progress: Callable[[int, int], None] = lambda done, count: None
+
+
+@dataclass(frozen=True)
 class RunContext:
     hand_in: HandIn
     answers: Answers
     settings: Settings
+    waiting: Waiting | None = None
+
+    @property
+    def dim(self) -> int:
+        """The d to give to code that asks for one."""
+        usual = self.answers.default_dim
+        low, high = self.settings.allowed_dims or (1, usual)
+        return self.settings.dim or max(low, min(usual, high))
 
     @property
     def dataset(self) -> Dataset:

@@ -14,9 +14,14 @@ _CODING = re.compile(r"\A((?:.*\n)?[ \t]*#.*?)coding(?=[:=])")
 
 def source_text(file: File) -> str:
     """The text of a source file in any language, with plain line ends."""
-    if file.path.stat().st_size > LARGEST_SOURCE_MB * MEGABYTE:
+    with file.path.open("rb") as stream:
+        return source_of(stream.read(LARGEST_SOURCE_MB * MEGABYTE + 1))
+
+
+def source_of(data: bytes) -> str:
+    if len(data) > LARGEST_SOURCE_MB * MEGABYTE:
         raise Unreadable("too-large", str(LARGEST_SOURCE_MB))
-    return re.sub(r"\r\n?", "\n", decode(file.path.read_bytes()))
+    return re.sub(r"\r\n?", "\n", decode(data))
 
 
 def write_python(folder: Path, name: str, text: str) -> None:

@@ -1,9 +1,7 @@
 """The course's data as a script gets it, beside a scratch copy of the group's other files."""
 
-import contextlib
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -11,95 +9,111 @@ from typing import Any, Literal
 import numpy as np
 
 from grader.cache import cached
-from grader.data.dataset import Dataset
+from grader.data.dataset import Dataset, Part
 from grader.read.formats import reader_for
-from grader.reference.problem import Ints, Samples
-from grader.run.recording import MARK, OUTBOX
+from grader.reference.problem import Ints, Problem, Samples
 from grader.run.run_context import RunContext
-from grader.run.sandbox.supervision import Sandbox, copy_into, open_sandbox, open_to_all
+from grader.run.sandbox.supervision import Sandbox, copy_into, open_to_all
 from grader.settings import MEGABYTE
 
-Language = Literal["matlab", "python"]
-# The harness stops itself at the time limit, to keep the variables. This is for when it cannot.
-GRACE_SECONDS = 5
+# A Python script that reads workbooks also gets each variable as a sheet.
+Language = Literal["matlab", "python", "python with sheets"]
+# The variables in each of the data's files.
+Files = dict[str, dict[str, Samples]]
 LARGEST_COPY_MB = 128
-# A loop that cannot finish in time is stopped after this many turns.
-ENOUGH_SAMPLES = 200
-# A variable with more numbers than this for each test sample holds images, and no results.
-MOST_NUMBERS_PER_SAMPLE = 64
 _USUAL_FILE = "uspsDigits.mat"
+_USUAL_PARTS = (
+    Part(_USUAL_FILE, "trainDigits", "train", -1),
+    Part(_USUAL_FILE, "trainAns", "train_labels", 0),
+    Part(_USUAL_FILE, "testDigits", "test", -1),
+    Part(_USUAL_FILE, "testAns", "test_labels", 0),
+)
 _COPIED = (".mat", ".npy", ".npz", ".csv", ".txt", ".dat", ".json", ".h5", ".hdf5", ".xlsx", ".pkl")
+
+
+def data_names(dataset: Dataset) -> set[str]:
+    return {_in_matlab(part.file, part.variable) for part in dataset.parts or _USUAL_PARTS}
 
 
 def data_words(dataset: Dataset, by_file: bool) -> re.Pattern[str]:
     """What code says when it uses the test set. `by_file`: naming the data's file is enough."""
-    parts = [part for part in dataset.parts if part.role in ("test", "test_labels")]
+    parts = [part for part in dataset.parts or _USUAL_PARTS if part.role in ("test", "test_labels")]
     words = {part.variable for part in parts if part.variable}
     words |= {Path(part.file).stem for part in parts if by_file or not part.variable}
-    usual = () if parts else ("testDigits", "testAns")
-    return re.compile("|".join(map(re.escape, (*words, *usual))), re.IGNORECASE)
+    return re.compile("|".join(map(re.escape, sorted(words))), re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
 class SuppliedData:
-    """`order` is that of the test set, or None for the data's own. `folder` is scratch space."""
+    """`train` and `test` are the samples to give, in their order. None is all, as they are."""
 
     context: RunContext
-    order: Ints | None
-    folder: Path
-    # For a script that tests one class: the class that it is written for, and the one to test.
-    swap: tuple[int, int] | None = None
+    train: Ints | None
+    test: Ints | None
+    is_scrambled: bool
 
-    @cached_property
-    def files(self) -> dict[str, dict[str, Samples]]:
-        """The variables in each of the data's files."""
-        dataset, order = self.context.dataset, self.order
-        if not dataset.parts:
-            return {_USUAL_FILE: self._in_usual_layout()}
-        files = {Path(part.file).name: part.file for part in dataset.parts}
-        read = {name: _read(file, dataset) for name, file in files.items()}
-        for part in dataset.parts:
-            variables = read[Path(part.file).name]
-            if order is not None and part.role in ("test", "test_labels"):
-                variables[part.variable] = variables[part.variable].take(order, part.axis)
-        return read
-
-    def _in_usual_layout(self) -> dict[str, Samples]:
-        problem = self.context.dataset.problem
-        order = slice(None) if self.order is None else self.order
-        shape = (*(problem.image_shape or (problem.features,)), -1)
+    def put_into(self, sandbox: Sandbox, language: Language) -> dict[str, Any]:
+        """Returns what a harness needs to know about it."""
+        self._copy_own_files(sandbox.work)
+        folder = sandbox.work.with_name("data")
+        folder.mkdir()
+        files = self._files()
+        names = {file: [_in_matlab(file, name) for name in files[file]] for file in files}
+        merged = {_in_matlab(file, n): v for file in files for n, v in files[file].items()}
+        if language == "matlab":
+            _write(folder / "data.mat", {n: np.asarray(v, float) for n, v in merged.items()})
+        else:
+            for file, variables in files.items():
+                _write(folder / file, self._as_python_reads(file, variables))
+        if language == "python with sheets":
+            _write(folder / "sheets.npz", {name: _as_sheet(v) for name, v in merged.items()})
+        open_to_all(folder)
+        has_copies = language == "matlab" and any(sandbox.work.rglob("*.mat"))
         return {
-            "trainDigits": problem.train.reshape(shape, order="F"),
-            "trainAns": problem.train_labels[:, None].astype(float),
-            "testDigits": problem.test[:, order].reshape(shape, order="F"),
-            "testAns": problem.test_labels[order, None].astype(float),
+            "data": sandbox.share(folder, "data"),
+            "data_files": [{"stem": Path(file).stem, "names": names[file]} for file in files],
+            "data_names": sorted(data_names(self.context.dataset)),
+            "originals": list(map(self._signature, self._parts)) if has_copies else [],
         }
 
-    @contextlib.contextmanager
-    def sandbox(self, language: Language) -> Iterator[tuple[Sandbox, dict[str, Any]]]:
-        """A sandbox with the data in it, and the plan that tells a harness where things are."""
-        settings, problem = self.context.settings, self.context.dataset.problem
-        patient = replace(settings.limits, seconds=settings.limits.seconds + GRACE_SECONDS)
-        with open_sandbox(replace(settings, limits=patient)) as sandbox:
-            self._copy_own_files(sandbox.work)
-            plan = {
-                "data": sandbox.share(self._written(language), "data"),
-                "data_files": list(self.files),
-                "data_names": [name for file in self.files.values() for name in file if name],
-                "outbox": sandbox.outbox(OUTBOX)[1],
-                "mark": MARK,
-                "enough": ENOUGH_SAMPLES,
-                "label": self.swap[1] if self.swap else 1,
-                "seconds": settings.limits.seconds,
-                "samples": len(problem.test_labels),
-                "largest": MOST_NUMBERS_PER_SAMPLE * max(len(problem.test_labels), 1000),
-                "dim": settings.dim or self.context.answers.default_dim,
-            }
-            yield sandbox, plan
+    @property
+    def _parts(self) -> tuple[Part, ...]:
+        return self.context.dataset.parts or _USUAL_PARTS
+
+    @cached_property
+    def _originals(self) -> Files:
+        dataset = self.context.dataset
+        if not dataset.parts:
+            return {_USUAL_FILE: _in_usual_layout(dataset.problem)}
+        files = {Path(part.file).name: part.file for part in dataset.parts}
+        return {name: _read(file, dataset) for name, file in files.items()}
+
+    def _files(self) -> Files:
+        files = {name: dict(variables) for name, variables in self._originals.items()}
+        for part in self._parts:
+            variables = files[Path(part.file).name]
+            values = variables[part.variable]
+            chosen = self.test if part.role in ("test", "test_labels") else self.train
+            values = values if chosen is None else values.take(chosen, part.axis)
+            is_garbled = self.is_scrambled and part.role == "test"
+            variables[part.variable] = (
+                np.roll(values, values.size // 3 + 1) if is_garbled else values
+            )
+        return files
+
+    def _signature(self, part: Part) -> dict[str, Any]:
+        """What load.m knows a group's own copy of a variable by."""
+        values = self._originals[Path(part.file).name][part.variable]
+        return {
+            "name": _in_matlab(part.file, part.variable),
+            "size": values.size,
+            "samples": values.shape[part.axis],
+            "checksum": float(np.arange(values.size) % 9973 @ values.ravel("F").astype(float)),
+        }
 
     def _copy_own_files(self, work: Path) -> None:
         room = LARGEST_COPY_MB * MEGABYTE
-        data_files = {name.lower() for name in self.files}
+        data_files = {name.lower() for name in self._originals}
         for file in self.context.hand_in.files:
             (work / file.name).parent.mkdir(parents=True, exist_ok=True)
             size = file.path.stat().st_size
@@ -107,23 +121,6 @@ class SuppliedData:
             if file.suffix in _COPIED and not is_data and size <= room:
                 copy_into(work, file.name, file.path)
                 room -= size
-
-    def _written(self, language: Language) -> Path:
-        folder = self.folder / language
-        if not folder.exists():
-            folder.mkdir(parents=True)
-            if language == "matlab":
-                merged = {
-                    re.sub(r"\W", "_", name or Path(file).stem): np.asarray(values, dtype=float)
-                    for file, variables in self.files.items()
-                    for name, values in variables.items()
-                }
-                _write(folder / "data.mat", merged)
-            else:
-                for file, variables in self.files.items():
-                    _write(folder / file, self._as_python_reads(file, variables))
-            open_to_all(folder)
-        return folder
 
     def _as_python_reads(self, file: str, variables: dict[str, Samples]) -> dict[str, Any]:
         """Our readers give every array two dimensions, and MATLAB's labels as doubles."""
@@ -141,6 +138,26 @@ class SuppliedData:
             name: values[:, 0] if is_binary and values.shape[1:] == (1,) else values
             for name, values in variables.items()
         }
+
+
+def _in_matlab(file: str, variable: str) -> str:
+    return re.sub(r"\W", "_", variable or Path(file).stem)
+
+
+def _as_sheet(values: Samples) -> Samples:
+    """Images stand in columns. A workbook's whole numbers are read as such."""
+    flat = values.reshape(-1, values.shape[-1], order="F")
+    return flat.astype(np.int64) if min(flat.shape) == 1 else flat
+
+
+def _in_usual_layout(problem: Problem) -> dict[str, Samples]:
+    shape = (*(problem.image_shape or (problem.features,)), -1)
+    return {
+        "trainDigits": problem.train.reshape(shape, order="F"),
+        "trainAns": problem.train_labels[:, None].astype(float),
+        "testDigits": problem.test.reshape(shape, order="F"),
+        "testAns": problem.test_labels[:, None].astype(float),
+    }
 
 
 def _read(file: str, dataset: Dataset) -> dict[str, Samples]:

@@ -13,10 +13,11 @@ from grader.checking import check
 from grader.cli import options
 from grader.cli.context import find_context
 from grader.cli.student.render import show_rendered
-from grader.cli.terminal import plain, show_finding
+from grader.cli.terminal import plain, progress_bar, show_finding
 from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
 from grader.reference import Method
+from grader.run.run_context import Waiting
 from grader.wording import Wording
 from grader.write.draft import drafting
 from grader.write.draft.number_check import recorded_data
@@ -24,6 +25,9 @@ from grader.write.markdown.front_matter import FrontMatter
 
 if TYPE_CHECKING:
     from grader.course.names import Group
+
+# A double loop with a matrix norm takes ten minutes in Octave.
+LONGEST_WAIT_SECONDS = 1800
 
 
 @click.command()
@@ -67,7 +71,10 @@ def command(
     settings = replace(settings, methods=methods or settings.methods, dim=dim or settings.dim)
     with open_hand_in(path) as hand_in:
         dataset = context.dataset(hand_in)
-        assessment = check(drafting.without_draft(hand_in, folder), Answers(dataset), settings)
+        own = drafting.without_draft(hand_in, folder)
+        with progress_bar(context.wording.say("render.waiting")) as progress:
+            waiting = Waiting(time_limit or LONGEST_WAIT_SECONDS, progress)
+            assessment = check(own, Answers(dataset), settings, waiting)
 
     wording, console = context.wording, Console()
     for finding in assessment.findings:

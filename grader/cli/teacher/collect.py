@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from grader.cli import options
-from grader.cli.teacher.course_terminal import course_option, progress_bar, show_lines, tell_if_busy
+from grader.cli.teacher.course_terminal import course_option, show_lines, tell_if_busy
+from grader.cli.terminal import progress_bar
 from grader.course.config import KINDS, Kind
 from grader.course.export.presenting import collected_lines
 from grader.course.folder import open_course

@@ -1,8 +1,7 @@
-"""What the teacher's commands share: the --course option, a progress bar and the class's tables."""
+"""What the teacher's commands share: the --course option and the class's tables."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from textwrap import shorten
 
@@ -33,23 +32,6 @@ course_option = click.option(
     metavar="DIR",
     help="The course folder. By default the one that you are in.",
 )
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """On standard error, and only in a terminal."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield lambda done, total: None
-        return
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    # No thread of its own: hand-ins are parsed in forks.
-    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
-        task = bar.add_task(label, total=None)
-        bar.refresh()
-        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
 def tell_if_busy(course: Course, wording: Wording) -> None:

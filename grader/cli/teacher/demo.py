@@ -7,7 +7,8 @@ import click
 
 from grader import example_course
 from grader.cli import options
-from grader.cli.teacher.course_terminal import progress_bar, show_lines, show_verdicts
+from grader.cli.teacher.course_terminal import show_lines, show_verdicts
+from grader.cli.terminal import progress_bar
 from grader.course.folder import Course
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.standing import pick, standings

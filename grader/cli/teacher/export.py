@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from grader.cli import options
-from grader.cli.teacher.course_terminal import course_option, progress_bar, show_lines
+from grader.cli.teacher.course_terminal import course_option, show_lines
+from grader.cli.terminal import progress_bar
 from grader.course.export.exporting import EXPORT, PARTS, export
 from grader.course.export.platform_grades import fill_in
 from grader.course.folder import open_course

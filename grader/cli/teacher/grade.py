@@ -6,8 +6,8 @@ import click
 import msgspec
 
 from grader.cli import options
-from grader.cli.teacher.course_terminal import progress_bar, show_verdicts, tell_if_busy
-from grader.cli.terminal import print_json
+from grader.cli.teacher.course_terminal import show_verdicts, tell_if_busy
+from grader.cli.terminal import print_json, progress_bar
 from grader.course.folder import Course, open_course
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.review import reviews

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from grader.cli import options
-from grader.cli.teacher.course_terminal import course_option, progress_bar, show_lines, tell_if_busy
-from grader.cli.terminal import print_json
+from grader.cli.teacher.course_terminal import course_option, show_lines, tell_if_busy
+from grader.cli.terminal import print_json, progress_bar
 from grader.course.export.exporting import EXPORT
 from grader.course.folder import open_course
 from grader.course.gradebook.grading import grade

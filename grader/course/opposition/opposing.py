@@ -15,6 +15,7 @@ from grader.findings import Finding
 from grader.handin.files import File, HandIn
 from grader.judge.answers import Answers
 from grader.results import Assessment
+from grader.run.run_context import Waiting
 from grader.settings import Settings
 from grader.wording import TEMPLATES, Wording
 from grader.write.draft.blocks import FRESH_SUFFIX
@@ -62,9 +63,10 @@ def oppose(
     for_them = replace(settings, methods=(), dim=None)
     if settings.code == "trust":
         for_them = replace(for_them, code="sandbox")
+    waiting = Waiting(settings.limits.seconds)
     comparison = compare(
-        Side(authors.group or earlier(folder).group, check(ours, answers, settings)),
-        Side(opposed, check(theirs, answers, for_them)),
+        Side(authors.group or earlier(folder).group, check(ours, answers, settings, waiting)),
+        Side(opposed, check(theirs, answers, for_them, waiting)),
         answers.dataset,
     )
     findings += _to_be_told(comparison.ours.assessment, comparison.theirs.assessment)

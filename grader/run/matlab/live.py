@@ -1,17 +1,67 @@
-"""Live scripts: the code in an .mlx, and the output that was saved with it."""
+"""The code in a MATLAB file, and the output that a live script was saved with."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
+import msgspec
+
 from grader.errors import Unreadable
+from grader.handin.files import File
+from grader.isolation import isolated
+from grader.run.sources import LARGEST_SOURCE_MB, source_of
 from grader.settings import MEGABYTE
 
 LARGEST_PART_MB = 64
+_APPENDIX = b"%[appendix]"
+_OUTPUT = re.compile(rb"%\s+data: (\{.*)", re.S)
 
 
-def read_live_script(path: Path) -> tuple[str, str]:
+class _Data(msgspec.Struct):
+    name: str = ""
+    value: str | list[list[str]] = ""
+    text: str = ""
+    rows: int = 0
+    columns: int = 0
+    exponent: str | int = 0
+
+
+class _Output(msgspec.Struct, rename="camel"):
+    data_type: str
+    output_data: _Data
+
+
+def read_matlab(file: File) -> tuple[str, str]:
+    return isolated(_read_live_script if file.suffix == ".mlx" else _read_plain, file.path)
+
+
+def _read_plain(path: Path) -> tuple[str, str]:
+    """A live script may be plain text too. Its outputs and pictures then follow the code."""
+    with path.open("rb") as stream:
+        code, is_live, _ = stream.read(LARGEST_SOURCE_MB * MEGABYTE + 1).partition(_APPENDIX)
+        stream.seek(len(code))
+        outputs = []
+        # A picture is a line of megabytes, which is passed over in pieces.
+        while is_live and (line := stream.readline(MEGABYTE)):
+            try:
+                found = _OUTPUT.match(line)
+                outputs += [msgspec.json.decode(found[1], type=_Output)] if found else []
+            except msgspec.DecodeError:
+                continue
+    return source_of(code), "".join(map(_as_displayed, outputs))
+
+
+def _as_displayed(output: _Output) -> str:
+    data = output.output_data
+    value = data.value if isinstance(data.value, str) else "\n".join(map("    ".join, data.value))
+    scale = f"1.0e{int(data.exponent):+03} *\n" if data.exponent not in (0, "0", "") else ""
+    kind = "variable" if output.data_type == "textualVariable" else output.data_type
+    return _displayed(kind, data.name, scale + value, data.text, data.rows * data.columns)
+
+
+def _read_live_script(path: Path) -> tuple[str, str]:
     """The code, and the saved output as the command window would have shown it."""
     with zipfile.ZipFile(path) as archive:
         code = "\n".join(_code(_part(archive, "matlab/document.xml")))
@@ -39,18 +89,20 @@ def _code(element: ElementTree.Element) -> Iterator[str]:
 
 
 def _shown(output: ElementTree.Element) -> str:
-    kind = output.findtext("type")
     name, value, text, rows, columns = (
         output.findtext(f"outputData/{key}") or ""
         for key in ("name", "value", "text", "rows", "columns")
     )
+    size = int(rows) * int(columns) if rows.isdecimal() and columns.isdecimal() else 0
+    return _displayed(output.findtext("type") or "", name, value, text, size)
+
+
+def _displayed(kind: str, name: str, value: str, text: str, size: int) -> str:
     if kind == "text":
         return text if text.endswith("\n") else f"{text}\n"
     if kind == "variable":
         return f"{name} = {value.strip()}\n"
-    if kind == "matrix" and rows.isdecimal() and columns.isdecimal():
-        cells = value.rpartition("*")[2].split()
-        if len(cells) < int(rows) * int(columns):
-            # The first ten rows of a long vector would pass for a figure for each class.
-            return ""
+    if kind == "matrix" and len(value.rpartition("*")[2].split()) < size:
+        # The first ten rows of a long vector would pass for a figure for each class.
+        return ""
     return f"{name} =\n\n{value}\n\n" if kind in ("matrix", "variableString") else ""

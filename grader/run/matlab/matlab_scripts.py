@@ -2,63 +2,114 @@
 
 import re
 import shutil
+from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 
+from grader.claims.meaning import meaning_of
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.isolation import isolated
-from grader.run.entry_point import Entry
+from grader.run.entry_point import CodeFiles, Entry
 from grader.run.matlab import running
-from grader.run.matlab.live import read_live_script
-from grader.run.matlab.project import Program, Project
-from grader.run.matlab.syntax import parse
+from grader.run.matlab.blame import blamed, missing_name
+from grader.run.matlab.live import read_matlab
+from grader.run.matlab.program import Program, Statement, read_program
+from grader.run.matlab.project import Project
 from grader.run.one_class import for_class
 from grader.run.recording import Recording
 from grader.run.run_context import RunContext
-from grader.run.sources import source_text
-from grader.run.supplied_data import SuppliedData, data_words
+from grader.run.supplied_data import data_names, data_words
+from grader.run.trial import Trial
 
-MOST_PREPARATIONS = 2
+MOST_PREPARATIONS = 3
+MOST_FILES = 200
+_FUNCTION_FILE = re.compile(r"(?:\s|%\{.*?%\}|%[^\n]*)*+(?:function|classdef)\b", re.S)
 
 
-def find(context: RunContext) -> tuple[list[Entry], list[Finding]]:
-    programs, saved, findings = [], {}, []
-    for file in context.hand_in.with_suffix(".m", ".mlx"):
+def find(context: RunContext) -> CodeFiles:
+    texts, saved, findings = {}, {}, []
+    for at, file in enumerate(context.hand_in.with_suffix(".m", ".mlx")[: MOST_FILES + 1]):
         try:
-            if file.suffix == ".mlx":
-                text, saved[file.name] = isolated(read_live_script, file.path)
-            else:
-                text = source_text(file)
-            programs.append(Program(file.name, text, parse(text)))
+            if at == MOST_FILES:
+                raise Unreadable("too-many-files", str(MOST_FILES))
+            texts[file.name], saved[file.name] = read_matlab(file)
         except Unreadable as error:
             findings.append(unreadable(file.name, error))
-    project = Project(programs)
-    starts = project.entry_points(data_words(context.dataset, by_file=False)) if programs else []
+    project = Project(_programs(texts, findings))
+    settings = {p: _settings(p, project, context) for p in project.programs if p.script}
+    starts = [program for program, values in settings.items() if values is not None]
+    starts = project.entry_points(starts, data_words(context.dataset, by_file=False))
     obstacle = None if shutil.which(running.OCTAVE) else Finding("no-octave", "warning")
-    entries = [
-        Entry(
-            program.name,
-            "\n".join(file.text for file in project.used_by(program)),
-            partial(_run, project, program) if program in starts else None,
-            saved.get(program.name, ""),
-            obstacle=obstacle,
-        )
-        for program in programs
-        if program in starts or saved.get(program.name)
-    ]
-    return entries, findings
+    entries = []
+    for program in project.programs:
+        used, values = project.used_by(program), settings.get(program) or ""
+        run = partial(_run, project, program, values) if program in starts else None
+        code = "\n".join([values, *(file.text for file in used)])
+        if run or saved[program.name]:
+            entries.append(Entry(program.name, code, run, saved[program.name], obstacle=obstacle))
+    is_used = {file for program in starts for file in project.used_by(program)}
+    idle = {
+        program.name: "not-called" if program.is_function else "no-test-set"
+        for program in project.programs
+        if program not in is_used and program.stem != "ima"
+    }
+    return CodeFiles(entries, idle, findings)
 
 
-def _run(project: Project, entry: Program, supply: SuppliedData) -> Recording:
-    if supply.swap:
-        text = for_class(entry.text, supply.swap)
-        entry = Program(entry.name, text, parse(text))
-    scripts = [entry]
+def _programs(texts: dict[str, str], findings: list[Finding]) -> list[Program]:
+    own = {PurePosixPath(name).stem for name, text in texts.items() if _FUNCTION_FILE.match(text)}
+    programs: list[Program] = []
+    for number, (name, text) in enumerate(texts.items()):
+        first_site = programs[-1].sites.stop if programs else 1
+        try:
+            programs.append(isolated(read_program, name, text, number, first_site, own - {"ima"}))
+        except Unreadable as error:
+            findings.append(unreadable(name, error))
+    return programs
+
+
+def _settings(program: Program, project: Project, context: RunContext) -> str | None:
+    """The lines that give a function's parameters their values. None if it cannot be started."""
+    if not program.parameters:
+        return ""
+    if any(program in project.used_by(other)[1:] for other in project.programs):
+        return None
+    words = " ".join(file.words for file in project.used_by(program))
+    lines = []
+    for name in set(program.parameters) - data_names(context.dataset):
+        subject = meaning_of(name).subject
+        is_dim = subject == "dim" or re.search(rf": , 1 : {name} \)", words)
+        if is_dim and re.search(r"\b(svds?|eigs?)\b", words):
+            lines.append(f"{name} = {context.dim};")
+        elif subject == "class":
+            lines.append(f"{name} = {context.dataset.problem.classes[-1]};")
+        else:
+            return None
+    return "\n".join(sorted(lines))
+
+
+def _run(project: Project, entry: Program, settings: str, trial: Trial) -> Recording:
+    def adapted(program: Program) -> Program:
+        text = trial.resized(program.text)
+        text = for_class(text, trial.swap) if program is entry and not settings else text
+        if text != program.text:
+            arguments = program.number, program.sites.start, program.own
+            program = isolated(read_program, program.name, text, *arguments)
+        if program.name == entry.name and settings:
+            given = Statement(1, for_class(settings, trial.swap).replace("\n", " "))
+            program = replace(program, script=(given, *program.script))
+        return program
+
+    project = Project(list(map(adapted, project.programs)))
+    scripts = [next(program for program in project.programs if program.name == entry.name)]
     while True:
-        recording = running.run(project, scripts, supply)
-        first = next((event.message for event in recording.events if event.kind == "error"), "")
-        missing = re.match(r"'(\w+)' undefined", first)
-        earlier = project.preparation_for(entry, missing[1]) if missing else None
+        recording = blamed(running.run(project, scripts, trial), project, scripts)
+        # A variable that a failed or stopped step lost is never taken from another script.
+        first = next((one for one in recording.events if one.kind in ("error", "stopped")), None)
+        missing = missing_name(first) if first else None
+        earlier = project.preparation_for(scripts[-1], missing) if missing else None
         if not earlier or earlier in scripts or len(scripts) > MOST_PREPARATIONS:
-            return recording
+            used = (file.name for script in scripts for file in project.used_by(script))
+            return replace(recording, files=frozenset(used))
         scripts.insert(0, earlier)

@@ -9,10 +9,17 @@ pcolor quiver quiver3 spy heatmap confusionchart plotconfusion xlim ylim zlim xt
 xticklabels yticklabels xtickformat ytickformat xtickangle ytickangle yyaxis view shading daspect
 pbaspect rotate3d linkaxes gca gcf set get shg drawnow pause waitbar waitforbuttonpress uiwait
 msgbox uitable uifigure saveas savefig print exportgraphics imwrite fontsize colororder sortClasses
-clc home beep keyboard commandwindow openvar diary writetable writematrix writecell xlswrite
+clc format home beep keyboard commandwindow openvar diary writetable writematrix writecell xlswrite
+uiaxes yticklabel parula turbo sky abyss imtile truesize polarplot piechart donutchart boxchart
+boxplot swarmchart bubblechart xregion yregion rectangle datatip theme fontname movegui delete
+parpool gcp
 """
 GRAPHICS = frozenset(_NAMES.split())
+# What these are given may be a group's only record of its results.
+_CHARTS = ("plot", "bar", "barh", "stem", "stairs", "semilogx", "semilogy")
 
 
 def stand_in(name: str) -> str:
-    return f"function varargout = {name}(varargin)\n  varargout(1:nargout) = {{struct()}};\nend\n"
+    keep = f"  __grader_chart__('{name}', varargin);\n" * (name in _CHARTS)
+    handles = "  varargout(1:nargout) = {__grader_handle__()};\n"
+    return f"function varargout = {name}(varargin)\n{keep}{handles}end\n"

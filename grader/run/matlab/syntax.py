@@ -1,119 +1,158 @@
-"""Just enough of MATLAB's syntax to cut a file into statements and blocks."""
+"""MATLAB source as a tree. A line that cannot be parsed costs only itself."""
 
+import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+import tree_sitter_matlab
+from tree_sitter import Language, Node, Parser
 
 from grader.errors import Unreadable
 
-MOST_NESTING = 40
-LOOPS = ("for", "parfor", "while")
-_OPENERS = (*LOOPS, "if", "switch", "try", "function")
-_ENDS = ("end", "endif", "endfor", "endwhile", "endfunction", "endswitch", "end_try_catch")
-_TOKEN = re.compile(
-    r"""(?P<comment>%[^\n]*)|(?P<more>\.\.\.[^\n]*\n?)"""
-    r"""|(?P<text>(?<![\w)\]}.'"])'(?:[^'\n]|'')*'|"(?:[^"\n]|"")*")"""
-    r"""|\w+|[ \t]+|.|\n"""
+MOST_NESTING = 150
+MOST_BROKEN_LINES = 8
+# The parser may notice a mistake far from its line, so this many are tried.
+MOST_SUSPECTS = 80
+UNPARSED = "__grader_unparsed__"
+LOOPS = ("for_statement", "while_statement")
+FUNCTION = "function_definition"
+_NO_CODE = ("comment", "line_continuation")
+_PARSER = Parser(Language(tree_sitter_matlab.language()))
+_OCTAVE_SPELLINGS = (
+    (r"\bend(?:if|for|while|function|switch|_try_catch)\b", "end"),
+    (r"!=", "~="),
+    (r"(?m)^([ \t]*)#", r"\1%"),
 )
-_BLOCK_COMMENT = re.compile(r"^[ \t]*%\{[ \t]*\n.*?(?:^[ \t]*%\}[ \t]*$|\Z)", re.M | re.S)
-_ASSIGNMENT = re.compile(r"(\[[^=]*\]|\w+(?:\s*[({.].*?)?)\s*(?<![=~<>])=(?!=)", re.S)
 
 
-@dataclass(frozen=True)
-class Statement:
-    """`masked` is as long as `text`, with the inside of each string blanked."""
-
-    text: str
-    masked: str
-    line: int
-    # The statements inside a block, without its `end`.
-    body: list["Statement"] = field(default_factory=list)
-
-    @property
-    def word(self) -> str:
-        return found[0] if (found := re.match(r"\w+", self.masked)) else ""
-
-    @property
-    def is_block(self) -> bool:
-        return self.word in _OPENERS or self.masked == "arguments"
-
-    @property
-    def targets(self) -> list[str]:
-        """The variables that this statement itself assigns to."""
-        if self.is_block or not (found := _ASSIGNMENT.match(self.masked)):
-            return []
-        if not found[1].startswith("["):
-            return [self.word]
-        return re.findall(r"(?<![\w.])[A-Za-z]\w*", re.sub(r"\(.*?\)|\{.*?\}", "", found[1]))
-
-    def walk(self) -> Iterator["Statement"]:
-        yield self
-        for inner in self.body:
-            yield from inner.walk()
-
-    @property
-    def assigned(self) -> set[str]:
-        return {name for one in self.walk() for name in one.targets}
-
-    @property
-    def names(self) -> set[str]:
-        return {name for one in self.walk() for name in re.findall(r"[A-Za-z]\w*", one.masked)}
-
-    @property
-    def has_loop(self) -> bool:
-        return any(one.word in LOOPS for one in self.walk())
-
-
-def parse(text: str) -> list[Statement]:
-    """A block that is never closed ends with the file, or at the next function."""
-    statements = list(_statements(text))
-    closes_functions = sum(s.is_block for s in statements) <= sum(
-        s.word in _ENDS for s in statements
-    )
-    levels: list[list[Statement]] = [[]]
-    for statement in statements:
-        if statement.word == "function" and not closes_functions:
-            del levels[1:]
-        if statement.word in _ENDS and len(levels) > 1:
-            levels.pop()
-            continue
-        levels[-1].append(statement)
-        if statement.is_block:
-            levels.append(statement.body)
-        if len(levels) > MOST_NESTING:
+def parse(text: str) -> Node:
+    """The root. A line with a syntax error becomes a call of UNPARSED with its text."""
+    text = text.replace("\xa0", " ").replace("\ufeff", "").replace("\0", " ")
+    if (root := _tree(text)).has_error:
+        for spelling, in_matlab in _OCTAVE_SPELLINGS:
+            text = re.sub(spelling, in_matlab, text)
+        root = _repaired(re.findall(r"(?:.*\.\.\..*\n)*.*\n", f"{text}\n"))
+    levels, level = 0, [root]
+    while level := [child for node in level for child in node.children]:
+        if (levels := levels + 1) > MOST_NESTING:
             raise Unreadable("too-deep", str(MOST_NESTING))
-    return levels[0]
+    return root
 
 
-def function_name(function: Statement) -> str:
-    found = re.match(r"function\s*(?:[^=(]*=)?\s*(\w+)", function.masked)
-    return found[1] if found else ""
+def text_of(node: Node | None) -> str:
+    return node.text.decode(errors="replace") if node and node.text else ""
 
 
-def _statements(source: str) -> Iterator[Statement]:
-    source = _BLOCK_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), source)
-    text: list[str] = []
-    masked: list[str] = []
-    line = start = 1
-    depth = 0
-    for token in _TOKEN.finditer(source.replace("\xa0", " ") + "\n"):
-        word, kind = token[0], token.lastgroup
-        start = start if text else line
-        line += word.count("\n")
-        if kind == "comment" or (not text and word.isspace()):
-            continue
-        word = " " if kind == "more" else word
-        depth = max(0, depth + (word in "([{") - (word in ")]}"))
-        # No bracket holds a keyword, so one that was never closed spoils only its own statement.
-        is_runaway = depth and word in _OPENERS and text[-1:] == ["\n"]
-        if is_runaway or (not depth and (word in ";,\n" or (word == "end" and text))):
-            end = ";" if word == ";" else ""
-            if text:
-                yield Statement("".join(text).strip() + end, "".join(masked).strip() + end, start)
-            text, masked = ([word], [word]) if word.isalpha() else ([], [])
-            depth, start = 0, line
-        elif word in ("else", "try", "otherwise") and not text:
-            yield Statement(word, word, start)
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The statements of a block, or the operands of an expression."""
+    return [child for child in node.named_children if child.type not in _NO_CODE] if node else []
+
+
+def part(node: Node | None, kind: str) -> Node | None:
+    return next((child for child in parts(node) if child.type == kind), None)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    waiting = [node]
+    while waiting:
+        yield (one := waiting.pop())
+        waiting += reversed(parts(one))
+
+
+def head(node: Node) -> str:
+    """The name that a call, a command, an index or a field begins with."""
+    while node.type in ("function_call", "field_expression", "command"):
+        node = node.children[0]
+    return text_of(node) if node.type in ("identifier", "command_name") else ""
+
+
+def is_field(node: Node) -> bool:
+    """Whether it stands after a dot, as b in a.b and in a.b(1)."""
+    while node.parent and node.parent.type == "function_call" and node.parent.children[0] == node:
+        node = node.parent
+    owner = node.parent
+    return bool(owner and owner.type == "field_expression" and owner.children[0] != node)
+
+
+def targets(node: Node) -> list[Node]:
+    """What an assignment, or the head of a loop, assigns to."""
+    if node.type not in ("assignment", "iterator"):
+        return []
+    left = node.children[0]
+    return [
+        one for one in (parts(left) if left.type == "multioutput_variable" else [left]) if head(one)
+    ]
+
+
+def assigned_in(node: Node) -> set[str]:
+    return {head(target) for one in walk(node) for target in targets(one)}
+
+
+def names_in(node: Node) -> set[str]:
+    named = (one for one in walk(node) if one.type in ("identifier", "command_name"))
+    return {text_of(one) for one in named if not is_field(one)}
+
+
+def parameters(function: Node) -> list[str]:
+    return [text_of(one) for one in parts(part(function, "function_arguments"))]
+
+
+def function_name(function: Node) -> str:
+    return text_of(part(function, "identifier"))
+
+
+def quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _tree(text: str) -> Node:
+    return _PARSER.parse(f"{text}\n".encode(errors="replace")).root_node
+
+
+def _repaired(lines: list[str]) -> Node:
+    """Sets aside, one at a time, the line without which the least is left in error."""
+    root = _tree("".join(lines))
+    for _ in range(MOST_BROKEN_LINES):
+        if not (errors := _errors(root)):
+            return root
+        ends = itertools.accumulate(line.count("\n") for line in lines)
+        first, last = errors[0].start_point[0], errors[0].end_point[0]
+        near = [at for at, end in enumerate(ends) if first <= end <= last + 2]
+        trials = []
+        for at in [at for at in near if _is_code(lines[at])][:MOST_SUSPECTS]:
+            trial = _tree("".join([*lines[:at], _unparsed(lines[at]), *lines[at + 1 :]]))
+            left = sum(1 + one.end_point[0] - one.start_point[0] for one in _errors(trial))
+            # A line that is wrong by itself is likelier than its neighbour.
+            trials.append((left, not _tree(lines[at]).has_error, at, trial))
+        if not trials:
+            break
+        *_, at, root = min(trials, key=lambda trial: trial[:3])
+        lines[at] = _unparsed(lines[at])
+    if errors := _errors(root):
+        raise Unreadable("not-matlab", str(line_of(errors[0])))
+    return root
+
+
+def _is_code(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("%", UNPARSED))
+
+
+def _unparsed(line: str) -> str:
+    joined = re.sub(r"\.\.\..*\n", " ", line).strip()
+    return f"{UNPARSED}({quoted(joined)});" + "\n" * line.count("\n")
+
+
+def _errors(root: Node) -> list[Node]:
+    found, waiting = [], [root]
+    while waiting:
+        node = waiting.pop()
+        inner = [child for child in node.children if child.has_error]
+        if node.is_error or (node.has_error and not inner):
+            found.append(node)
         else:
-            text.append(word)
-            masked.append(word[0] + "#" * (len(word) - 2) + word[0] if kind == "text" else word)
+            waiting += reversed(inner)
+    return found

@@ -3,8 +3,6 @@
 import ast
 import builtins
 import json
-import math
-import numbers
 import os
 import re
 import signal
@@ -12,21 +10,18 @@ import sys
 import time
 import traceback
 import warnings
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from .redirection import redirect
 from .snapshots import packed
+from .turns import TooSlow, Turns
 
 MOST_STATES = 60
-# A loop of more turns than this is over samples, and not over values of d.
-MOST_TURNS = 32
+MOST_CHARTS = 40
 # Of the time left, a loop may take this share when there are others after it.
 LOOP_SHARE = 0.7
-
-
-class _OutOfTime(BaseException):
-    pass
 
 
 class _Run:
@@ -34,59 +29,29 @@ class _Run:
         self.plan = plan
         self.work = Path.cwd()
         self.path = self.work / plan["entry"]
-        self.deadline = time.monotonic() + plan["seconds"]
+        self.turns = Turns(plan, self.tell)
         self.outbox = Path(plan["outbox"]).open("ab", buffering=0)  # noqa: SIM115
-        self.states = 0
+        self.told: Counter[str] = Counter()
         self.globals = {"__name__": "__main__", "__file__": str(self.path), "display": print}
         self.globals["_grader"] = self
 
     def tell(self, kind: str, variables: dict[str, Any] | None = None, **details: Any) -> None:
-        body = packed(variables, self.plan["largest"]) if variables else b""
+        """There is always room for how the run ended."""
+        self.told[kind] += 1
+        is_full = self.outbox.tell() > self.plan["most_bytes"]
+        if self.told[kind] > (MOST_CHARTS if kind == "chart" else MOST_STATES):
+            return
+        has_body = variables and (kind == "end" or not is_full)
+        room = self.plan["most_bytes"] // 4
+        body = packed(variables or {}, self.plan["largest"], room) if has_body else b""
         header = json.dumps({"kind": kind, "size": len(body), **details})
         self.outbox.write(header.encode() + b"\n" + body)
 
-    def keep(self, variables: dict[str, Any]) -> None:
-        self.states += 1
-        if self.states <= MOST_STATES:
-            self.tell("state", variables)
-
-    def turns(self, values: Any) -> Any:
-        """Keep the predictions that a loop over d is about to overwrite."""
-        is_short = hasattr(values, "__len__") and len(values) <= MOST_TURNS
-        if hasattr(values, "__len__") and len(values) == self.plan["samples"]:
-            yield from self._over_samples(values)
-            return
-        seen = dict(self.globals)
-        for value in values:
-            yield value
-            if is_short:
-                made = {k: v for k, v in self.globals.items() if seen.get(k) is not v}
-                whole = {k: v for k, v in made.items() if self._is_per_sample(v)}
-                if whole:
-                    self.keep(whole)
-                seen = dict(self.globals)
-
-    def _over_samples(self, values: Any) -> Any:
-        """Note each turn's whole numbers, and stop early where the loop cannot finish in time."""
-        started, rows = time.monotonic(), [self._whole_numbers()]
-        try:
-            for done, value in enumerate(values, 1):
-                yield value
-                rows.append(self._whole_numbers())
-                spent = time.monotonic() - started
-                has_told = done >= self.plan["enough"] and spent > self.plan["seconds"] / 12
-                if has_told and started + spent / done * len(values) > self.deadline:
-                    raise _OutOfTime
-        finally:
-            trace = {name: [row.get(name, math.nan) for row in rows] for name in rows[-1]}
-            self.tell("trace", trace)
-
-    def _whole_numbers(self) -> dict[str, int]:
-        return {k: int(v) for k, v in self.globals.items() if isinstance(v, numbers.Integral)}
-
-    def _is_per_sample(self, value: Any) -> bool:
-        shape = (len(value),) if isinstance(value, list) else getattr(value, "shape", None)
-        return isinstance(shape, tuple) and shape == (self.plan["samples"],)
+    def chart(self, name: str, given: tuple[Any, ...]) -> None:
+        series = [one for one in given[:2] if hasattr(one, "__len__") and not isinstance(one, str)]
+        if series and self.turns.work is None:
+            named = zip("yx", reversed(series), strict=False)
+            self.tell("chart", {key: list(one) for key, one in named}, message=name)
 
     def ask(self, prompt: object = "") -> str:
         self.tell("input", message=str(prompt))
@@ -97,7 +62,11 @@ class _Run:
         """Returns whether the script goes on."""
         code = ast.fix_missing_locations(ast.Module([statement], []))
         try:
-            _set_alarm(max(share * (self.deadline - time.monotonic()), 0.2))
+            left = share * (self.turns.deadline - time.process_time())
+            _set_alarm(
+                max(left if self.plan["is_patient"] else min(left, self.plan["slow_seconds"]), 0.2)
+            )
+            self.turns.work = None
             try:
                 exec(compile(code, str(self.path), "exec"), self.globals)
             finally:
@@ -124,35 +93,35 @@ class _Run:
             if path.is_relative_to(self.work):
                 variables |= frame.f_locals
                 file, line = path.relative_to(self.work).as_posix(), at
-        kind = "stopped" if isinstance(error, _OutOfTime) else "error"
+        kind = "stopped" if isinstance(error, TooSlow) else "error"
+        seconds = sum(error.args) if kind == "stopped" else 0
         message = f"{type(error).__name__}: {error}"[:500]
-        self.states += 1
-        if self.states <= 2 * MOST_STATES:
-            self.tell(kind, variables, file=file, line=line or 0, message=message)
+        self.tell(kind, variables, file=file, line=line or 0, message=message, seconds=seconds)
         self.mark("!")
 
 
 def main() -> None:
     run = _Run(json.loads(Path(sys.argv[0], "plan.json").read_text(encoding="utf-8")))
     code = [path.read_text(encoding="utf-8") for path in run.work.rglob("*.py")]
-    redirect(Path(run.plan["data"]), run.work, "\n".join([*code, *run.plan["cells"]]))
+    redirect(Path(run.plan["data"]), run.work, "\n".join([*code, *run.plan["cells"]]), run.chart)
     os.chdir(run.path.parent)
     sys.path += [str(run.path.parent), str(run.work)]
     sys.argv = [str(run.path)]
     sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     builtins.input = run.ask
+    time.sleep = lambda _: None
     warnings.simplefilter("ignore")
     statements = []
     for cell in run.plan["cells"]:
         try:
-            statements += _steps(ast.parse(cell).body)
+            statements += _steps(_with_watched_loops(ast.parse(cell)).body)
         except (SyntaxError, ValueError) as error:
             run.fail(error)
     made: set[str] = set()
     for at, statement in enumerate(statements):
         assigned, is_loop = _assigned(statement), isinstance(statement, ast.For | ast.While)
         if (assigned - (set() if is_loop else _names(statement, ast.Load))) & made:
-            run.keep(run.globals)
+            run.tell("state", run.globals)
             made = set()
         made |= assigned
         has_more = any(isinstance(later, ast.For) for later in statements[at + 1 :])
@@ -170,19 +139,32 @@ def _steps(body: list[ast.stmt]) -> list[ast.stmt]:
         if isinstance(statement, ast.If) and "__name__ ==" in ast.unparse(statement.test):
             steps += _steps(statement.body)
             continue
-        if isinstance(statement, ast.For):
-            statement.iter = _call("turns", statement.iter)
         if isinstance(statement, ast.FunctionDef) and statement.name == "main":
             last = len(statement.body) - isinstance(statement.body[-1], ast.Return)
             own = ast.Call(ast.Name("locals", ast.Load()), [], [])
-            statement.body.insert(last, ast.Expr(_call("keep", own)))
+            statement.body.insert(last, ast.Expr(_call("tell", ast.Constant("state"), own)))
         steps.append(statement)
     return steps
 
 
-def _call(method: str, argument: ast.expr) -> ast.expr:
+def _with_watched_loops(module: ast.Module) -> ast.Module:
+    for node in list(ast.walk(module)):
+        # A generator may be left unfinished, and would then seem to be running still.
+        heads = (
+            node.generators
+            if isinstance(node, ast.ListComp)
+            else [node]
+            if isinstance(node, ast.For)
+            else []
+        )
+        for head in heads:
+            head.iter = _call("turns", head.iter, ast.Constant(head.iter.lineno))
+    return module
+
+
+def _call(method: str, *arguments: ast.expr) -> ast.expr:
     function = ast.Attribute(ast.Name("_grader", ast.Load()), method, ast.Load())
-    return ast.Call(function, [argument], [])
+    return ast.Call(function, list(arguments), [])
 
 
 def _names(statement: ast.stmt, use: type) -> set[str]:
@@ -204,8 +186,8 @@ def _assigned(statement: ast.stmt) -> set[str]:
 
 def _set_alarm(seconds: float) -> None:
     def ring(*_: object) -> None:
-        raise _OutOfTime
+        raise TooSlow
 
     if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, ring)
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        signal.signal(signal.SIGPROF, ring)
+        signal.setitimer(signal.ITIMER_PROF, seconds)

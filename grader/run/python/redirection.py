@@ -1,6 +1,7 @@
 """Making a script's paths and plots work away from the laptop. This runs inside the sandbox."""
 
 import builtins
+import contextlib
 import functools
 import importlib
 import importlib.abc
@@ -18,9 +19,11 @@ _LOADERS = {
     "h5py": ("File",),
 }
 _SILENT = ("matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython", "google")
+_CHARTS = ("plot", "bar", "barh", "stem")
+Chart = Callable[[str, tuple[Any, ...]], None]
 
 
-def redirect(data: Path, work: Path, code: str) -> None:
+def redirect(data: Path, work: Path, code: str, chart: Chart) -> None:
     supplied = {path.name.lower(): path for path in data.iterdir()}
     own = {path.name.lower(): path for path in work.rglob("*") if path.is_file()}
     only_mat = [path for path in supplied.values() if path.suffix == ".mat"]
@@ -52,11 +55,45 @@ def redirect(data: Path, work: Path, code: str) -> None:
     builtins.open = wrapped(builtins.open)
     change = os.chdir
     os.chdir = lambda path: change(path) if os.path.isdir(path) else None  # noqa: PTH112
+    _Silent.chart = staticmethod(chart)
     sys.meta_path.insert(0, _SilentModules())
+    if sheets := supplied.get("sheets.npz"):
+        _supply_workbooks(sheets, located)
+
+
+def _supply_workbooks(sheets: Path, located: Callable[[Any], Any]) -> None:
+    """A sheet, or a workbook, that is named as one of the data's variables is that variable."""
+    import numpy as np
+    import pandas as pd
+
+    given, read = dict(np.load(sheets)), pd.read_excel
+    by_name = {name.lower(): values for name, values in given.items()}
+
+    class Workbook(contextlib.nullcontext[Any]):
+        def __init__(self, path: Any, **_: Any) -> None:
+            super().__init__(self)
+            self.path, self.sheet_names = getattr(path, "path", path), list(given)
+
+        def parse(self, sheet_name: Any = 0, **options: Any) -> Any:
+            stem = PureWindowsPath(str(self.path)).stem
+            if (
+                values := by_name.get(str(sheet_name).lower(), by_name.get(stem.lower()))
+            ) is not None:
+                return pd.DataFrame(values)
+            if isinstance(sheet_name, list):
+                return {name: self.parse(name, **options) for name in sheet_name}
+            if sheet_name is None and not Path(located(self.path)).exists():
+                return self.parse(self.sheet_names)
+            return read(located(self.path), sheet_name, **options | {"engine": "calamine"})
+
+    pd.ExcelFile = Workbook
+    pd.read_excel = lambda io, *sheet, **options: Workbook(io).parse(*sheet, **options)
 
 
 class _Silent:
     """Takes any call, index or attribute, as a figure or its axes would."""
+
+    chart: Any = None
 
     def __init__(self, count: int = 2) -> None:
         self._count = count
@@ -64,7 +101,13 @@ class _Silent:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
+        if name in _CHARTS:
+            return functools.partial(self._draw, name)
         return _subplots if name == "subplots" else self
+
+    def _draw(self, name: str, *given: Any, **_: Any) -> Any:
+        self.chart(name, given)
+        return self
 
     def __call__(self, *_: Any, **__: Any) -> Any:
         return self

@@ -13,8 +13,8 @@ MOST_ITEMS = 300
 MOST_DEPTH = 3
 
 
-def packed(variables: Mapping[str, Any], largest: int) -> bytes:
-    """An .npz of the arrays. Under the empty name, it holds the small things as JSON."""
+def packed(variables: Mapping[str, Any], largest: int, room: int) -> bytes:
+    """An .npz of the arrays that fit in `room`. The empty name holds the small things as JSON."""
     arrays: dict[str, Any] = {}
     small = {}
 
@@ -39,6 +39,9 @@ def packed(variables: Mapping[str, Any], largest: int) -> bytes:
         with contextlib.suppress(Exception):
             if not name.startswith("_"):
                 add(name, value, 0)
+    for name in sorted(arrays, key=lambda name: arrays[name].nbytes):
+        if (room := room - arrays[name].nbytes) < 0:
+            del arrays[name]
     arrays[""] = np.frombuffer(json.dumps(small).encode(), np.uint8)
     stream = io.BytesIO()
     np.savez(stream, **arrays)

@@ -22,6 +22,7 @@ from grader.judge.answers import Answers
 from grader.levels import by_level
 from grader.reference.problem import METHODS, Method
 from grader.results import Assessment
+from grader.run.run_context import Waiting
 from grader.settings import Settings
 from grader.web import previews
 from grader.web.pages import Attachment
@@ -141,7 +142,8 @@ def oppose_report(prepared: Prepared, upload: Upload, theirs: Path) -> Attachmen
 def _draft(prepared: Prepared, upload: Upload) -> Attachment:
     dataset, wording = prepared.answers.dataset, prepared.wordings[upload.language]
     with open_hand_in(upload.path) as hand_in:
-        assessment = check(hand_in, prepared.answers, upload.settings)
+        waiting = Waiting(upload.settings.limits.seconds)
+        assessment = check(hand_in, prepared.answers, upload.settings, waiting)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         # The data goes by its name: its path on the server is nothing to the students.

@@ -41,13 +41,13 @@ class Facts:
     @cached_property
     def results(self) -> tuple[Result, ...]:
         """A report repeats what was computed, so it serves only where nothing else does."""
-        counted = [result for result in self.all_results if result.method and not result.set_aside]
+        counted = [r for r in self.all_results if r.method and not (r.set_aside or r.small_problem)]
         computed = {result.method for result in counted if result.source.origin != "report"}
         return tuple(r for r in counted if r.source.origin != "report" or r.method not in computed)
 
     @cached_property
     def methods(self) -> tuple[Method, ...]:
-        used = {result.method for result in self.results} | set(self.settings.methods)
+        used = {r.method for r in self.all_results if not r.set_aside} | set(self.settings.methods)
         return tuple(method for method in METHODS if method in used) or ("subspace",)
 
     @cached_property

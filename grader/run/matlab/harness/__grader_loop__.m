@@ -1,11 +1,29 @@
-function __grader_loop__(number, range, names)
-  % A watched loop is about to start.
-  global __grader_loops__ __grader_turns__ __grader__
-  traced = {};
-  if columns(range) == __grader__.plan.samples
-    traced = names;
+function [values, wait, is_watched] = __grader_loop__(site, values, names)
+  % A loop is about to start. `wait` is the number of turns until it must call __grader_turn__.
+  % One inside a long loop is not watched: its turns are only counted, as that loop's work.
+  global __grader_nest__
+  if isobject(values)
+    values = arrayfun(@(at) struct('__item__', values(:, at)), 1:size(values, 2), 'UniformOutput', false);
   end
-  __grader_loops__{number} = struct('start', time(), 'count', columns(range), 'names', {traced}, ...
-                                    'reading', '');
-  __grader_turns__(number) = 0;
+  if __grader_nest__.is_long
+    wait = 1e5;
+    is_watched = false;
+    __grader_nest__.work += columns(values);
+    if __grader_nest__.work > __grader_nest__.most
+      __grader_stop__(struct(), 0, 'grader:work');
+    end
+    return
+  end
+  global __grader_loops__ __grader_plan__
+  count = columns(values);
+  if ~any(count == __grader_plan__.traced_counts)
+    names = {};
+  end
+  outer = __grader_nest__;
+  __grader_loops__{site} = struct('start', cputime(), 'count', count, 'names', {names}, 'outer', outer);
+  times = outer.times * max(count, 1);
+  __grader_nest__ = struct('site', site, 'times', times, 'is_long', count > 100 || times > 1000, ...
+                           'work', 0, 'most', __grader_plan__.slow_work, 'done', 0, 'reading', '');
+  wait = 1;
+  is_watched = true;
 end

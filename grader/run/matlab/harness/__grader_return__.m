@@ -1,3 +1,4 @@
-function __grader_return__()
-  error('grader:return', 'return');
+function __grader_return__(script)
+  global __grader__
+  __grader__.returned = script;
 end

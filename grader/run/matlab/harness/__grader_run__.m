@@ -1,69 +1,85 @@
 function __grader_run__(folder)
-  % Runs the steps of the plan in the base workspace.
-  global __grader__
-  plan = jsondecode(fileread([folder '/plan.json']));
-  __grader__ = struct('plan', plan, 'root', pwd(), 'states', 0, 'stopped', false, ...
+  % Runs the steps of the plan in the base workspace. Time is processor time throughout.
+  global __grader__ __grader_plan__ __grader_said__
+  plan = __grader_plan__ = jsondecode(fileread([folder '/plan.json']));
+  __grader__ = struct('folder', folder, 'root', pwd(), 'events', 0, 'bytes', 0, ...
+                      'has_failed', false, 'lost', {{}}, 'inherited', struct(), ...
                       'data', builtin('load', [plan.data '/data.mat']));
-  finish = time() + plan.seconds;
+  __grader_said__ = zeros(1, plan.sites);
+  __grader__.finish = cputime() + plan.seconds;
   crash_dumps_octave_core(false);
   svd_driver('gesdd');
   split_long_rows(false);
+  rand('state', 1);
+  randn('state', 1);
   cd(plan.folder);
   % Many groups load the data by double-clicking it.
   evalin('base', 'load(''/'');');
-  for number = 1:numel(plan.steps)
-    step = plan.steps(number);
-    name = sprintf('__grader_step%d__', number);
-    if step.overwrites
-      __grader_tell__('state', evalin('base', '__grader_variables__()'));
+  number = 1;
+  while number <= numel(plan.steps)
+    if number == plan.first_own_step && number > 1
+      __grader_tell__('prepared', struct());
+      printf('\n%s^\n', plan.mark);
+      __grader__.inherited = evalin('base', '__grader_variables__()');
     end
-    __grader__.finish = finish;
-    __grader__.deadline = time() + max((finish - time()) * (1 - 0.3 * step.leaves_time), 0.2);
-    __grader__.place = {name, step.line};
-    __grader__.stopped = false;
-    try
-      evalin('base', [name ';']);
-      printf('\n%s\n', plan.mark);
-    catch failure
-      if strcmp(failure.identifier, 'grader:return')
-        break
-      end
-      printf('\n%s!\n', plan.mark);
-      report(failure, name, step, folder);
-      % What the step left half made must not be taken for finished by the next.
-      for variable = setdiff(ostrsplit(step.assigned, ' ', true), plan.data_names)(:)'
-        evalin('base', ['builtin(''clear'', ''-v'', ''' variable{1} ''');']);
-      end
-    end
+    number = take(plan.steps(number), number);
     fflush(stdout);
   end
   printf('\n%s\n', plan.mark);
   __grader_tell__('end', evalin('base', '__grader_variables__()'));
 end
 
-function report(failure, name, step, folder)
-  global __grader__
-  variables = evalin('base', '__grader_variables__()');
-  if ~isfield(__grader__, 'has_failed')
-    % What other steps made before the first failure is finished work.
-    made = intersect(ostrsplit(step.assigned, ' ', true), fieldnames(variables));
-    __grader_tell__('state', rmfield(variables, made));
-    __grader__.has_failed = true;
+function next = take(step, number)
+  global __grader__ __grader_plan__ __grader_nest__
+  plan = __grader_plan__;
+  name = sprintf('__grader_step%d__', number);
+  if step.overwrites
+    __grader_tell__('state', evalin('base', '__grader_variables__()'));
   end
-  if __grader__.stopped
-    __grader_tell__('stopped', __grader__.stopped_with, name, step.line);
-    __grader_tell__('stopped', variables, name, step.line);
-    return
-  end
-  line = step.line;
-  for frame = flipud(failure.stack(:))'
-    if strncmp(frame.file, folder, numel(folder)) && frame.line > 0
-      [~, inner] = fileparts(frame.file);
-      if ~strncmp(inner, '__grader_', 9) || strcmp(inner, name)
-        [name, line] = deal(inner, frame.line);
-      end
+  share = 1 - 0.3 * step.leaves_time;
+  __grader__.deadline = cputime() + max((__grader__.finish - cputime()) * share, 0.2);
+  __grader__.place = {name, step.line};
+  __grader__.returned = -1;
+  __grader__.traced = false;
+  __grader_nest__ = struct('site', 0, 'times', 1, 'is_long', false, 'work', 0, 'most', Inf);
+  next = number + 1;
+  try
+    evalin('base', [name ';']);
+    printf('\n%s\n', plan.mark);
+    if __grader__.returned == step.script
+      next = step.after_return;
+    elseif __grader__.traced && plan.is_small
+      __grader_tell__('state', evalin('base', '__grader_variables__()'));
+    end
+  catch failure
+    if strcmp(failure.identifier, 'grader:exit')
+      next = Inf;
+      return
+    end
+    printf('\n%s!\n', plan.mark);
+    made = setdiff(ostrsplit(step.assigned, ' ', true), plan.data_names)(:)';
+    report(failure, made);
+    % What the step left half made must not be taken for finished by the next.
+    __grader__.lost = [__grader__.lost, made];
+    for variable = made
+      evalin('base', ['builtin(''clear'', ''-v'', ''' variable{1} ''');']);
     end
   end
-  message = regexprep(failure.message, ' near line \d+[^\n]*|>>>.*|The .\w+. function .*', '');
-  __grader_tell__('error', variables, name, line, message);
+end
+
+function report(failure, made)
+  global __grader__
+  variables = evalin('base', '__grader_variables__()');
+  if ~__grader__.has_failed
+    % What other steps made before the first failure is finished work.
+    __grader_tell__('state', rmfield(variables, intersect(made, fieldnames(variables))));
+    __grader__.has_failed = true;
+  end
+  if strcmp(failure.identifier, 'grader:stopped')
+    stop = __grader__.stop;
+    __grader_tell__('stopped', stop.variables, __grader__.place{:}, '', stop.seconds, stop.identifier);
+    __grader_tell__('stopped', variables, __grader__.place{:}, '', stop.seconds, stop.identifier);
+  else
+    __grader_failure__('error', failure, variables);
+  end
 end

@@ -1,55 +1,91 @@
-function __grader_turn__(number, is_over)
-  % Called as each turn of a watched loop starts, and once when the loop is over.
-  global __grader_loops__ __grader_turns__ __grader__
+function wait = __grader_turn__(site, is_over)
+  % Called as a turn starts, and once when a watched loop is over. Returns the turns to the next call.
+  global __grader_loops__ __grader_nest__ __grader__ __grader_plan__
   persistent traces = {};
-  done = __grader_turns__(number)++;
-  loop = __grader_loops__{number};
-  if ~isempty(loop.names)
-    if done < 3
-      % After the first turns it is known which of the variables exist, and are small.
+  nest = __grader_nest__;
+  wait = 1e5;
+  if nest.site ~= site && nargin < 2
+    if cputime() > __grader__.deadline
+      __grader_stop__(evalin('caller', '__grader_variables__()'), 0);
+    end
+    return
+  end
+  loop = __grader_loops__{site};
+  done = nest.done;
+  is_traced = ~isempty(loop.names) && nest.site == site;
+  if is_traced
+    wait = 1;
+    if done < 3 || ~bitand(done, done - 1)
+      % Now and then, see which of the variables exist by now, and are small.
       terms = loop.names;
       for at = 1:numel(terms)
-        value = evalin('caller', [terms{at} ';'], 'NaN;');
-        if ~isreal(value) || ischar(value) || numel(value) > 121 || isempty(value)
-          terms{at} = 'NaN';
-        elseif isscalar(value)
-          terms{at} = ['double(' terms{at} ')'];
-        else
-          terms{at} = ['__grader_total__(' terms{at} ')'];
-        end
-        terms{at} = ['(' terms{at} ')(1)'];
+        terms{at} = term(terms{at}, evalin('caller', [terms{at} ';'], '[];'));
       end
-      loop.reading = ['[' strjoin(terms, ',') '];'];
-      __grader_loops__{number} = loop;
+      nest.reading = ['[' strjoin(terms, ',') '];'];
       if done == 0
-        traces{number} = NaN(loop.count + 1, numel(terms));
+        traces{site} = NaN(loop.count + 1, numel(terms));
       end
     end
     try
-      traces{number}(done + 1, :) = evalin('caller', loop.reading);
+      traces{site}(done + 1, :) = evalin('caller', nest.reading);
     end
+  else
+    wait = 1 + floor(done / 16);
   end
-  must_stop = false;
+  seconds = -1;
   if nargin < 2
-    now = time();
-    spent = now - loop.start;
-    must_stop = now > __grader__.deadline;
-    if spent > __grader__.plan.seconds / 12 && done > 0
-      % A loop that cannot finish in time has soon told all that it will.
-      enough = __grader__.plan.enough / (1 + (spent > __grader__.plan.seconds / 3));
-      must_stop |= done >= enough && loop.start + spent / done * loop.count > __grader__.finish;
-    end
-    if ~must_stop
+    nest.done += wait;
+    __grader_nest__ = nest;
+    seconds = too_slow(loop, done, nest.work);
+    if seconds < 0
       return
     end
+  else
+    __grader_nest__ = loop.outer;
+    __grader_nest__.work += nest.work + loop.count;
   end
-  if ~isempty(loop.names) && done > 1
-    values = num2cell(traces{number}(1:done + 1, :), 1);
-    __grader_tell__('trace', cell2struct(values, loop.names, 2));
+  if is_traced && done > 1
+    values = num2cell(traces{site}(1:done + 1, :), 1);
+    __grader_tell__('trace', cell2struct(values, loop.names, 2), '', site);
+    __grader__.traced = true;
   end
-  if must_stop
-    __grader__.stopped = true;
-    __grader__.stopped_with = evalin('caller', '__grader_variables__()');
-    error('grader:stopped', 'stopped');
+  if seconds >= 0
+    __grader_stop__(evalin('caller', '__grader_variables__()'), seconds);
   end
+end
+
+function code = term(name, value)
+  if isa(value, 'categorical') || isa(value, 'string')
+    code = ['str2double(cellstr(' name '))(1)'];
+  elseif isstruct(value) || ~isreal(value) || ischar(value) || numel(value) > 121 || isempty(value)
+    code = 'NaN';
+  else
+    code = ['sum(double(' name '(:)))'];
+  end
+end
+
+function seconds = too_slow(loop, done, work)
+  % How long the loop would take, if it is to be stopped now. Otherwise -1.
+  global __grader__ __grader_plan__
+  plan = __grader_plan__;
+  now = cputime();
+  spent = now - loop.start;
+  scale = loop.count * loop.outer.times / max(done, 1);
+  if plan.is_patient
+    % A loop that cannot finish in time has soon told all that it will.
+    enough = plan.enough / (1 + (spent > plan.seconds / 3));
+    has_told = spent > plan.seconds / 12 && done >= enough;
+    is_slow = has_told && loop.start + spent / done * loop.count > __grader__.finish;
+    if plan.progress && loop.count > 100 && spent > 0.5
+      stream = fopen(plan.progress, 'w');
+      fprintf(stream, '%d %d\n', done, loop.count);
+      fclose(stream);
+    end
+  else
+    % Work is the same from run to run, so it decides wherever it can.
+    is_much = work > plan.trial_work && work * scale > plan.slow_work;
+    is_long = spent > plan.slow_seconds / 10 && max(spent * scale, spent) > plan.slow_seconds;
+    is_slow = done > 0 && loop.count > 100 && is_much || (done > 16 && is_long) || spent > plan.slow_seconds;
+  end
+  seconds = merge(is_slow || now > __grader__.deadline, spent * scale, -1);
 end

@@ -1,31 +1,27 @@
 function variables = __grader_variables__()
-  % The caller's variables that may hold results.
-  global __grader__
+  % The caller's variables that may hold results, smallest first for as long as there is room.
+  global __grader__ __grader_plan__
+  plan = __grader_plan__;
+  entries = evalin('caller', 'builtin(''whos'')');
   variables = struct();
-  for entry = evalin('caller', 'builtin(''whos'')')(:)'
-    is_small = entry.bytes <= 8 * __grader__.plan.largest;
-    if is_small && entry.name(1) ~= '_' && ~any(strcmp(entry.name, __grader__.plan.data_names))
-      variables.(entry.name) = plain(evalin('caller', [entry.name ';']), 0);
-    end
+  if isempty(entries)
+    return
   end
-end
-
-function value = plain(value, depth)
-  % Only what a MAT file can hold.
-  if depth > 4
-    value = [];
-  elseif isa(value, 'table')
-    value = plain(value.columns, depth + 1);
-  elseif isa(value, 'string')
-    value = cellstr(value);
-  elseif iscell(value)
-    other = ~cellfun('isreal', value);
-    value(other) = cellfun(@(item) plain(item, depth + 1), value(other), 'UniformOutput', false);
-  elseif isstruct(value) && numfields(value)
-    value = cell2struct(plain(struct2cell(value), depth), fieldnames(value), 1);
-  elseif ~isreal(value)
-    value = [];
-  elseif ~ischar(value)
-    value = full(double(value));
+  [bytes, order] = sort([entries.bytes]);
+  fits = bytes <= 8 * plan.largest & cumsum(bytes) <= plan.most_bytes / 4;
+  for entry = entries(sort(order(fits)))(:)'
+    name = entry.name;
+    if name(1) ~= '_' && ~any(strcmp(name, [plan.data_names(:); 'nargin'; 'nargout']))
+      try
+        value = __grader_plain__(evalin('caller', [name ';']));
+      catch
+        % One odd object must not cost the other variables.
+        continue
+      end
+      % What an earlier script left in the workspace is that script's result.
+      if ~(isfield(__grader__.inherited, name) && isequaln(value, __grader__.inherited.(name)))
+        variables.(regexprep(name, '__local\d+$', '')) = value;
+      end
+    end
   end
 end

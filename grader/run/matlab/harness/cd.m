@@ -1,6 +1,6 @@
 function cd(folder)
   % A folder on the group's own computer is not here.
-  if nargin && isfolder(folder)
-    builtin('cd', folder);
+  if nargin && isfolder(char(folder))
+    builtin('cd', char(folder));
   end
 end

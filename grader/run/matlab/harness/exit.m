@@ -1,3 +1,3 @@
 function exit(varargin)
-  __grader_return__();
+  error('grader:exit', 'exit');
 end

@@ -1,3 +1,3 @@
 function quit(varargin)
-  __grader_return__();
+  error('grader:exit', 'exit');
 end

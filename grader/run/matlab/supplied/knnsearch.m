@@ -1,7 +1,5 @@
 function [indices, distances] = knnsearch(X, Y, varargin)
-  options = struct('k', 1, 'distance', 'euclidean');
-  for at = 1:2:numel(varargin)
-    options.(lower(varargin{at})) = varargin{at + 1};
-  end
-  [distances, indices] = mink(pdist2(Y, X, options.distance), options.k, 2);
+  options = __grader_options__(struct('K', 1, 'Distance', 'euclidean', 'NSMethod', ''), varargin);
+  [distances, indices] = pdist2(X, Y, options.Distance, 'Smallest', options.K);
+  [distances, indices] = deal(distances', indices');
 end

@@ -1,8 +1,3 @@
 function result = rmse(forecast, actual, varargin)
-  squares = abs(forecast - actual) .^ 2;
-  if nargin > 2 && strcmp(varargin{1}, 'all')
-    [squares, varargin] = deal(squares(:), {});
-  end
-  sums = sum(squares, varargin{:});
-  result = sqrt(sums / (numel(squares) / numel(sums)));
+  result = sqrt(__grader_reduce__('mean', 1, abs(forecast - actual) .^ 2, varargin{:}));
 end

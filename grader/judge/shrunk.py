@@ -1,0 +1,93 @@
+"""What counts of a run on a small problem, where a script was too slow for the course's data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.claims.claim import Accuracies, Claim
+from grader.judge.answers import Answers
+from grader.judge.diagnosing import diagnose
+from grader.judge.diagnosis import Diagnosis
+from grader.judge.outcomes import Outcome
+from grader.settings import Settings
+
+
+def diagnose_all(claims: Sequence[Claim], answers: Answers, settings: Settings) -> list[Diagnosis]:
+    """Each claim is held against the problem that it is about."""
+    at_full_size = diagnose([claim for claim in claims if not claim.small], answers, settings)
+    found = list(at_full_size)
+    for file, small in {c.source.file: c.small for c in claims if c.small}.items():
+        own = [claim for claim in claims if claim.small and claim.source.file == file]
+        found += admitted(diagnose(own, Answers(small), settings), at_full_size, answers)
+    return found
+
+
+def admitted(
+    on_small: Sequence[Diagnosis], at_full_size: Sequence[Diagnosis], answers: Answers
+) -> list[Diagnosis]:
+    """Evidence sample by sample, and figures that fail to follow from it. Full size goes first."""
+    done = [one for one in at_full_size if one.status == "right" or not one.claim.is_doubtful]
+    finished = {(one.claim.source, one.method) for one in at_full_size if one.is_complete}
+    by_sample = [
+        _as_at_full_size(one, answers)
+        for one in on_small
+        if one.is_classifier and (one.claim.source, one.method) not in finished
+    ]
+    right = {one.run for one in by_sample if one.status == "right"}
+    places = {one.claim.source for one in done}
+    return by_sample + [
+        one
+        for one in on_small
+        if one.figures and one.run in right and one.claim.source not in places
+        if one.status == "unknown" or (one.status == "caused" and one.match.procedure.miscount)
+    ]
+
+
+def is_refuted(one: Diagnosis, begun: Sequence[Claim], answers: Answers) -> bool:
+    """Whether the same variable did otherwise on the few samples that it got at full size."""
+    outcome = _outcome(one, answers) if one.status != "unknown" and one.is_complete else None
+    if not outcome or one.match.procedure.approximate:
+        return False
+    return any(
+        not any(
+            way.distance(reading)[one.match.run] == 0
+            for reading in claim.readings
+            # The index that min gives may only be made a label after the loop.
+            for way in (outcome, outcome.off_by_one)
+        )
+        for claim in begun
+        if claim.source == one.claim.source and type(claim.readings[0]) is type(one.reading)
+    )
+
+
+def is_cut_off(one: Diagnosis, answers: Answers) -> bool:
+    """The loop over the test set ended, by itself, at the size of a smaller training set."""
+    if isinstance(one.reading, Accuracies) or one.claim.is_doubtful or one.is_complete:
+        return False
+    full = answers.problem
+    trained = (one.claim.small.problem if one.claim.small else full).train_labels
+    return len(one.reading.samples) == len(trained) and len(full.train_labels) < len(
+        full.test_labels
+    )
+
+
+def _outcome(one: Diagnosis, answers: Answers) -> Outcome | None:
+    """What its procedure gives on the course's data, where that is known."""
+    procedure = one.match.procedure
+    cause = next((c for c in answers.causes(procedure.method) if c.name == procedure.cause), None)
+    is_too_large = procedure.method == "nearest" and answers.is_large
+    if is_too_large or (procedure.cause and not cause):
+        return None
+    return answers.outcome(procedure.method, one.match.dim, cause)
+
+
+def _as_at_full_size(one: Diagnosis, answers: Answers) -> Diagnosis:
+    """A mistake that changes no answer on the course's data is none there."""
+    procedure = one.match.procedure
+    outcome = _outcome(one, answers) if procedure.cause and not procedure.shifted else None
+    if not outcome or outcome.of_training or procedure.approximate:
+        return one
+    right = answers.predictions(procedure.method, one.match.dim)
+    if (outcome.decisions.predicted[one.match.run] != right).any():
+        return one
+    match = replace(one.match, procedure=replace(procedure, cause=None))
+    return replace(one, status="right", match=match, reference=match, cause=None, candidates=())

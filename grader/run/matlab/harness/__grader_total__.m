@@ -1,3 +1,0 @@
-function total = __grader_total__(counters)
-  total = sum(double(counters(:)));
-end

@@ -1,2 +1,0 @@
-function values = reordercats(values, varargin)
-end

@@ -1,0 +1,3 @@
+function counts = strlength(texts)
+  counts = cellfun('length', cellstr(string(texts)));
+end

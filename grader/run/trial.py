@@ -1,0 +1,104 @@
+"""The terms of one run of a script: the data that it gets, and how long it may take."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from grader.data.dataset import Dataset
+from grader.reference.problem import Ints
+from grader.run import recording
+from grader.run.run_context import RunContext
+from grader.run.sandbox.supervision import Sandbox, open_sandbox
+from grader.run.small_problem import SmallProblem
+from grader.run.supplied_data import Language, SuppliedData
+
+# The harness stops itself at the time limit, to keep the variables. This is for when it cannot.
+GRACE_SECONDS = 5
+# A loop is slow if it would take this share of the time limit, or this many turns of the loops
+# inside it. The second is known after TRIAL_WORK turns, which are 17 test digits on the USPS data.
+SLOW_SHARE = 1 / 4
+SLOW_WORK = 800_000
+TRIAL_WORK = 120_000
+# A patient run stops a loop that cannot finish in time after this many turns.
+ENOUGH_SAMPLES = 200
+# A variable with more numbers than this for each test sample holds images, and no results.
+MOST_NUMBERS_PER_SAMPLE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    context: RunContext
+    # The order of the test set, or None for the data's own.
+    order: Ints | None = None
+    small: SmallProblem | None = None
+    # A slow loop goes on for as long as it can finish in time. Otherwise it is stopped at once.
+    is_patient: bool = False
+    # It has the time that the context waits for full results, and tells of its progress.
+    is_awaited: bool = False
+    # The test images are garbled, so that any result that follows them changes.
+    is_scrambled: bool = False
+    # For a script that tests one class: the class that it is written for, and the one to test.
+    swap: tuple[int, int] | None = None
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.small.dataset if self.small else self.context.dataset
+
+    @property
+    def seconds(self) -> float:
+        waiting = self.context.waiting
+        return (
+            waiting.seconds if waiting and self.is_awaited else self.context.settings.limits.seconds
+        )
+
+    def resized(self, code: str) -> str:
+        return self.small.resized(code) if self.small else code
+
+    @contextlib.contextmanager
+    def sandbox(self, language: Language) -> Iterator[tuple[Sandbox, dict[str, Any]]]:
+        """A sandbox with the data in it, and the plan that tells a harness what to do."""
+        settings, problem = self.context.settings, self.dataset.problem
+        limits = replace(settings.limits, seconds=self.seconds + GRACE_SECONDS)
+        train, test = (self.small.train, self.small.test) if self.small else (None, self.order)
+        data = SuppliedData(self.context, train, test, self.is_scrambled)
+        with open_sandbox(replace(settings, limits=limits)) as sandbox:
+            plan = data.put_into(sandbox, language) | {
+                "outbox": sandbox.outbox("events")[1],
+                "progress": sandbox.outbox("progress")[1] if self.is_awaited else "",
+                "mark": recording.MARK,
+                "most_bytes": recording.MOST_BYTES,
+                "most_events": recording.MOST_EVENTS,
+                "most_lines": recording.MOST_LINES,
+                "largest": MOST_NUMBERS_PER_SAMPLE * max(len(problem.test_labels), 1000),
+                "samples": len(problem.test_labels),
+                "traced_counts": [
+                    n for n in (len(problem.test_labels), *problem.test_sizes.tolist()) if n >= 15
+                ],
+                "label": self.swap[1] if self.swap else 1,
+                "dim": self.context.dim,
+                "is_small": bool(self.small),
+                "is_patient": self.is_patient,
+                "seconds": self.seconds,
+                "enough": ENOUGH_SAMPLES,
+                "slow_seconds": SLOW_SHARE * self.seconds,
+                "slow_work": 10**15 if self.is_patient else SLOW_WORK,
+                "trial_work": TRIAL_WORK,
+            }
+            yield sandbox, plan
+
+    def record(
+        self, sandbox: Sandbox, command: Sequence[str], entry: str, files: Mapping[str, str]
+    ) -> recording.Recording:
+        """`files` gives the group's own file for each name that the harness may report."""
+        outbox, progress = (sandbox.outbox(name)[0] for name in ("events", "progress"))
+        run = sandbox.run(command, should_stop=lambda: self._tell_progress(progress))
+        return recording.read_recording(outbox, run, entry, files)
+
+    def _tell_progress(self, progress: Path) -> bool:
+        if self.is_awaited and self.context.waiting:
+            with contextlib.suppress(ValueError), progress.open("rb") as stream:
+                done, count = map(int, stream.read(40).split())
+                self.context.waiting.progress(done, count)
+        return False
