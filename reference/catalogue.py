@@ -101,6 +101,16 @@ def _by_column_sums(confusions: Ints, _: Ints) -> Floats:
     return np.column_stack([_share_of(confusions, 1), np.full(len(confusions), np.nan)])
 
 
+def _with_zero_as_ten(confusions: Ints, classes: Ints) -> Floats:
+    """MATLAB has no index 0, so the zeros get the label 10, and then never equal their answer."""
+    right, sizes = (
+        np.diagonal(confusions, axis1=1, axis2=2) * (classes != 0),
+        confusions.sum(axis=2),
+    )
+    shares = np.column_stack([right / np.maximum(sizes, 1), right.sum(axis=1) / sizes.sum(axis=1)])
+    return shares if classes.tolist() == list(range(10)) else np.nan * shares
+
+
 def _mean_of_classes(confusions: Ints, _: Ints) -> Floats:
     shares = _share_of(confusions, 2)
     return np.column_stack([np.nan * shares, shares.mean(axis=1)])
@@ -109,6 +119,7 @@ def _mean_of_classes(confusions: Ints, _: Ints) -> Floats:
 MISCOUNTS = (
     Miscount(SLASH_DIVISION, _least_squares_ratio),
     Miscount("column-sums", _by_column_sums),
+    Miscount("zero-as-ten", _with_zero_as_ten),
     Miscount("mean-of-classes", _mean_of_classes, variation=True),
 )
 

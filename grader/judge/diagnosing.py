@@ -6,8 +6,10 @@ Those with many values come first, since they show which runs the single numbers
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from grader.claims.claim import Accuracies, Claim, Confidence, Predictions, is_telling
-from grader.claims.precision import counts_errors, share_of
+from grader.claims.precision import count_range, counts_errors, is_count, is_sharp, share_of
 from grader.judge.answers import Answers
 from grader.judge.diagnosis import MOSTLY, Diagnosis, MethodAndDim
 from grader.judge.lone_numbers import match_lone
@@ -31,6 +33,7 @@ def diagnose(claims: Iterable[Claim], answers: Answers, settings: Settings) -> l
         done.remove(one)
         lone += _one_by_one(one, answers)
 
+    done = [_as_meant(one, lone) for one in done]
     shown = _shown(done)
     # A report repeats what the code printed, and not the other way round.
     for claim in sorted(lone, key=lambda claim: claim.source.origin == "report"):
@@ -53,6 +56,26 @@ def _with_many_values(claims: list[Claim], answers: Answers) -> list[Diagnosis]:
             _derived(claim, done) or match_causes(claim, views[:MOST_VIEWS], _shown(done), answers)
         )
     return done
+
+
+def _as_meant(one: Diagnosis, lone: Sequence[Claim]) -> Diagnosis:
+    """However bad some labels are, they are a script's result if it gives their share as one."""
+    is_open = one.status == "unknown" and one.is_complete and one.origin == "workspace"
+    if not is_open or one.claim.confidence or not isinstance(one.reading, Predictions):
+        return one
+    size, run = len(one.reading.samples), one.own_run
+    hits = int(np.trace(run.procedure.outcome.confusions[0])) if run else 0
+    totals = [
+        figure
+        for claim in lone
+        if claim.source.file == one.file and claim.confidence == Confidence.STATED
+        for reading in claim.readings
+        if isinstance(reading, Accuracies)
+        for figure in reading.figures
+        if figure.label is None and not is_count(figure) and is_sharp(figure, size)
+    ]
+    is_given = hits and any(hits in count_range(figure, size) for figure in totals)
+    return replace(one, claim=replace(one.claim, confidence=Confidence.LIKELY)) if is_given else one
 
 
 def _table(claim: Claim) -> object:

@@ -12,7 +12,7 @@ from grader.judge.answers import Answers
 from grader.judge.diagnosing import diagnose
 from grader.judge.diagnosis import Diagnosis
 from grader.judge.shrunk import admitted, is_cut_off, is_refuted
-from grader.reference.catalogue import OFF_BY_ONE
+from grader.reference.catalogue import OFF_BY_ONE, VARIATIONS
 from grader.run.entry_point import Entry
 from grader.run.one_class import Swap, other_classes
 from grader.run.ordering import telling_order
@@ -60,6 +60,15 @@ class Attempt:
         return other_classes(self.entry.code, self.found, context, run)
 
     @property
+    def seconds_needed(self) -> float:
+        """How long its stopped loops would have taken, as far as that is known."""
+        return sum({(one.file, one.line): one.seconds for one in self.recording.stops}.values())
+
+    @property
+    def may_finish(self) -> bool:
+        return 0 < self.seconds_needed < self.trial.seconds
+
+    @property
     def told(self) -> Evidence:
         return Evidence(findings=troubles(self.entry, self.recording, self.trial))
 
@@ -81,15 +90,11 @@ def _at_full_size(first: Attempt) -> Evidence:
 
 
 def _when_slow(first: Attempt) -> Evidence:
-    entry, trial = first.entry, first.trial
-    context, stops = trial.context, first.recording.stops
-    needs = sum({(stop.file, stop.line): stop.seconds for stop in stops}.values())
-    patient = replace(trial, is_patient=True)
-    if context.waiting and needs <= context.waiting.seconds:
-        awaited = Attempt(entry, replace(patient, is_awaited=True))
+    entry, trial, waiting = first.entry, first.trial, first.trial.context.waiting
+    if waiting and first.seconds_needed <= waiting.seconds:
+        awaited = Attempt(entry, replace(trial, patience="awaited"))
         if not awaited.recording.is_too_slow:
             return _at_full_size(awaited)
-
     small = None
     for shrinks_test in (False, True):
         if not (problem := _small_problem(first, shrinks_test)):
@@ -97,19 +102,30 @@ def _when_slow(first: Attempt) -> Evidence:
         small = Attempt(entry, replace(trial, order=None, small=problem))
         if evidence := _on_small_problem(first, small):
             return evidence
-        # Fewer test samples help only a loop that is still slow, and only one that needs help.
-        fits = 0 < needs < trial.seconds or not stops
-        if not small.recording.is_too_slow or fits or not _loops_over_samples(first):
+        # Fewer test samples help only a loop that is still slow, and they are a last resort.
+        if not small.recording.is_too_slow or first.may_finish or not _loops_over_samples(first):
             break
-    if trial.order is not None and needs > trial.seconds:
-        causes = context.answers.causes("nearest")
-        patient = replace(
-            patient, order=telling_order(context.answers, causes, random_for(entry.code))
-        )
-    last = Attempt(entry, patient) if stops else first
+    last = _as_far_as_it_goes(first)
     if not last.recording.is_too_slow:
         return _at_full_size(last)
     return last.told + _confirmed(last.found, small) + last.for_all_classes
+
+
+def _as_far_as_it_goes(first: Attempt) -> Attempt:
+    """At full size, for a script that the small problem broke."""
+    entry, trial, answers = first.entry, first.trial, first.answers
+    if not first.recording.stops:
+        return first
+    if first.may_finish:
+        # A tenth of the work is enough to name a mistake.
+        begun = Attempt(entry, replace(trial, patience="telling"))
+        is_named = any(_is_a_known_mistake(one) and not one.figures for one in begun.diagnoses)
+        if is_named or not begun.recording.is_too_slow:
+            return begun
+    elif trial.order is not None:
+        order = telling_order(answers, answers.causes("nearest"), random_for(entry.code))
+        trial = replace(trial, order=order)
+    return Attempt(entry, replace(trial, patience="patient"))
 
 
 def _small_problem(first: Attempt, shrinks_test: bool) -> SmallProblem | None:
@@ -195,15 +211,16 @@ def _confirmed(found: Evidence, small: Attempt | None) -> Evidence:
     return replace(found, claims=tuple(claims))
 
 
+def _is_a_known_mistake(one: Diagnosis) -> bool:
+    return one.status == "caused" and one.cause not in (None, OFF_BY_ONE, *VARIATIONS)
+
+
 def _may_depend_on_order(attempt: Attempt) -> bool:
     """A script may pick samples by number, or keep its own copy of the samples or answers."""
     found, context = attempt.diagnoses, attempt.trial.context
     meant = [one for one in found if one.claim.confidence and not one.claim.is_doubtful]
-    is_diagnosed = any(
-        one.status == "caused" and one.cause not in (None, OFF_BY_ONE) for one in meant
-    )
     if any(one.status == "unknown" and (one.is_telling or one.claim.is_plain) for one in meant):
-        return not is_diagnosed
+        return not any(map(_is_a_known_mistake, meant))
     data = {Path(part.file).name for part in context.dataset.parts}
     files = context.hand_in.with_suffix(".mat", ".npy", ".npz", ".csv", ".xlsx")
     is_found = any(one.status in ("right", "caused") for one in found)

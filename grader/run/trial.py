@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from grader.data.dataset import Dataset
 from grader.reference.problem import Ints
@@ -26,6 +26,12 @@ ENOUGH_SAMPLES = 200
 # A variable with more numbers than this for each test sample holds images, and no results.
 MOST_NUMBERS_PER_SAMPLE = 64
 
+# Otherwise each temporary the size of the training set is new pages, which takes five times as long.
+_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
+# brief: a slow loop is stopped at once. telling: after ENOUGH_SAMPLES. patient: the same, unless
+# it can finish in time. awaited: it has the time that the context waits, and tells its progress.
+Patience = Literal["brief", "telling", "patient", "awaited"]
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:
@@ -33,10 +39,7 @@ class Trial:
     # The order of the test set, or None for the data's own.
     order: Ints | None = None
     small: SmallProblem | None = None
-    # A slow loop goes on for as long as it can finish in time. Otherwise it is stopped at once.
-    is_patient: bool = False
-    # It has the time that the context waits for full results, and tells of its progress.
-    is_awaited: bool = False
+    patience: Patience = "brief"
     # The test images are garbled, so that any result that follows them changes.
     is_scrambled: bool = False
     # For a script that tests one class: the class that it is written for, and the one to test.
@@ -45,6 +48,10 @@ class Trial:
     @property
     def dataset(self) -> Dataset:
         return self.small.dataset if self.small else self.context.dataset
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.patience == "awaited"
 
     @property
     def seconds(self) -> float:
@@ -79,11 +86,12 @@ class Trial:
                 "label": self.swap[1] if self.swap else 1,
                 "dim": self.context.dim,
                 "is_small": bool(self.small),
-                "is_patient": self.is_patient,
+                "is_patient": self.patience != "brief",
+                "may_finish": self.patience != "telling",
                 "seconds": self.seconds,
                 "enough": ENOUGH_SAMPLES,
                 "slow_seconds": SLOW_SHARE * self.seconds,
-                "slow_work": 10**15 if self.is_patient else SLOW_WORK,
+                "slow_work": SLOW_WORK if self.patience == "brief" else 10**15,
                 "trial_work": TRIAL_WORK,
             }
             yield sandbox, plan
@@ -93,7 +101,7 @@ class Trial:
     ) -> recording.Recording:
         """`files` gives the group's own file for each name that the harness may report."""
         outbox, progress = (sandbox.outbox(name)[0] for name in ("events", "progress"))
-        run = sandbox.run(command, should_stop=lambda: self._tell_progress(progress))
+        run = sandbox.run(command, _KEEP_FREED_MEMORY, lambda: self._tell_progress(progress))
         return recording.read_recording(outbox, run, entry, files)
 
     def _tell_progress(self, progress: Path) -> bool:

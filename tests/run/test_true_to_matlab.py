@@ -78,6 +78,22 @@ AS_DOCUMENTED = {
         assert(array2table([1 2; 3 4], 'VariableNames', {'p', 'q'}).q, [2; 4]);
         G = table(); G = [G; table(1, 2)]; G = [G; table(3, 4)]; assert(table2array(G), [1 2; 3 4]);
         """,
+    "dictionaries and groups": """
+        d = dictionary(["a" "b"], [1 2]); d("c") = 3; assert(d(["c" "a"]), [3 1]);
+        assert(isKey(d, "b")); assert(numEntries(d), 3); assert(d.values, [1; 2; 3]);
+        e = configureDictionary("double", "cell"); e(0) = {eye(2)}; e{1} = 5;
+        assert(e{0}, eye(2)); assert(e(1), {5}); assert(keys(e), [0; 1]);
+        R = table([1; 0; 1], [true; true; false], VariableNames=["Sort" "Stor"]);
+        S = groupsummary(R, "Sort", "mean", "Stor");
+        assert([S.Sort S.GroupCount S.mean_Stor], [0 1 1; 1 2 0.5]);
+        assert(char(replace("1.5", ".", ",")), '1,5');
+        """,
+    "growth": """
+        for i = 1:3, A(:, i) = [i; 1]; B(i, :) = size(A); end
+        assert(A, [1 2 3; 1 1 1]); assert(B(:, 2), [1; 2; 3]);
+        for i = 2:2:4, C(:, :, i) = i; end, assert(C(:)', [0 2 0 4]);
+        for i = 1:5, D(i, :) = [1 2]; if i == 2, break, end, end, assert(size(D), [2 2]);
+        """,
     "language": """
         x = 1;
         %{

@@ -15,7 +15,7 @@ _AS_IN_MATLAB = (
 )
 # MATLAB has these and Octave lacks them, and they are written without parentheses.
 _BARE_WORDS = """
-datetime missing dictionary matlab parallel coder groot gca gcbo memory profile why NaT today
+datetime missing matlab parallel coder groot gca gcbo memory profile why NaT today
 autumn seconds hold string table timetable duration categorical java simulink snapnow
 """.split()  # noqa: SIM905
 

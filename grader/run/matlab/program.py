@@ -25,6 +25,8 @@ class Statement:
     line: int
     code: str
     assigned: frozenset[str] = frozenset()
+    # The names that it needs to have a value: those that it reads, or assigns to in part.
+    needs: frozenset[str] = frozenset()
     # The script that it runs, if it may be nothing but that.
     runs: str = ""
     has_loop: bool = False
@@ -90,14 +92,14 @@ def read_program(
     elif not is_class:
         script = [_statement(one, translator) for one in statements]
     functions = {renamed[syntax.function_name(one)]: _placed(one, translator) for one in local}
-    code = text if is_class else translator.code(root) if main else _together(script)
+    code = translator.code(root) if main or is_class else _together(script)
     return Program(
         name,
         text,
         number,
         range(first_site, next(sites)),
         frozenset(own),
-        "\n" * (line_of(root) - 1) * bool(main) + code,
+        "\n" * (line_of(root) - 1) * bool(main or is_class) + code,
         " ".join(text_of(one) for one in nodes if not parts(one) and one.type != "source_file"),
         bool(main) or is_class,
         tuple(script),
@@ -132,11 +134,13 @@ def _as_script(main: Node, stem: str, translator: Translator) -> tuple[list[Stat
 def _statement(node: Node, translator: Translator) -> Statement:
     assigned = syntax.assigned_in(node)
     read = syntax.names_in(parts(node)[-1]) if node.type == "assignment" else set()
+    whole = {text_of(one) for one in syntax.targets(node) if one.type == "identifier"}
     kinds = {one.type for one in walk(node)}
     return Statement(
         line_of(node),
         translator.code(node),
         frozenset(translator.scope.functions.get(name, name) for name in assigned),
+        frozenset(read | assigned - whole if whole else syntax.names_in(node)),
         _script_run(node),
         has_loop=bool(kinds & set(syntax.LOOPS)),
         computes=bool(kinds & {*syntax.LOOPS, "function_call", "parenthesis"}),

@@ -79,6 +79,7 @@ def _planned(steps: list[Step]) -> list[dict[str, object]]:
             {
                 "line": statement.line,
                 "assigned": " ".join(sorted(statement.assigned)),
+                "needs": " ".join(sorted(statement.needs)),
                 "overwrites": overwrites,
                 "leaves_time": at < last_loop,
                 "script": step.program.number,

@@ -4,6 +4,7 @@ Each loop, and each statement that prints, is a site with a number of its own.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -18,8 +19,10 @@ MOST_TRACED = 24
 # A shorter function that returns something is a helper, whose own variables are of no interest.
 FEWEST_KEPT_STATEMENTS = 8
 _BLOCKS = ("block", "source_file")
+_JUMPS = ("break_statement", "continue_statement", "return_statement")
 _CLAUSES = (
     *("if_statement", "elseif_clause", "else_clause", "try_statement", "otherwise_clause"),
+    *("class_definition", "methods", "properties"),
     *("break_statement", "continue_statement", "global_operator", "persistent_operator"),
 )
 
@@ -46,6 +49,10 @@ class Translator:
                 return self._catch(node)
             case "return_statement":
                 return self._return()
+            case "property":
+                # Octave cannot validate one, so only its name and its default are kept.
+                default = part(node, "default_value")
+                return f"{text_of(node.children[0])} {expression(default, self.scope) if default else ''}"
             case kind if kind in _CLAUSES:
                 return joined(node, self.code)
         is_statement = node.parent and node.parent.type in _BLOCKS and node.is_named
@@ -97,6 +104,7 @@ class Translator:
         wait, watched, over = (f"__{word}{site}__" for word in ("wait", "watched", "over"))
         block, condition = part(loop, "block"), parts(loop)[0]
         body = replace(self, loops=(*self.loops, site)).code(block) if block else ""
+        body = body.rstrip() + _allocations(loop, over) + body[len(body.rstrip()) :]
         values, unpack = "[]", ""
         if loop.type == "while_statement":
             header = f"while {expression(condition, self.scope)}"
@@ -190,6 +198,30 @@ def _unharmed(code: str, doing: str, otherwise: str = "") -> str:
 
 def _leaving(site: int) -> str:
     return f"if __watched{site}__, __grader_turn__({site}, true); end"
+
+
+def _allocations(loop: Node, over: str) -> str:
+    """After the first turn, gives its last size to a matrix that grows by a slice in each.
+
+    MATLAB makes room ahead, whereas Octave copies all of the matrix every time.
+    """
+    iterator, nodes = part(loop, "iterator"), list(syntax.walk(loop))
+    if not iterator or not part(iterator, "range") or any(one.type in _JUMPS for one in nodes):
+        return ""
+    turn, made = text_of(iterator.children[0]), ""
+    mentions = Counter(text_of(one) for one in nodes if one.type == "identifier")
+    for target in (one for node in parts(part(loop, "block")) for one in syntax.targets(node)):
+        index, name = [text_of(one) for one in parts(part(target, "arguments"))], head(target)
+        is_slice = len(index) > 1 and [one for one in index if one != ":"] == [turn]
+        is_plain = text_of(target.children[0] if is_slice else None) == name and "{" not in text_of(
+            target
+        )
+        if is_plain and mentions[name] == 1 and turn not in syntax.assigned_in(parts(loop)[-1]):
+            last = ", ".join(f"{over}(end)" if one == turn else ":" for one in index)
+            size = f"builtin('size', {name}, {index.index(turn) + 1})"
+            is_due = f"{turn} == {over}(1) && isnumeric({name}) && {size} < {over}(end)"
+            made += f", if {is_due}, {name}({last}) = 0; end"
+    return made
 
 
 def _displayed(assignment: Node) -> list[str]:

@@ -74,6 +74,8 @@ class Turns:
         plan, work, scale = self.plan, self.work or 0, count / done
         if plan["progress"] and spent > 0.5:
             Path(plan["progress"]).write_text(f"{done} {count}\n")
+        if not plan["may_finish"]:
+            return bool(done >= plan["enough"] and spent * scale > plan["slow_seconds"])
         if plan["is_patient"]:
             has_told = done >= plan["enough"] and spent > plan["seconds"] / 12
             return bool(has_told and time.process_time() + spent * (scale - 1) > self.deadline)

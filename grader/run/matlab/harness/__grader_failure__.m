@@ -12,7 +12,8 @@ function __grader_failure__(kind, failure, variables)
   end
   identifier = failure.identifier;
   missing = regexp(failure.message, '^''(\w+)'' undefined', 'tokens', 'once');
-  if ~isempty(missing) && any(strcmp(missing{1}, __grader__.lost))
+  is_lost = ~isempty(missing) && any(strcmp(missing{1}, __grader__.lost));
+  if is_lost || (isempty(missing) && __grader__.is_spoilt && ~strcmp(identifier, 'grader:syntax'))
     identifier = 'grader:follows';
   elseif ~isempty(missing) && ~isempty(__unimplemented__(missing{1}))
     identifier = 'grader:gap';

@@ -41,11 +41,19 @@ function next = take(step, number)
   __grader__.place = {name, step.line};
   __grader__.returned = -1;
   __grader__.traced = false;
-  __grader_nest__ = struct('site', 0, 'times', 1, 'is_long', false, 'work', 0, 'most', Inf);
+  __grader_nest__ = struct('site', 0, 'times', 1, 'is_long', false, 'is_quiet', false, 'work', 0, 'most', Inf);
+  made = ostrsplit(step.assigned, ' ', true);
+  made = made(~cellfun(@(one) any(strcmp(one, plan.data_names)), made))(:)';
+  __grader__.is_spoilt = __grader__.has_failed && any(ismember(ostrsplit(step.needs, ' ', true), __grader__.lost));
   next = number + 1;
   try
     evalin('base', [name ';']);
     printf('\n%s\n', plan.mark);
+    if __grader__.is_spoilt
+      __grader__.lost = [__grader__.lost, made];
+    elseif __grader__.has_failed
+      __grader__.lost = setdiff(__grader__.lost, made)(:)';
+    end
     if __grader__.returned == step.script
       next = step.after_return;
     elseif __grader__.traced && plan.is_small
@@ -57,7 +65,6 @@ function next = take(step, number)
       return
     end
     printf('\n%s!\n', plan.mark);
-    made = setdiff(ostrsplit(step.assigned, ' ', true), plan.data_names)(:)';
     report(failure, made);
     % What the step left half made must not be taken for finished by the next.
     __grader__.lost = [__grader__.lost, made];

@@ -42,7 +42,7 @@ function wait = __grader_turn__(site, is_over)
     end
   else
     __grader_nest__ = loop.outer;
-    __grader_nest__.work += nest.work + loop.count;
+    __grader_nest__.work += nest.work + merge(loop.count > 0, loop.count, done);
   end
   if is_traced && done > 1
     values = num2cell(traces{site}(1:done + 1, :), 1);
@@ -76,6 +76,7 @@ function seconds = too_slow(loop, done, work)
     enough = plan.enough / (1 + (spent > plan.seconds / 3));
     has_told = spent > plan.seconds / 12 && done >= enough;
     is_slow = has_told && loop.start + spent / done * loop.count > __grader__.finish;
+    is_slow |= ~plan.may_finish && done >= plan.enough && spent * scale > plan.slow_seconds;
     if plan.progress && loop.count > 100 && spent > 0.5
       stream = fopen(plan.progress, 'w');
       fprintf(stream, '%d %d\n', done, loop.count);
@@ -83,9 +84,13 @@ function seconds = too_slow(loop, done, work)
     end
   else
     % Work is the same from run to run, so it decides wherever it can.
+    if loop.count == 0 && work > 1000 * done
+      % A while loop around so many turns goes through the test set.
+      scale = plan.samples / max(done, 1);
+    end
     is_much = work > plan.trial_work && work * scale > plan.slow_work;
     is_long = spent > plan.slow_seconds / 10 && max(spent * scale, spent) > plan.slow_seconds;
-    is_slow = done > 0 && loop.count > 100 && is_much || (done > 16 && is_long) || spent > plan.slow_seconds;
+    is_slow = (done > 0 && ~any(loop.count == 1:100) && is_much) || (done > 16 && is_long) || spent > plan.slow_seconds;
   end
   seconds = merge(is_slow || now > __grader__.deadline, spent * scale, -1);
 end

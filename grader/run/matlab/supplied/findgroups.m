@@ -1,4 +1,4 @@
 function [at, groups] = findgroups(values)
-  [groups, ~, at] = unique(values);
-  at = reshape(at, size(values));
+  groups = unique(values(:));
+  [~, at] = ismember(values, groups);
 end

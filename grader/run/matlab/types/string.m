@@ -3,6 +3,8 @@ classdef string < __grader_array__
     function self = string(value = '')
       if ischar(value) && rows(value) <= 1
         texts = {value};
+      elseif isa(value, 'double') && isscalar(value) && value == fix(value)
+        texts = {sprintf('%d', value)};
       elseif ischar(value)
         texts = num2cell(value, 2);
       elseif isa(value, '__grader_array__')
@@ -20,6 +22,12 @@ classdef string < __grader_array__
       self.texts = texts;
     end
     function joined = plus(left, right)
+      if isa(right, 'double') && isscalar(right) && right == fix(right) && isscalar(left.texts)
+        % This form stands in loops.
+        joined = left;
+        joined.texts = {sprintf('%s%d', left.texts{1}, right)};
+        return
+      end
       [left, right] = __grader_pairs__(left, right);
       joined = string(cellfun(@horzcat, left, right, 'UniformOutput', false));
     end

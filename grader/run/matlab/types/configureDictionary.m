@@ -1,0 +1,3 @@
+function made = configureDictionary(~, ~)
+  made = dictionary();
+end
