@@ -151,6 +151,16 @@ def test_failures_name_the_file_and_line(run, statement, code, line, verdict):
     assert assessment.verdict == verdict
 
 
+def test_a_limit_is_told_also_after_a_classifier_that_finished(run):
+    flood = """class Loud:
+    def fit(self, X, y):
+        import os
+        while True: os.write(1, bytes(9999))
+    def predict(self, X): pass
+"""
+    assert "code-output-limit" in codes(run(ESTIMATOR + flood, limits=Limits(output_mb=1)))
+
+
 def test_a_slow_module_is_partial(run):
     slow = TRAIN + ONE_VECTOR.replace("    return", "    import time; time.sleep(0.02)\n    return")
     (result,) = run(slow, limits=Limits(seconds=4)).results

@@ -112,7 +112,8 @@ def _examine_module(name: str, sources: dict[str, str], context: RunContext) -> 
         first, *later = group
         evidence += _answered(name, first, later[0] if later else None, exam, sources, context)
     is_finished = answers and (answers[-1].failure or answers[-1].problem == 1)
-    if not is_finished:
+    is_cut_short = run.ending != "exited" and all(one.failure != run.ending for one in answers)
+    if is_cut_short or not is_finished:
         kind = "ended" if run.ending == "exited" else run.ending
         evidence += Evidence(findings=(_failure(kind, "", Source(name, origin="module"), context),))
     return evidence

@@ -95,7 +95,8 @@ class Sandbox:
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
-        return _supervise(process, self.limits, should_stop, self.trusted)
+        outboxes = list(self._writable.values())
+        return _supervise(process, self.limits, should_stop, outboxes, self.trusted)
 
     def _confined(self, command: Sequence[str]) -> list[str]:
         open_to_all(self.work)
@@ -160,7 +161,11 @@ class _Output(threading.Thread):
 
 
 def _supervise(
-    process: psutil.Popen, limits: Limits, should_stop: Callable[[], bool], trusted: bool
+    process: psutil.Popen,
+    limits: Limits,
+    should_stop: Callable[[], bool],
+    outboxes: Sequence[Path],
+    trusted: bool,
 ) -> Run:
     started = time.monotonic()
     output = _Output(process.stdout, limits.output_mb * MEGABYTE)
@@ -185,17 +190,36 @@ def _supervise(
             if ending != "exited":
                 break
     finally:
-        # Killing bubblewrap ends every descendant. Without it they must be found one by one.
-        for member in (process, *(family if trusted else ())):
-            with contextlib.suppress(psutil.Error):
-                member.kill()
-        if trusted and sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(process.pid, 9)
-        status = process.wait()
+        sizes = [path.stat().st_size for path in outboxes]
+        status = _kill(process, family, trusted)
         output.join(5)
         process.stdout.close()
-    return Run(ending, int(status or 0), bytes(output.kept), time.monotonic() - started)
+    # Dying code may see its children or pipes go, and report that as a failure of its own.
+    for path, size in zip(outboxes, sizes, strict=True):
+        os.truncate(path, size)
+    if output.size > output.limit:
+        ending = "output-limit"
+    return Run(ending, status, bytes(output.kept), time.monotonic() - started)
+
+
+def _kill(process: psutil.Popen, family: set[psutil.Process], trusted: bool) -> int:
+    """Returns the exit status, once the processes are dead and not merely told to die."""
+    if process.returncode is None:
+        with contextlib.suppress(psutil.Error):
+            family.update(process.children(recursive=True))
+    if trusted and sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, 9)
+    # Oldest first: the sandbox's first process takes all the others with it.
+    for member in (process, *sorted(family, key=lambda member: member.pid)):
+        with contextlib.suppress(psutil.Error):
+            member.kill()
+    status = process.wait()
+    for member in family:
+        with contextlib.suppress(psutil.Error):
+            while member.is_running() and member.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.002)
+    return int(status or 0)
 
 
 def _has_ended(process: psutil.Popen, patience: float) -> bool:
