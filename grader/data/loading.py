@@ -20,6 +20,7 @@ from grader.isolation import isolated
 from grader.read.formats import reader_for
 from grader.reference.problem import Problem
 from grader.settings import MEGABYTE
+from grader.trouble import raise_if_ours
 
 DATA_SUFFIXES = (".mat", ".npy", ".npz", ".csv", ".h5", ".hdf5")
 # Up to this size the parsed data is cached, which saves importing a parser in later commands.
@@ -94,8 +95,10 @@ def data_beside(hand_in: HandIn, *folders: Path) -> Dataset:
     parted = [[file for file in files if _PART_NAME.search(file.stem)] for files in places]
     candidates = [[file] for file in alone[:MOST_CANDIDATES]] + [f for f in parted if len(f) > 1]
     for files in candidates:
-        with contextlib.suppress(UsageError, OSError):
+        try:
             return _load(files[0].name if len(files) == 1 else files[0].parent.name, files, False)
+        except (UsageError, OSError) as error:
+            raise_if_ours(error)
     return replace(optdigits(), assumed=True)
 
 
@@ -149,6 +152,7 @@ def _parse(name: str, files: list[Path], strict: bool) -> Dataset:
             in_place = file.suffix.lower() == ".npy" or (strict and _size(file) > CACHED_BELOW)
             contents = reader(file) if in_place else isolated(reader, file)
         except Exception as error:
+            raise_if_ours(error)
             if strict:
                 detail = (
                     ": ".join(filter(None, error.args)) if isinstance(error, Unreadable) else error

@@ -6,14 +6,17 @@ import unicodedata
 import zipfile
 import zlib
 from dataclasses import dataclass, field
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 
 from grader.errors import Unreadable
 from grader.settings import MEGABYTE
+from grader.trouble import raise_if_ours
 
 MOST_PATH_PARTS = 32
 CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini", "site-packages"}
 _UTF8_FLAG = 0x800
+_DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, NotImplementedError, ValueError)
 
 
 @dataclass
@@ -43,10 +46,14 @@ def is_clutter(name: str) -> bool:
 
 
 def unpack(archive: Path, target: Path, allowance: Allowance, shown_as: str = "") -> None:
-    """Unpack one zip, without its clutter. A bad member is refused, and the others are kept."""
+    """Unpack one zip, without its clutter. A bad member is refused, and the others are kept.
+
+    Raises `OSError` for trouble of our own, such as a full disk.
+    """
     try:
         opened = zipfile.ZipFile(archive)
-    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
+    except (*_DAMAGE, OSError) as error:
+        raise_if_ours(error)
         raise Unreadable("damaged", str(error)) from error
     with opened:
         members = [(member, member_path(member)) for member in opened.infolist()]
@@ -94,10 +101,12 @@ def _extract(
         destination.parent.mkdir(parents=True, exist_ok=True)
         copy = destination.open("xb")
     except OSError as error:
+        raise_if_ours(error)
         raise Unreadable("damaged", error.strerror or "") from error
     try:
         with copy, opened.open(member) as source:
             shutil.copyfileobj(source, copy)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+    except (*_DAMAGE, OSError) as error:
+        raise_if_ours(error)
         destination.unlink()
         raise Unreadable("damaged", str(error)) from error

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
 from grader.handin.archives import MOST_PATH_PARTS, Allowance, is_clutter, unpack
+from grader.trouble import raise_if_ours, writing_temporary_files
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,16 @@ class HandIn:
 def open_hand_in(path: Path) -> Iterator[HandIn]:
     """Regular files only: no links, no clutter, and zips unpacked in a scratch folder."""
     allowance = Allowance()
-    with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
+    with writing_temporary_files():
+        folder = tempfile.TemporaryDirectory(prefix="grader-")
+    with folder as scratch:
         if path.is_dir():
             found = _walk(path, "", allowance, counted=False)
         else:
             found = [File(shown(path.name), path)]
         only_a_zip = path.is_file() and path.suffix.lower() == ".zip"
-        files = _unpack_all(found, Path(scratch), allowance, 0, only_a_zip)
+        with writing_temporary_files():
+            files = _unpack_all(found, Path(scratch), allowance, 0, only_a_zip)
         findings = tuple(unreadable(name, error) for name, error in allowance.refused)
         yield HandIn(tuple(sorted(files, key=lambda file: file.name)), findings)
 
@@ -68,6 +72,7 @@ def _walk(folder: Path, prefix: str, allowance: Allowance, counted: bool) -> lis
         if not counted:
             allowance.spend(sum(not entry.is_dir() for entry in entries), 0)
     except (Unreadable, OSError) as error:
+        raise_if_ours(error)
         reason = error if isinstance(error, Unreadable) else Unreadable("denied")
         allowance.refused.append((prefix or shown(folder.name), reason))
         return []

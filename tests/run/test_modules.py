@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -233,6 +235,17 @@ def test_without_a_sandbox_code_runs_only_when_trusted(tmp_path, monkeypatch):
     assert (done.returncode, witness.exists()) == (3, False)
     assert "apt install bubblewrap" in " ".join(done.stdout.split())
     assert run_grader("check", tmp_path / "m.py", "--trust").returncode == 0
+
+
+def test_a_sandbox_that_cannot_start_is_told_in_its_own_words(tmp_path):
+    (tmp_path / "m.py").write_text(RIGHT)
+    # Inside this one, no further namespaces can be made.
+    outer = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--uid", "1000", "--disable-userns"]
+    for language in LANGUAGES:
+        command = [sys.executable, "-m", "grader", "check", tmp_path / "m.py", "--lang", language]
+        done = subprocess.run([*outer, *command], capture_output=True, text=True, check=False)
+        assert done.returncode == 3
+        assert "bwrap: " in " ".join(done.stdout.split()) and "container" in done.stdout
 
 
 def test_trusted_code_still_has_a_time_limit(run):

@@ -90,7 +90,8 @@ def command(
     if trust:
         raise click.UsageError("Uploaded code runs only in the sandbox: see --run-code.")
     if run_code and (problem := sandbox_problem()):
-        raise UsageError(f"--run-code needs the sandbox. {Wording().say(f'no-sandbox.{problem}')}")
+        advice = Wording().say(f"no-sandbox.{problem.reason}", detail=problem.detail)
+        raise UsageError(f"--run-code needs the sandbox. {advice}")
     if not data and not _is_given("folder") and not course_around(folder):
         raise click.UsageError("Start it in a course folder, or give --course or --data.")
     course = open_course(folder) if _is_given("folder") or course_around(folder) else None

@@ -15,7 +15,7 @@ from grader.cache import code_version
 from grader.course.folder import Course
 from grader.course.gradebook.carrying import carried_over
 from grader.course.gradebook.database import Gradebook
-from grader.course.gradebook.grading_jobs import FAILED, Checker, Job, run_jobs
+from grader.course.gradebook.grading_jobs import FAILED, Checker, Job, Postponed, run_jobs
 from grader.course.gradebook.records import Brief, Graded, SetAside, Version, finding_key
 from grader.course.gradebook.standing import Standing
 from grader.course.intake.versions import current_versions, take_stock
@@ -34,6 +34,8 @@ _NO_PART_IN_A_VERDICT = ("cli", "web", "course", "write", "templates", "submissi
 class Grading:
     checked: int
     unchanged: int
+    # The group and the reason, for each check that trouble of our own put off. Nothing is stored.
+    postponed: tuple[tuple[str, str], ...] = ()
 
 
 def grade(
@@ -62,13 +64,17 @@ def grade(
         progress(0, len(pending))
         set_asides = book.records(SetAside)
         queue = [job for _, job, _ in pending]
+        postponed = []
         with closing(run_jobs(course, queue, jobs or _processors())) as outcomes:
             for done, (at, found) in enumerate(outcomes, start=1):
                 version, _, inputs = pending[at]
-                assessment = replace(found, findings=found.findings + version.refused)
-                _save(book, version, _graded(assessment, inputs, tools), assessment, set_asides)
+                if isinstance(found, Postponed):
+                    postponed.append((version.group, found.reason))
+                else:
+                    whole = replace(found, findings=found.findings + version.refused)
+                    _save(book, version, _graded(whole, inputs, tools), whole, set_asides)
                 progress(done, len(pending))
-    return Grading(len(pending), len(everything) - len(pending))
+    return Grading(len(pending) - len(postponed), len(everything) - len(pending), tuple(postponed))
 
 
 def outdated(course: Course, found: Iterable[Standing]) -> set[str]:

@@ -1,7 +1,8 @@
 """Checking hand-ins in a pool. Whatever becomes of one check, the others go on."""
 
+import errno
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import Future, as_completed
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
@@ -17,10 +18,12 @@ from grader.judge.answers import Answers
 from grader.pool import Failed, Pool, TooSlow
 from grader.results import Assessment
 from grader.settings import Settings
+from grader.trouble import raise_if_ours
 
 Checker = Callable[[HandIn, Answers, Settings], Assessment]
 FAILED = "check-failed"
-# A check has limits of its own. These are for a fault that gets past them all.
+# A check has limits of its own. These are for a fault that gets past them all, and since they go
+# by the wall clock, they never give a verdict.
 LONGEST_CHECK_SECONDS = 1800
 LONGEST_CHECK_RUNS = 40
 
@@ -37,7 +40,16 @@ class Job:
         return max(LONGEST_CHECK_SECONDS, LONGEST_CHECK_RUNS * self.settings.limits.seconds)
 
 
-def run_jobs(course: Course, jobs: Sequence[Job], count: int) -> Generator[tuple[int, Assessment]]:
+@dataclass(frozen=True)
+class Postponed:
+    """A check that trouble of our own kept from its end. It says nothing about the hand-in."""
+
+    reason: str
+
+
+def run_jobs(
+    course: Course, jobs: Sequence[Job], count: int
+) -> Generator[tuple[int, Assessment | Postponed]]:
     """Each job's index and outcome, as they finish. Closing the iterator ends every worker."""
     if not jobs:
         return
@@ -45,14 +57,27 @@ def run_jobs(course: Course, jobs: Sequence[Job], count: int) -> Generator[tuple
         # While they start: unusable data stops the command, and usable data is parsed once.
         course.dataset()
         places = {pool.submit(_assess, job, seconds=job.seconds): at for at, job in enumerate(jobs)}
+        troubled = []
         for finished in as_completed(places):
-            try:
-                outcome = finished.result()
-            except Failed as error:
-                outcome = _failure(str(error))
-            except TooSlow:
-                outcome = _failure("time limit")
-            yield places.pop(finished), outcome
+            at = places.pop(finished)
+            if finished.exception():
+                troubled.append(at)
+            else:
+                yield at, finished.result()
+        # One at a time, so that each has all the room, memory and cores that there are.
+        for at in sorted(troubled):
+            yield at, _outcome(pool.submit(_assess, jobs[at], seconds=jobs[at].seconds))
+
+
+def _outcome(check: Future[Assessment]) -> Assessment | Postponed:
+    try:
+        return check.result()
+    except Failed as error:
+        return _failure(str(error))
+    except TooSlow as error:
+        return Postponed(f"Not finished after {error.args[0]:g} s")
+    except OSError as error:
+        return Postponed(str(error))
 
 
 @cache
@@ -71,7 +96,10 @@ def _assess(course: Course, job: Job) -> Assessment:
             found = (job.checker or check)(hand_in, _answers(course), job.settings)
         # What the gradebook could not store and read back must fail here, for this group alone.
         return msgspec.json.decode(msgspec.json.encode(found), type=Assessment)
+    except MemoryError:
+        raise OSError(errno.ENOMEM, "The machine ran out of memory") from None
     except Exception as error:
+        raise_if_ours(error)
         return _failure(ascii(error))
 
 

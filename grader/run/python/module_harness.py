@@ -1,9 +1,10 @@
 """Runs inside the sandbox, beside a group's module, and so imports nothing from grader.
 
-Usage: module_harness.py MODULE PROBLEMS OUTBOX SECONDS OUTPUT_BYTES
+Usage: module_harness.py MODULE PROBLEMS OUTBOX OUTPUT_BYTES
 
 It writes one line of JSON for each answer or failure. The module could forge them, and would gain
-nothing: they hold only labels, which are judged outside.
+nothing: they hold only labels, which are judged outside. The time is kept outside too, and is up
+when standard input is closed.
 """
 
 import __future__
@@ -55,6 +56,10 @@ class Harness:
             kind, "", [(entry.filename, entry.lineno) for entry in traceback.extract_stack(frame)]
         )
         os._exit(0)
+
+    def halt_when_closed(self, pipe: int) -> NoReturn:
+        os.read(pipe, 1)
+        self.halt("time-limit")
 
     def caught(self, error: BaseException) -> None:
         places = [
@@ -184,12 +189,11 @@ def predict(classify: Classify, function: Any, test: Any, labels: list[float]) -
             labels += as_labels(classify(sample.copy()), 1, function)
 
 
-def main(path: str, problems: str, outbox: str, seconds: str, output_bytes: str) -> None:
+def main(path: str, problems: str, outbox: str, output_bytes: str) -> None:
     harness = Harness(outbox)
     sys.stdin = sys.stdout = sys.stderr = Terminal(harness, int(output_bytes))
-    watchdog = threading.Timer(float(seconds), harness.halt, ["time-limit"])
-    watchdog.daemon = True
-    watchdog.start()
+    threading.Thread(target=harness.halt_when_closed, args=[os.dup(0)], daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
         module = load(harness.home / path)
     except BaseException as error:

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import re
 import shutil
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -27,7 +27,7 @@ from grader.settings import MEGABYTE
 HARNESS = Path(__file__).with_name("module_harness.py")
 MOST_MODULES = 8
 LARGEST_ANSWER = 16 * MEGABYTE
-# The harness stops itself at the time limit, to tell the line. This is for when it cannot.
+# For the harness to tell the line that the module was on at the time limit.
 GRACE_SECONDS = 2
 _LOADS_DATA = re.compile(r"loadmat|\.load\(|loadtxt|genfromtxt|read_csv|h5py\.File|load_digits")
 _OWN_FAULTS = ("exception", "input", "exit", "shape", "nan")
@@ -129,8 +129,7 @@ def _run(
     name: str, sources: dict[str, str], exam: _Exam, context: RunContext
 ) -> tuple[Run, list[_Answer]]:
     problem, limits = context.dataset.problem, context.settings.limits
-    patient = replace(limits, seconds=limits.seconds + GRACE_SECONDS)
-    with open_sandbox(replace(context.settings, limits=patient)) as sandbox:
+    with open_sandbox(context.settings) as sandbox:
         # Only the code goes in: the group's own copy of the data holds the answers.
         for source, text in sources.items():
             write_python(sandbox.work, source, text)
@@ -149,8 +148,9 @@ def _run(
         open_to_all(given)
         inside = sandbox.share(given, "problems")
         outbox, outbox_inside = sandbox.outbox("answers")
-        arguments = [name, inside, outbox_inside, limits.seconds, limits.output_mb * MEGABYTE]
-        run = sandbox.run([*sandbox.python, f"{inside}/{HARNESS.name}", *map(str, arguments)])
+        arguments = [name, inside, outbox_inside, str(limits.output_mb * MEGABYTE)]
+        command = [*sandbox.python, f"{inside}/{HARNESS.name}", *arguments]
+        run = sandbox.run(command, grace=GRACE_SECONDS)
         with outbox.open("rb") as stream:
             lines = stream.read(LARGEST_ANSWER).splitlines()[: 2 * MOST_MODULES]
     answers = []

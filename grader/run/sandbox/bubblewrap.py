@@ -7,13 +7,19 @@ import site
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
+
+import psutil
 
 from grader.cache import cache_folder
+from grader.run.sandbox.system_calls import seccomp_filter
 from grader.settings import MEGABYTE, Limits
+from grader.trouble import shortage_in
 
 PACKAGES_FOLDER = "/packages"
 # Shown one by one: all of site-packages would include the reference solution.
@@ -29,24 +35,57 @@ SYSTEM = (
 )
 
 
+@dataclass(frozen=True)
+class NoSandbox:
+    # A key under [no-sandbox] in the wording.
+    reason: str
+    # What bubblewrap said.
+    detail: str = ""
+
+
 @cache
-def sandbox_problem() -> str | None:
-    """Why there is no sandbox here, as a key under [no-sandbox] in the wording, or None."""
+def sandbox_problem() -> NoSandbox | None:
+    """Why there is no sandbox here, or None. A passing shortage raises `OSError`."""
     if sys.platform != "linux":
-        return "not-linux"
+        return NoSandbox("not-linux")
     if not shutil.which("bwrap"):
-        return "not-installed"
-    probe = subprocess.run(
-        [*confine(Limits(), {}, {}), "true"], capture_output=True, check=False, timeout=30
-    )
-    return "no-namespaces" if probe.returncode else None
+        return NoSandbox("not-installed")
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    probe = start_confined(Limits(), {}, {}, ["true"], **streams)
+    said = " ".join(probe.communicate()[0].decode(errors="replace").split())
+    if not probe.returncode:
+        return None
+    if trouble := shortage_in(said):
+        raise trouble
+    return NoSandbox("no-namespaces", said[:300].rstrip(".") or f"exit status {probe.returncode}")
 
 
-def confine(
+def start_confined(
+    limits: Limits,
+    readable: Mapping[str, Path],
+    writable: Mapping[str, Path],
+    command: Sequence[str],
+    **options: Any,
+) -> psutil.Popen:
+    """The mappings go from a path inside to one outside. The options are those of `Popen`."""
+    program = shutil.which("bwrap") or "bwrap"
+    words = [*_confinement(limits, readable, writable), *command]
+    if not (rules := seccomp_filter()):
+        return psutil.Popen([program, *words], **options)
+    reader, writer = os.pipe()
+    try:
+        with os.fdopen(writer, "wb") as pipe:
+            pipe.write(rules)
+        words = ["--seccomp", str(reader), *words]
+        return psutil.Popen([program, *words], pass_fds=[reader], **options)
+    finally:
+        os.close(reader)
+
+
+def _confinement(
     limits: Limits, readable: Mapping[str, Path], writable: Mapping[str, Path]
 ) -> list[str]:
-    """The words to put before a command. The mappings go from a path inside to one outside."""
-    words = [shutil.which("bwrap") or "bwrap", "--die-with-parent", "--new-session"]
+    words = ["--die-with-parent", "--new-session"]
     is_root = os.geteuid() == 0
     if is_root:
         words += ["--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts"]

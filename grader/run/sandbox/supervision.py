@@ -1,42 +1,40 @@
 """One run of untrusted code, within limits, with nothing left behind."""
 
 import contextlib
-import itertools
+import errno
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import IO, Literal
+from typing import Any
 
 import psutil
 
 from grader.findings import Finding
-from grader.run.sandbox.bubblewrap import PACKAGES_FOLDER, confine, interpreter, sandbox_problem
-from grader.settings import MEGABYTE, Limits, Settings
+from grader.run.sandbox.bubblewrap import (
+    PACKAGES_FOLDER,
+    interpreter,
+    sandbox_problem,
+    start_confined,
+)
+from grader.run.sandbox.enforcement import Ending as Ending
+from grader.run.sandbox.enforcement import Run as Run
+from grader.run.sandbox.enforcement import Terms, enforce
+from grader.run.sandbox.family import Family
+from grader.settings import Limits, Settings
+from grader.trouble import writing_temporary_files
 
-KEPT_OUTPUT = MEGABYTE
-POLL_SECONDS = 0.1
-# Summing memory reads all of /proc, and most runs have ended before the first time.
-POLLS_PER_MEMORY_CHECK = 5
 # More BLAS threads double the processor time for almost no gain.
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-Ending = Literal["exited", "time-limit", "memory-limit", "output-limit", "stopped"]
-
-
-@dataclass(frozen=True)
-class Run:
-    ending: Ending
-    status: int
-    # Standard output and error together. Of a long output, the beginning and the end.
-    output: bytes
-    seconds: float
+_STARTED = "@@started@@"
+# A folder that is too large to copy is the hand-in's matter, so the mark is printed even then.
+_START = f'cp -R /input/.work/. /work 2>&-; s=$?; printf {_STARTED}; [ $s = 0 ] && exec "$@"'
+_KILLED = 128 + 9
 
 
 class Sandbox:
@@ -78,31 +76,45 @@ class Sandbox:
         command: Sequence[str],
         environment: Mapping[str, str] | None = None,
         should_stop: Callable[[], bool] = lambda: False,
+        grace: float = 0,
     ) -> Run:
-        """Run a command with no input, until it ends, passes a limit or `should_stop` says so."""
-        variables = {**ONE_THREAD, "MPLBACKEND": "agg", "PYTHONUTF8": "1", **(environment or {})}
-        if self.trusted:
-            variables = {**os.environ, **variables}
-        else:
-            variables = {**_SANDBOX_ENVIRONMENT, **variables}
-            command = self._confined(command)
-        process = psutil.Popen(
-            command,
-            cwd=self.work,
-            env=variables,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-        outboxes = list(self._writable.values())
-        return _supervise(process, self.limits, should_stop, outboxes, self.trusted)
+        """Run a command with no input, until it ends, passes a limit or `should_stop` says so.
 
-    def _confined(self, command: Sequence[str]) -> list[str]:
+        Time is counted by a `Clock`. With `grace`, standard input is a pipe that is closed at the
+        time limit, and the command has that many seconds more to say where it was.
+        Raises `OSError` for trouble of our own, such as a full disk or a failed start.
+        """
+        variables = {**ONE_THREAD, "MPLBACKEND": "agg", "PYTHONUTF8": "1", **(environment or {})}
+        options: dict[str, Any] = {
+            "cwd": self.work,
+            "env": {**(os.environ if self.trusted else _SANDBOX_ENVIRONMENT), **variables},
+            "stdin": subprocess.PIPE if grace else subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.STDOUT,
+            "start_new_session": True,
+        }
+        terms = Terms(self.limits, list(self._writable.values()), should_stop, grace)
+        if self.trusted:
+            return enforce(Family(partial(psutil.Popen, command, **options)), terms)
         open_to_all(self.work)
         readable = {**self._readable, "/input/.work": self.work}
-        start = ["sh", "-c", 'cp -R /input/.work/. /work && exec "$@"', "sh"]
-        return [*confine(self.limits, readable, self._writable), *start, *command]
+        start = partial(start_confined, self.limits, readable, self._writable, **options)
+        kills = _kills_for_memory()
+        run = enforce(Family(partial(start, ["sh", "-c", _START, "sh", *command])), terms)
+        complaint, has_started, output = run.output.partition(_STARTED.encode())
+        if run.ending == "exited" and not has_started:
+            said = complaint.decode(errors="replace").strip()
+            raise OSError(errno.EAGAIN, f"The sandbox did not start: {said}")
+        if run.ending == "exited" and run.status in (_KILLED, -9) and _kills_for_memory() > kills:
+            raise OSError(errno.ENOMEM, "The machine ran out of memory")
+        return replace(run, output=output)
+
+
+def _kills_for_memory() -> int:
+    """How many processes the kernel has killed because the machine or a container was full."""
+    with contextlib.suppress(FileNotFoundError, IndexError):
+        return int(Path("/proc/vmstat").read_text().partition("\noom_kill ")[2].split()[0])
+    return 0
 
 
 _SANDBOX_ENVIRONMENT = {
@@ -119,14 +131,17 @@ def why_code_cannot_run(settings: Settings) -> Finding | None:
     if settings.code == "never":
         return Finding("code-not-run", "warning")
     if settings.code == "sandbox" and (problem := sandbox_problem()):
-        return Finding("no-sandbox", "warning", {"reason": problem})
+        return Finding("no-sandbox", "warning", asdict(problem))
     return None
 
 
 @contextlib.contextmanager
 def open_sandbox(settings: Settings) -> Iterator[Sandbox]:
     """Ask `why_code_cannot_run` first."""
-    with tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True) as scratch:
+    with (
+        writing_temporary_files(),
+        tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True) as scratch,
+    ):
         yield Sandbox(Path(scratch), settings.limits, trusted=settings.code == "trust")
 
 
@@ -141,102 +156,3 @@ def open_to_all(folder: Path) -> None:
     for path in (folder, *folder.rglob("*")):
         if not path.is_symlink():
             path.chmod(0o755 if path.is_dir() else 0o644)
-
-
-class _Output(threading.Thread):
-    """Drains a pipe, and keeps its beginning and its end."""
-
-    def __init__(self, pipe: IO[bytes], limit: int) -> None:
-        super().__init__(daemon=True)
-        self.pipe, self.limit = pipe, limit
-        self.kept = bytearray()
-        self.size = 0
-
-    def run(self) -> None:
-        while self.size <= self.limit and (chunk := os.read(self.pipe.fileno(), 1 << 16)):
-            self.size += len(chunk)
-            self.kept += chunk
-            if len(self.kept) > 3 * KEPT_OUTPUT:
-                self.kept[KEPT_OUTPUT:-KEPT_OUTPUT] = b"\n[...]\n"
-
-
-def _supervise(
-    process: psutil.Popen,
-    limits: Limits,
-    should_stop: Callable[[], bool],
-    outboxes: Sequence[Path],
-    trusted: bool,
-) -> Run:
-    started = time.monotonic()
-    output = _Output(process.stdout, limits.output_mb * MEGABYTE)
-    output.start()
-    family: set[psutil.Process] = set()
-    ending: Ending = "exited"
-    try:
-        for poll in itertools.count(1):
-            # The pipe closes when the last process ends, which wakes us at once.
-            output.join(POLL_SECONDS)
-            checks_memory = poll % POLLS_PER_MEMORY_CHECK == 0
-            if output.size > output.limit:
-                ending = "output-limit"
-            elif _has_ended(process, 0 if output.is_alive() else POLL_SECONDS):
-                break
-            elif time.monotonic() - started > limits.seconds:
-                ending = "time-limit"
-            elif checks_memory and _memory_in_use(process, family) > limits.memory_mb * MEGABYTE:
-                ending = "memory-limit"
-            elif should_stop():
-                ending = "stopped"
-            if ending != "exited":
-                break
-    finally:
-        sizes = [path.stat().st_size for path in outboxes]
-        status = _kill(process, family, trusted)
-        output.join(5)
-        process.stdout.close()
-    # Dying code may see its children or pipes go, and report that as a failure of its own.
-    for path, size in zip(outboxes, sizes, strict=True):
-        os.truncate(path, size)
-    if output.size > output.limit:
-        ending = "output-limit"
-    return Run(ending, status, bytes(output.kept), time.monotonic() - started)
-
-
-def _kill(process: psutil.Popen, family: set[psutil.Process], trusted: bool) -> int:
-    """Returns the exit status, once the processes are dead and not merely told to die."""
-    if process.returncode is None:
-        with contextlib.suppress(psutil.Error):
-            family.update(process.children(recursive=True))
-    if trusted and sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(process.pid, 9)
-    # Oldest first: the sandbox's first process takes all the others with it.
-    for member in (process, *sorted(family, key=lambda member: member.pid)):
-        with contextlib.suppress(psutil.Error):
-            member.kill()
-    status = process.wait()
-    for member in family:
-        with contextlib.suppress(psutil.Error):
-            while member.is_running() and member.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.002)
-    return int(status or 0)
-
-
-def _has_ended(process: psutil.Popen, patience: float) -> bool:
-    try:
-        process.wait(patience)
-    except psutil.TimeoutExpired:
-        return False
-    return True
-
-
-def _memory_in_use(process: psutil.Popen, family: set[psutil.Process]) -> int:
-    """The kernel limits each process alone, so the sum is watched from here."""
-    total = 0
-    with contextlib.suppress(psutil.Error):
-        members = [process, *process.children(recursive=True)]
-        family.update(members)
-        for member in members:
-            with contextlib.suppress(psutil.Error):
-                total += member.memory_info().rss
-    return total
