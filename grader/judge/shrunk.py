@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from grader.claims.claim import Accuracies, Claim
 from grader.judge.answers import Answers
 from grader.judge.diagnosing import diagnose
 from grader.judge.diagnosis import Diagnosis
 from grader.judge.outcomes import Outcome
+from grader.reference.problem import Ints
 from grader.settings import Settings
 
 
@@ -26,7 +29,7 @@ def admitted(
 ) -> list[Diagnosis]:
     """Evidence sample by sample, and figures that fail to follow from it. Full size goes first."""
     done = [one for one in at_full_size if one.status == "right" or not one.claim.is_doubtful]
-    finished = {(one.claim.source, one.method) for one in at_full_size if one.is_complete}
+    finished = {(one.claim.source, one.method) for one in done if one.is_complete}
     by_sample = [
         _as_at_full_size(one, answers)
         for one in on_small
@@ -42,21 +45,27 @@ def admitted(
     ]
 
 
-def is_refuted(one: Diagnosis, begun: Sequence[Claim], answers: Answers) -> bool:
-    """Whether the same variable did otherwise on the few samples that it got at full size."""
-    outcome = _outcome(one, answers) if one.status != "unknown" and one.is_complete else None
-    if not outcome or one.match.procedure.approximate:
+def is_refuted(one: Diagnosis, begun: Sequence[Claim], order: Ints, answers: Answers) -> bool:
+    """Whether the same variable did otherwise on the first few samples in `order`, at full size.
+
+    Only a loop that takes the samples as they come shows which ones those were.
+    """
+    reading, procedure = one.reading, one.match.procedure
+    if isinstance(reading, Accuracies) or one.status == "unknown" or procedure.approximate:
         return False
-    return any(
-        not any(
-            way.distance(reading)[one.match.run] == 0
-            for reading in claim.readings
-            # The index that min gives may only be made a label after the loop.
-            for way in (outcome, outcome.off_by_one)
-        )
+    is_in_order = one.is_complete and (np.diff(reading.samples) == 1).all()
+    firsts = [
+        first
         for claim in begun
-        if claim.source == one.claim.source and type(claim.readings[0]) is type(one.reading)
-    )
+        if claim.source == one.claim.source
+        and isinstance(first := claim.readings[0], type(reading))
+        if set(first.samples) <= set(order[: len(first.samples) + 1])
+    ]
+    if not (is_in_order and firsts and (outcome := _outcome(one, answers))):
+        return False
+    # The index that min gives may only be made a label after the loop.
+    ways = (outcome, outcome.off_by_one)
+    return any(all(way.distance(first)[one.match.run] for way in ways) for first in firsts)
 
 
 def is_cut_off(one: Diagnosis, answers: Answers) -> bool:

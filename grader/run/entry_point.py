@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from grader.findings import Finding
-from grader.run.recording import Recording
+from grader.run.recorded.recording import Recording
 from grader.run.trial import Trial
 
 

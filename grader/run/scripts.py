@@ -12,12 +12,12 @@ from grader.reference.problem import Ints
 from grader.run.entry_point import Entry
 from grader.run.examining import examine
 from grader.run.matlab import matlab_scripts
-from grader.run.ordering import telling_order
 from grader.run.python import python_scripts
 from grader.run.python.modules import from_modules
-from grader.run.run_claims import saved_claims
+from grader.run.recorded.run_claims import saved_claims
 from grader.run.run_context import RunContext, random_for
 from grader.run.sandbox.supervision import why_code_cannot_run
+from grader.run.supply.ordering import telling_order
 from grader.run.trial import Trial
 
 MOST_ENTRY_POINTS = 12

@@ -8,11 +8,11 @@ from typing import Any, Literal
 
 from grader.data.dataset import Dataset
 from grader.reference.problem import Ints
-from grader.run import recording
+from grader.run.recorded import recording
 from grader.run.run_context import RunContext
 from grader.run.sandbox.supervision import Sandbox, open_sandbox
-from grader.run.small_problem import SmallProblem
-from grader.run.supplied_data import Language, SuppliedData
+from grader.run.supply.small_problem import SmallProblem
+from grader.run.supply.supplied_data import Language, SuppliedData
 
 # The harness stops itself at the time limit, to keep the variables. This is for when it cannot.
 GRACE_SECONDS = 5
@@ -26,7 +26,7 @@ ENOUGH_SAMPLES = 200
 # A variable with more numbers than this for each test sample holds images, and no results.
 MOST_NUMBERS_PER_SAMPLE = 64
 
-# Otherwise each temporary the size of the training set is new pages, which takes five times as long.
+# Otherwise a temporary as large as the training set takes new pages, and five times as long.
 _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 # brief: a slow loop is stopped at once. telling: after ENOUGH_SAMPLES. patient: the same, unless
 # it can finish in time. awaited: it has the time that the context waits, and tells its progress.

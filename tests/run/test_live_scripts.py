@@ -15,10 +15,11 @@ def test_saved_output_needs_no_run(tmp_path, digits):
     assert (found.verdict, counted(found)) == ("correct", {("nearest", "correct", None)})
 
 
-def test_saved_output_completes_a_partial_run(tmp_path, digits):
+def test_saved_output_gives_the_figures_of_a_loop_that_is_too_slow(tmp_path, digits):
     write_live_script(tmp_path / "a.mlx", DOUBLE_LOOP, [per_class_output(digits, "nearest")])
-    found = assess(tmp_path, digits, limits=Limits(seconds=3), methods=("nearest",))
+    found = assess(tmp_path, digits, limits=Limits(seconds=10), methods=("nearest",))
     assert found.verdict == "correct" and "stale-output" not in codes(found)
+    assert [result.correct for result in found.results] == [digits.score("nearest").correct]
 
 
 def test_old_wrong_output_beside_right_code(tmp_path, digits):

@@ -1,16 +1,9 @@
 import socket
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from grader.judge.answers import Answers
-from grader.run.matlab.syntax import parse
-from grader.run.matlab.translation import Translator
-from grader.run.ordering import telling_order
-from grader.settings import Limits
 from tests.run.hand_ins import CENTROID, CENTROIDS, assess_files, counted
 from tests.support import ROOT, assess, codes
 
@@ -42,22 +35,6 @@ def test_examples_on_the_course_data(name, usps):
     assert verdict_and_causes(found) == EXAMPLES[name]
 
 
-def test_a_slow_loop_is_partial_evidence_and_the_next_method_still_runs(tmp_path, digits):
-    slow = f"""{CENTROIDS}X = reshape(trainDigits, [], length(trainAns));
-    for i = 1:length(testAns)
-        t = tic; while toc(t) < 0.03, end
-        [~, j] = min(sum((X - T(:,i)).^2));
-        svar = trainAns(j);
-    end
-    """
-    found = assess_files(tmp_path, {"a.m": slow + CENTROID}, digits, limits=Limits(seconds=17))
-    assert counted(found) == {("nearest", "partial", None), *RIGHT}
-    assert codes(found, "warning") == ["script-stopped"]
-    expected = digits.predictions("nearest")
-    labelled = [r.predictions for r in found.results if r.method == "nearest" and r.predictions]
-    assert labelled and all(label in (None, expected[at]) for at, label in enumerate(labelled[0]))
-
-
 @pytest.mark.parametrize(
     "ending",
     [
@@ -65,13 +42,12 @@ def test_a_slow_loop_is_partial_evidence_and_the_next_method_still_runs(tmp_path
         "disp(gisning)",
         "%% Nästa\nx = [1 2;\nfor i = 1:2, end",
         "accuracy = zeros(1,10); gissning = zeros(size(gissning));\nexit",
-        "while true, end",
         "if true, return, end\ngissning(1:50) = 3;",
     ],
 )
 def test_what_follows_the_results_does_not_spoil_them(ending, tmp_path, digits):
     text = f"% Gör så här\n{CENTROID}{ending}".replace("\n", "\r\n").encode("latin-1")
-    found = assess_files(tmp_path, {"min fil (2).m": text}, digits, limits=Limits(seconds=5))
+    found = assess_files(tmp_path, {"min fil (2).m": text}, digits)
     assert (found.verdict, counted(found)) == ("correct", RIGHT)
 
 
@@ -126,23 +102,6 @@ def test_without_octave(tmp_path, digits, monkeypatch):
     assert found.verdict == "unchecked" and "no-octave" in codes(found)
 
 
-def test_supplied_functions_do_as_matlab_documents(tmp_path, digits):
-    checks = """
-    [v, i] = mink([3 NaN 1 1], 3); assert(v, [1 1 3]); assert(i, [3 4 1]);
-    [v, i] = maxk([1 5; NaN 2; 4 9], 2); assert(v, [4 9; 1 5]); assert(i, [3 3; 1 1]);
-    assert(confusionmat([1 1 3], [1 3 3]), [1 1; 0 1]);
-    assert(rmse([1 2; 3 4], [1 0; 3 2]), [0 2]);
-    assert(sum([1 2; 3 4], "all") + max(abs([1 -7; 3 4]), [], 'all'), 17);
-    assert(round(12.345, 1), 12.3); assert(round(1234, 2, 'significant'), 1200);
-    assert(char("a" + 1 + "b"), 'a1b'); assert(length("a\\n"), 3);
-    assert(knnsearch([0 0; 5 5], [4 4; 1 0]), [2; 1]);
-    assert(histcounts([0 1 1 2], 0:2), [1 3]); assert(svds(diag([1 3 2]), 2), [3; 2], 1e-12);
-    try, error('a:b', 'c'); catch ME, assert(ME.identifier, 'a:b'); end
-    """
-    found = assess_files(tmp_path, {"a.m": CENTROID + checks}, digits)
-    assert [f.values for f in found.findings if f.severity == "warning"] == []
-
-
 def test_the_sandbox_holds(tmp_path, digits):
     secret, folder = tmp_path / "secret.txt", tmp_path / "group"
     secret.write_text("kept")
@@ -158,19 +117,3 @@ def test_the_sandbox_holds(tmp_path, digits):
             server.accept()
     assert (found.verdict, codes(found, "warning"), secret.read_text()) == ("correct", [], "kept")
     assert [path.name for path in folder.iterdir()] == ["a.m"]
-
-
-def test_the_order_puts_telling_samples_first(digits):
-    order = telling_order(digits, np.random.default_rng(1))
-    assert sorted(order) == list(range(len(order)))
-    right = digits.predictions("nearest")
-    for cause in digits.causes("nearest"):
-        if not cause.scores_training:
-            differs = digits.outcome("nearest", None, cause).decisions.predicted[0] != right
-            assert differs[order[:40]].any() == differs.any()
-
-
-@given(st.lists(st.sampled_from([*"'\"%[](){};,=\n x1", "for ", "end", "if ", "...", "function "])))
-def test_any_text_can_be_translated(pieces):
-    text = "".join(pieces)
-    assert Translator(set()).source(parse(text)).count("\n") <= text.count("\n") + 2

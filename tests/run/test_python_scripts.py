@@ -32,10 +32,10 @@ def test_results_are_found(rest, tmp_path, digits):
     assert (found.verdict, counted(found)) == ("correct", RIGHT)
 
 
-def test_a_slow_loop_is_partial(tmp_path, digits):
-    slow = "import time\n" + COUNT + "    time.sleep(0.02)\n"
-    files = {"run.py": PYTHON_CENTROIDS + slow}
-    found = assess_files(tmp_path, files, digits, limits=Limits(seconds=5))
+def test_a_loop_that_stays_slow_is_partial(tmp_path, digits):
+    busy = "    end = time.process_time() + 0.04\n    while time.process_time() < end: pass\n"
+    files = {"run.py": f"import time\n{PYTHON_CENTROIDS}{COUNT}{busy}"}
+    found = assess_files(tmp_path, files, digits, limits=Limits(seconds=4))
     assert {verdict for _, verdict, _ in counted(found)} == {"partial"}
     assert "script-stopped" in codes(found)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.run.matlab.program import LOCAL, Program
 from grader.run.matlab.project import Project
-from grader.run.recording import FAILURES, Event, Recording
+from grader.run.recorded.recording import FAILURES, Event, Recording
 
 # With these, Octave and MATLAB have the same rules.
 _AS_IN_MATLAB = (
@@ -48,8 +48,8 @@ def _is_own(event: Event, used: list[Program], project: Project, scripts: list[P
         return is_computed and event.identifier in _AS_IN_MATLAB
     if name in _BARE_WORDS or project.preparation_for(scripts[-1], name):
         return False
-    variables = {variable for program in used for variable in program.assigned}
-    is_a_variable = name in variables or not any(name in program.called for program in used)
+    variables = {variable for program in used for variable in program.names.assigned}
+    is_a_variable = name in variables or not any(name in program.names.called for program in used)
     return is_a_variable or bool(
         len(name) > 5 and difflib.get_close_matches(name, variables, 1, 0.93)
     )

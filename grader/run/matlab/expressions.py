@@ -40,15 +40,14 @@ class Scope:
         return name not in self.variables and name not in self.functions
 
 
-def joined(node: Node, translate: Callable[[Node], str], last: int | None = None) -> str:
-    """The node's children up to `last`, with the white space that stood between them."""
+def joined(node: Node, translate: Callable[[Node], str]) -> str:
+    """The node's children, with the white space that stood between them."""
     source, start = node.text or b"", node.start_byte
     pieces, position = [], 0
-    for child in node.children[:last]:
+    for child in node.children:
         pieces += [source[position : child.start_byte - start].decode(), translate(child)]
         position = child.end_byte - start
-    rest = source[position : None if last is None else node.children[last].start_byte - start]
-    return "".join(pieces) + rest.decode()
+    return "".join(pieces) + source[position:].decode()
 
 
 def expression(node: Node, scope: Scope) -> str:
@@ -91,42 +90,43 @@ def _characters(literal: Node) -> str:
 
 def _call(call: Node, scope: Scope) -> str:
     is_named = call.children[0].type == "identifier" and not is_field(call)
-    name, callee = head(call) if is_named else "", expression(call.children[0], scope)
-    listed = part(call, "arguments")
+    name, listed = head(call) if is_named else "", part(call, "arguments")
     given = parts(listed)
     has_text = any(one.type == "string" for one in given)
     # A script may well say mean = mean(x, "all").
     is_library = scope.is_library(name) or (has_text and name not in scope.functions)
-    keeps_strings = name in scope.functions or (is_library and name in _TAKE_STRINGS)
-    is_format = is_library and name in _FORMATS
-    literals = [one for one in given[: 1 + (name == "fprintf")] if one.type == "string"]
+    arguments = _arguments(listed, name if is_library or name in scope.functions else "", scope)
+    made = _library_call(name, arguments, given, scope) if is_library and given else None
+    made = made or f"{expression(call.children[0], scope)}({arguments})"
+    lost = text_of(call).count("\n") - made.count("\n")
+    return made[:-1] + " ...\n" * lost + made[-1]
+
+
+def _arguments(listed: Node | None, function: str, scope: Scope) -> str:
+    keeps_strings = function in scope.functions or function in _TAKE_STRINGS
+    texts = [one for one in parts(listed)[: 1 + (function == "fprintf")] if one.type == "string"]
 
     def argument(node: Node) -> str:
         if node.type == "=":
             return ","
         if node.next_sibling and node.next_sibling.type == "=":
             return quoted(text_of(node))
-        if is_format and node in literals[:1]:
+        if function in _FORMATS and node in texts[:1]:
             # MATLAB prints up to a lone percent sign, where Octave would stop the script.
             return _CONVERSION.sub(lambda found: "%%" if found[1] else found[0], _characters(node))
         return expression(node, scope) if keeps_strings else _item(node, scope)
 
-    arguments = joined(listed, argument) if listed else ""
-    made = _library_call(name, arguments, given) if is_library and given else None
-    if name == "numel" and len(given) == 1 and all(map(scope.is_library, (name, "prod", "size"))):
-        # Octave has another use for the numel of our tables.
-        made = f"prod(size({arguments}))"
-    made = made or f"{callee}({arguments})"
-    if is_format and name == "sprintf" and text_of(listed).startswith('"'):
-        made = f"string({made})"
-    lost = text_of(call).count("\n") - made.count("\n")
-    return made[:-1] + " ...\n" * lost + made[-1]
+    return joined(listed, argument) if listed else ""
 
 
-def _library_call(name: str, arguments: str, given: list[Node]) -> str | None:
+def _library_call(name: str, arguments: str, given: list[Node], scope: Scope) -> str | None:
     """None where Octave's own function does as MATLAB's does."""
     if name in _FORMATS:
-        return f"{name}(__grader_spread__({arguments}){{:}})"
+        made = f"{name}(__grader_spread__({arguments}){{:}})"
+        return f"string({made})" if name == "sprintf" and text_of(given[0])[0] == '"' else made
+    if name == "numel" and len(given) == 1 and all(map(scope.is_library, ("prod", "size"))):
+        # Octave has another use for the numel of our tables.
+        return f"prod(size({arguments}))"
     if name in _TAKE_TEXT:
         return f"{name}(__grader_texts__({arguments}){{:}})"
     if name == "svd" and len(given) > 1:

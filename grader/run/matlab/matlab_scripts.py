@@ -17,9 +17,9 @@ from grader.run.matlab.live import read_matlab
 from grader.run.matlab.program import Program, Statement, read_program
 from grader.run.matlab.project import Project
 from grader.run.one_class import for_class
-from grader.run.recording import Recording
+from grader.run.recorded.recording import Recording
 from grader.run.run_context import RunContext
-from grader.run.supplied_data import data_names, data_words
+from grader.run.supply.supplied_data import data_names, data_words
 from grader.run.trial import Trial
 
 MOST_PREPARATIONS = 3
@@ -28,15 +28,9 @@ _FUNCTION_FILE = re.compile(r"(?:\s|%\{.*?%\}|%[^\n]*)*+(?:function|classdef)\b"
 
 
 def find(context: RunContext) -> CodeFiles:
-    texts, saved, findings = {}, {}, []
-    for at, file in enumerate(context.hand_in.with_suffix(".m", ".mlx")[: MOST_FILES + 1]):
-        try:
-            if at == MOST_FILES:
-                raise Unreadable("too-many-files", str(MOST_FILES))
-            texts[file.name], saved[file.name] = read_matlab(file)
-        except Unreadable as error:
-            findings.append(unreadable(file.name, error))
-    project = Project(_programs(texts, findings))
+    findings: list[Finding] = []
+    read = _read(context, findings)
+    project = Project(_programs({name: code for name, (code, _) in read.items()}, findings))
     settings = {p: _settings(p, project, context) for p in project.programs if p.script}
     starts = [program for program, values in settings.items() if values is not None]
     starts = project.entry_points(starts, data_words(context.dataset, by_file=False))
@@ -46,8 +40,8 @@ def find(context: RunContext) -> CodeFiles:
         used, values = project.used_by(program), settings.get(program) or ""
         run = partial(_run, project, program, values) if program in starts else None
         code = "\n".join([values, *(file.text for file in used)])
-        if run or saved[program.name]:
-            entries.append(Entry(program.name, code, run, saved[program.name], obstacle=obstacle))
+        if (saved := read[program.name][1]) or run:
+            entries.append(Entry(program.name, code, run, saved, obstacle=obstacle))
     is_used = {file for program in starts for file in project.used_by(program)}
     idle = {
         program.name: "not-called" if program.is_function else "no-test-set"
@@ -55,6 +49,19 @@ def find(context: RunContext) -> CodeFiles:
         if program not in is_used and program.stem != "ima"
     }
     return CodeFiles(entries, idle, findings)
+
+
+def _read(context: RunContext, findings: list[Finding]) -> dict[str, tuple[str, str]]:
+    """The code of each file, and its saved output."""
+    read = {}
+    for at, file in enumerate(context.hand_in.with_suffix(".m", ".mlx")[: MOST_FILES + 1]):
+        try:
+            if at == MOST_FILES:
+                raise Unreadable("too-many-files", str(MOST_FILES))
+            read[file.name] = read_matlab(file)
+        except Unreadable as error:
+            findings.append(unreadable(file.name, error))
+    return read
 
 
 def _programs(texts: dict[str, str], findings: list[Finding]) -> list[Program]:
@@ -75,12 +82,12 @@ def _settings(program: Program, project: Project, context: RunContext) -> str | 
         return ""
     if any(program in project.used_by(other)[1:] for other in project.programs):
         return None
-    words = " ".join(file.words for file in project.used_by(program))
+    code = " ".join(file.text for file in project.used_by(program))
     lines = []
     for name in set(program.parameters) - data_names(context.dataset):
         subject = meaning_of(name).subject
-        is_dim = subject == "dim" or re.search(rf": , 1 : {name} \)", words)
-        if is_dim and re.search(r"\b(svds?|eigs?)\b", words):
+        is_dim = subject == "dim" or re.search(rf":\s*,\s*1\s*:\s*{name}\s*\)", code)
+        if is_dim and re.search(r"\b(svds?|eigs?)\b", code):
             lines.append(f"{name} = {context.dim};")
         elif subject == "class":
             lines.append(f"{name} = {context.dataset.problem.classes[-1]};")

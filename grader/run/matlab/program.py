@@ -35,6 +35,19 @@ class Statement:
     goes_on: bool = False
 
 
+@dataclass(frozen=True)
+class Names:
+    """What a file says outside its comments."""
+
+    words: str
+    defined: frozenset[str]
+    assigned: frozenset[str]
+    used: frozenset[str]
+    # Those that stand before a parenthesis, and those that may be scripts that it runs.
+    called: frozenset[str]
+    runs: frozenset[str]
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
     name: str
@@ -44,20 +57,15 @@ class Program:
     sites: range
     # The names of the group's function files, as it was translated with them.
     own: frozenset[str]
-    # The whole file for Octave, and its text without the comments.
+    # The whole file for Octave.
     code: str
-    words: str
+    names: Names
     is_function: bool = False
     # What the Run button runs. For a function that is its body, once `parameters` have values.
     script: tuple[Statement, ...] = ()
     parameters: tuple[str, ...] = ()
     # The functions that `script` calls, which Octave wants in files of their own.
     local_functions: Mapping[str, str] = field(default_factory=dict)
-    assigned: frozenset[str] = frozenset()
-    names: frozenset[str] = frozenset()
-    # The names that stand before a parenthesis, and those that stand alone as a statement.
-    called: frozenset[str] = frozenset()
-    runs: frozenset[str] = frozenset()
 
     @property
     def stem(self) -> str:
@@ -73,46 +81,42 @@ def read_program(
 ) -> Program:
     """`own` are the names of the group's function files."""
     root = syntax.parse(text)
-    top, nodes = parts(root), list(walk(root))
-    main = top[0] if top and top[0].type == FUNCTION else None
-    is_class = bool(top) and top[0].type == "class_definition"
-    local = [one for one in top if one.type == FUNCTION and one != main]
-    renamed = {n: f"{n}{LOCAL}{number}" for n in map(syntax.function_name, local)}
-    nested = [syntax.function_name(one) for one in nodes if one.type == FUNCTION]
-    statements = parts(part(main, "block")) if main else [one for one in top if one not in local]
-    variables = frozenset().union(*map(syntax.assigned_in, statements))
-    sites = itertools.count(first_site)
-    scope = Scope(variables, {one: one for one in (*own, *nested)} | renamed)
-    translator = Translator(scope, sites, number)
+    top = parts(root)
+    kind = top[0].type if top else ""
+    main, is_function = top[0] if kind == FUNCTION else None, kind in (FUNCTION, "class_definition")
+    local = {syntax.function_name(one): one for one in top[is_function:] if one.type == FUNCTION}
+    statements = [] if is_function else [one for one in top if one.type != FUNCTION]
+    names = _names(root)
+    functions = {one: one for one in (*own, *names.defined)}
+    functions |= {one: f"{one}{LOCAL}{number}" for one in local}
+    scope = Scope(frozenset().union(*map(syntax.assigned_in, statements)), functions)
+    translator = Translator(scope, itertools.count(first_site), number)
 
-    script: list[Statement] = []
-    parameters: list[str] = []
+    script, parameters = [_statement(one, translator) for one in statements], list[str]()
     if main:
         script, parameters = _as_script(main, PurePosixPath(name).stem, translator.inside(main))
-    elif not is_class:
-        script = [_statement(one, translator) for one in statements]
-    functions = {renamed[syntax.function_name(one)]: _placed(one, translator) for one in local}
-    code = translator.code(root) if main or is_class else _together(script)
+    apart = {functions[one]: _placed(node, translator) for one, node in local.items()}
+    code = _placed(root, translator) if is_function else _together(script)
+    sites = range(first_site, next(translator.sites))
     return Program(
-        name,
-        text,
-        number,
-        range(first_site, next(sites)),
-        frozenset(own),
-        "\n" * (line_of(root) - 1) * bool(main or is_class) + code,
-        " ".join(text_of(one) for one in nodes if not parts(one) and one.type != "source_file"),
-        bool(main) or is_class,
-        tuple(script),
-        tuple(parameters),
-        functions,
-        frozenset(syntax.assigned_in(root)),
-        frozenset(syntax.names_in(root) - set(nested)),
-        frozenset(head(one) for one in nodes if one.type == "function_call" and _is_round(one)),
-        frozenset(
-            _script_run(one)
-            for one in nodes
-            if one.parent and one.parent.type in ("block", "source_file")
-        ),
+        name, text, number, sites, frozenset(own), code, names, is_function, tuple(script),
+        tuple(parameters), apart,
+    )  # fmt: skip
+
+
+def _names(root: Node) -> Names:
+    nodes = list(walk(root))
+    defined = frozenset(syntax.function_name(one) for one in nodes if one.type == FUNCTION)
+    calls = [one for one in nodes if one.type == "function_call" and one.children[1].type == "("]
+    statements = [one for node in nodes if node.type in syntax.BLOCKS for one in parts(node)]
+    assigned = frozenset(syntax.assigned_in(root))
+    return Names(
+        " ".join(text_of(one) for one in nodes[1:] if not parts(one)),
+        defined,
+        assigned,
+        frozenset(syntax.names_in(root) - defined),
+        frozenset(map(head, calls)),
+        frozenset(map(_script_run, statements)) - assigned,
     )
 
 
@@ -148,8 +152,8 @@ def _statement(node: Node, translator: Translator) -> Statement:
     )
 
 
-def _placed(function: Node, translator: Translator) -> str:
-    return "\n" * (line_of(function) - 1) + translator.code(function) + "\n"
+def _placed(node: Node, translator: Translator) -> str:
+    return "\n" * (line_of(node) - 1) + translator.code(node) + "\n"
 
 
 def _together(script: list[Statement]) -> str:
@@ -158,10 +162,6 @@ def _together(script: list[Statement]) -> str:
         pieces.append("\n" * (statement.line - line) + statement.code + ",")
         line = max(line, statement.line) + statement.code.count("\n")
     return " ".join(pieces) + "\n"
-
-
-def _is_round(call: Node) -> bool:
-    return call.children[1].type == "("
 
 
 def _script_run(statement: Node) -> str:

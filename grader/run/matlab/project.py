@@ -34,9 +34,9 @@ class Project:
     def used_by(self, entry: Program) -> list[Program]:
         visible, used = self.visible_from(entry), [entry]
         for program in used:
-            for name in sorted((program.names | program.runs) & visible.keys()):
+            for name in sorted((program.names.used | program.names.runs) & visible.keys()):
                 # A script called mean.m is not what mean(x) means.
-                is_meant = visible[name].is_function or name in program.runs - program.assigned
+                is_meant = visible[name].is_function or name in program.names.runs
                 if is_meant and visible[name] not in used:
                     used.append(visible[name])
         return used
@@ -44,7 +44,9 @@ class Project:
     def entry_points(self, starts: list[Program], test_data: re.Pattern[str]) -> list[Program]:
         """Those of `starts` that reach the test set, and that no other such one runs."""
         used = {program: self.used_by(program) for program in starts}
-        reaching = [p for p in starts if any(test_data.search(file.words) for file in used[p])]
+        reaching = [
+            p for p in starts if any(test_data.search(file.names.words) for file in used[p])
+        ]
         return [
             program
             for program in reaching
@@ -61,9 +63,7 @@ class Project:
                 called = visible.get(statement.runs)
                 if len(steps) == MOST_STEPS or next(turns, None) is None:
                     return
-                is_script = (
-                    called and not called.is_function and called.stem not in program.assigned
-                )
+                is_script = called and not called.is_function and called.stem in program.names.runs
                 if called and is_script and called not in callers:
                     add((*callers, called))
                 else:

@@ -8,7 +8,7 @@ import msgspec
 from grader.run.matlab.program import Program
 from grader.run.matlab.project import Project, Step
 from grader.run.matlab.silent import GRAPHICS, stand_in
-from grader.run.recording import Recording
+from grader.run.recorded.recording import Recording
 from grader.run.sandbox.supervision import open_to_all
 from grader.run.trial import Trial
 
@@ -49,9 +49,7 @@ def _write_code(folder: Path, used: list[Program], steps: list[Step]) -> dict[st
     units: dict[str, tuple[Program, str]] = {}
     for program in reversed(used):
         units |= {name: (program, code) for name, code in program.local_functions.items()}
-        is_called = program.is_function or any(
-            program.stem in other.runs - other.assigned for other in used
-        )
+        is_called = program.is_function or any(program.stem in other.names.runs for other in used)
         if is_called and program.stem != "ima":
             units[program.stem] = program, program.code
     for number, step in enumerate(steps, 1):

@@ -15,6 +15,7 @@ MOST_BROKEN_LINES = 8
 MOST_SUSPECTS = 80
 UNPARSED = "__grader_unparsed__"
 LOOPS = ("for_statement", "while_statement")
+BLOCKS = ("block", "source_file")
 FUNCTION = "function_definition"
 _NO_CODE = ("comment", "line_continuation")
 _PARSER = Parser(Language(tree_sitter_matlab.language()))

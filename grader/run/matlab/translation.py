@@ -18,7 +18,6 @@ from grader.run.matlab.syntax import head, line_of, part, parts, quoted, text_of
 MOST_TRACED = 24
 # A shorter function that returns something is a helper, whose own variables are of no interest.
 FEWEST_KEPT_STATEMENTS = 8
-_BLOCKS = ("block", "source_file")
 _JUMPS = ("break_statement", "continue_statement", "return_statement")
 _CLAUSES = (
     *("if_statement", "elseif_clause", "else_clause", "try_statement", "otherwise_clause"),
@@ -51,11 +50,11 @@ class Translator:
                 return self._return()
             case "property":
                 # Octave cannot validate one, so only its name and its default are kept.
-                default = part(node, "default_value")
-                return f"{text_of(node.children[0])} {expression(default, self.scope) if default else ''}"
+                kept = (node.children[0], part(node, "default_value"))
+                return " ".join(expression(one, self.scope) for one in kept if one)
             case kind if kind in _CLAUSES:
                 return joined(node, self.code)
-        is_statement = node.parent and node.parent.type in _BLOCKS and node.is_named
+        is_statement = node.parent and node.parent.type in syntax.BLOCKS and node.is_named
         if is_statement and node.type != "comment":
             return self._statement(node)
         return expression(node, self.scope)
@@ -209,18 +208,17 @@ def _allocations(loop: Node, over: str) -> str:
     if not iterator or not part(iterator, "range") or any(one.type in _JUMPS for one in nodes):
         return ""
     turn, made = text_of(iterator.children[0]), ""
+    if turn in syntax.assigned_in(parts(loop)[-1]):
+        return ""
     mentions = Counter(text_of(one) for one in nodes if one.type == "identifier")
     for target in (one for node in parts(part(loop, "block")) for one in syntax.targets(node)):
-        index, name = [text_of(one) for one in parts(part(target, "arguments"))], head(target)
-        is_slice = len(index) > 1 and [one for one in index if one != ":"] == [turn]
-        is_plain = text_of(target.children[0] if is_slice else None) == name and "{" not in text_of(
-            target
+        found = re.fullmatch(
+            rf"(\w+)\(((?::,)*){turn}((?:,:)*)\)", text_of(target).replace(" ", "")
         )
-        if is_plain and mentions[name] == 1 and turn not in syntax.assigned_in(parts(loop)[-1]):
-            last = ", ".join(f"{over}(end)" if one == turn else ":" for one in index)
-            size = f"builtin('size', {name}, {index.index(turn) + 1})"
+        if found and (found[2] or found[3]) and mentions[name := found[1]] == 1:
+            size = f"builtin('size', {name}, {found[2].count(':') + 1})"
             is_due = f"{turn} == {over}(1) && isnumeric({name}) && {size} < {over}(end)"
-            made += f", if {is_due}, {name}({last}) = 0; end"
+            made += f", if {is_due}, {name}({found[2]}{over}(end){found[3]}) = 0; end"
     return made
 
 

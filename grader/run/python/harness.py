@@ -31,6 +31,7 @@ class _Run:
         self.path = self.work / plan["entry"]
         self.turns = Turns(plan, self.tell)
         self.outbox = Path(plan["outbox"]).open("ab", buffering=0)  # noqa: SIM115
+        self.steps = 0
         self.told: Counter[str] = Counter()
         self.globals = {"__name__": "__main__", "__file__": str(self.path), "display": print}
         self.globals["_grader"] = self
@@ -44,7 +45,7 @@ class _Run:
         has_body = variables and (kind == "end" or not is_full)
         room = self.plan["most_bytes"] // 4
         body = packed(variables or {}, self.plan["largest"], room) if has_body else b""
-        header = json.dumps({"kind": kind, "size": len(body), **details})
+        header = json.dumps({"kind": kind, "size": len(body), "step": self.steps, **details})
         self.outbox.write(header.encode() + b"\n" + body)
 
     def chart(self, name: str, given: tuple[Any, ...]) -> None:
@@ -60,6 +61,7 @@ class _Run:
 
     def step(self, statement: ast.stmt, share: float) -> bool:
         """Returns whether the script goes on."""
+        self.steps += 1
         code = ast.fix_missing_locations(ast.Module([statement], []))
         try:
             left = share * (self.turns.deadline - time.process_time())

@@ -13,11 +13,11 @@ from grader.run.entry_point import CodeFiles, Entry
 from grader.run.one_class import for_class
 from grader.run.python.modules import is_module
 from grader.run.python.notebooks import read_notebook, without_shell_lines
-from grader.run.recording import Recording
+from grader.run.recorded.recording import Recording
 from grader.run.run_context import RunContext
 from grader.run.sandbox.supervision import copy_into, open_to_all
 from grader.run.sources import source_text, write_python
-from grader.run.supplied_data import data_words
+from grader.run.supply.supplied_data import data_words
 from grader.run.trial import Trial
 
 _HARNESS = ("harness.py", "redirection.py", "snapshots.py", "turns.py")

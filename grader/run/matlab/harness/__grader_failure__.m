@@ -20,6 +20,6 @@ function __grader_failure__(kind, failure, variables)
   elseif ~is_inside && isempty(missing) && ~strcmp(identifier, 'grader:syntax')
     identifier = 'grader:gap';
   end
-  message = regexprep(failure.message, ' near line \d+[^\n]*|>>>.*|The .\w+. function .*', '');
+  message = regexprep(failure.message, ' near line \d+[^\n]*|>>>.*', '');
   __grader_tell__(kind, variables, name, line, message, 0, identifier);
 end

@@ -22,7 +22,8 @@ function [values, wait, is_watched] = __grader_loop__(site, values, names)
   outer = __grader_nest__;
   __grader_loops__{site} = struct('start', cputime(), 'count', count, 'names', {names}, 'outer', outer);
   times = outer.times * max(count, 1);
-  __grader_nest__ = struct('site', site, 'times', times, 'is_long', count > 100 || times > 1000, ...
+  is_long = count > merge(isempty(names), 100, 40) || times > 1000;
+  __grader_nest__ = struct('site', site, 'times', times, 'is_long', is_long, ...
                            'is_quiet', count > 256 || (count > 100 && ~isempty(names)), ...
                            'work', 0, 'most', __grader_plan__.slow_work, 'done', 0, 'reading', '');
   wait = 1;

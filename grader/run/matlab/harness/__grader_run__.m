@@ -2,12 +2,13 @@ function __grader_run__(folder)
   % Runs the steps of the plan in the base workspace. Time is processor time throughout.
   global __grader__ __grader_plan__ __grader_said__
   plan = __grader_plan__ = jsondecode(fileread([folder '/plan.json']));
-  __grader__ = struct('folder', folder, 'root', pwd(), 'events', 0, 'bytes', 0, ...
+  __grader__ = struct('folder', folder, 'root', pwd(), 'step', 0, 'events', 0, 'bytes', 0, ...
                       'has_failed', false, 'lost', {{}}, 'inherited', struct(), ...
                       'data', builtin('load', [plan.data '/data.mat']));
   __grader_said__ = zeros(1, plan.sites);
   __grader__.finish = cputime() + plan.seconds;
   crash_dumps_octave_core(false);
+  missing_function_hook('');
   svd_driver('gesdd');
   split_long_rows(false);
   rand('state', 1);
@@ -38,6 +39,7 @@ function next = take(step, number)
   end
   share = 1 - 0.3 * step.leaves_time;
   __grader__.deadline = cputime() + max((__grader__.finish - cputime()) * share, 0.2);
+  __grader__.step = number;
   __grader__.place = {name, step.line};
   __grader__.returned = -1;
   __grader__.traced = false;

@@ -22,7 +22,7 @@ function __grader_tell__(kind, variables, file = '', line = 0, message = '', sec
   end
   __grader__.bytes += numel(bytes);
   event = struct('kind', kind, 'file', file, 'message', message(1:min(end, 500)), ...
-                 'seconds', seconds, 'identifier', identifier);
+                 'seconds', seconds, 'identifier', identifier, 'step', __grader__.step);
   stream = fopen(plan.outbox, 'a');
   fprintf(stream, '{"size":%d,"line":%d,%s\n', numel(bytes), line, jsonencode(event)(2:end));
   fwrite(stream, bytes);

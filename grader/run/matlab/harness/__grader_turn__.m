@@ -90,7 +90,7 @@ function seconds = too_slow(loop, done, work)
     end
     is_much = work > plan.trial_work && work * scale > plan.slow_work;
     is_long = spent > plan.slow_seconds / 10 && max(spent * scale, spent) > plan.slow_seconds;
-    is_slow = (done > 0 && ~any(loop.count == 1:100) && is_much) || (done > 16 && is_long) || spent > plan.slow_seconds;
+    is_slow = is_much || (done > 16 && is_long) || spent > plan.slow_seconds;
   end
   seconds = merge(is_slow || now > __grader__.deadline, spent * scale, -1);
 end

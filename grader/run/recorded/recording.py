@@ -45,6 +45,8 @@ class Event:
         "shown", "chart", "input", "missing", "prepared",
     ]  # fmt: skip
     size: int = 0
+    # The number of the top-level statement that was running.
+    step: int = 0
     file: str = ""
     line: int = 0
     message: str = ""
@@ -63,6 +65,7 @@ class Recording:
     printed: str
     printed_later: str
     ending: Ending
+    seconds: float
     # The group's files that the run had use for.
     files: frozenset[str] = frozenset()
 
@@ -94,7 +97,7 @@ def read_recording(outbox: Path, run: Run, entry: str, files: Mapping[str, str])
             later.clear()
         else:
             kept.append(_without_progress(printed, times))
-    return Recording(events, "".join(before), "".join(later), run.ending)
+    return Recording(events, "".join(before), "".join(later), run.ending, run.seconds)
 
 
 def _events(outbox: Path) -> Iterator[Event]:

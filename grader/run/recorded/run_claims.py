@@ -23,9 +23,9 @@ from grader.read.nested import flatten
 from grader.read.printed import read_printed
 from grader.reference.problem import Ints
 from grader.run.entry_point import Entry
-from grader.run.recording import Event, Recording
+from grader.run.recorded.recording import Event, Recording
+from grader.run.recorded.traces import traced_claims
 from grader.run.run_context import RunContext
-from grader.run.traces import traced_claims
 from grader.run.trial import Trial
 
 _CUTS = ("error", "stopped")

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from grader.findings import Finding, Severity, Source
 from grader.judge.case import is_draft
 from grader.run.entry_point import Entry
-from grader.run.recording import Event, Recording
+from grader.run.recorded.recording import Event, Recording
 from grader.run.trial import Trial
 
 _CODES = {

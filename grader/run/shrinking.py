@@ -1,0 +1,114 @@
+"""Running a slow script on a small problem, and whether that settles it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader.claims.claim import Accuracies, Claim, Evidence, Predictions
+from grader.findings import Finding, Source
+from grader.judge.answers import Answers
+from grader.judge.diagnosing import diagnose
+from grader.judge.diagnosis import Diagnosis
+from grader.judge.shrunk import admitted, is_cut_off, is_refuted
+from grader.reference.catalogue import OFF_BY_ONE
+from grader.run.attempt import Attempt
+from grader.run.recorded.run_claims import dims_in
+from grader.run.supply.small_problem import small_problem
+
+# The small problem has room for a d up to this, if the code sets one.
+LARGEST_SMALL_DIM = 24
+
+
+def small_attempts(first: Attempt) -> Iterator[Attempt]:
+    """With fewer training samples. Then, as a last resort, with fewer test samples too."""
+    code, context = first.entry.code, first.trial.context
+    dims = [context.dim, *(dim for dim in dims_in(code) if dim <= LARGEST_SMALL_DIM)]
+    dim = max(dims) if re.search(r"svd|eig", code, re.IGNORECASE) else 0
+    if not (problem := small_problem(context.dataset, dim, shrinks_test=False)):
+        return
+    trial = replace(first.trial, order=None, small=problem)
+    yield (small := Attempt(first.entry, trial))
+    # A loop that gives no sign of its length may never end, whatever the data.
+    has_an_end = any(s.seconds or s.identifier == "grader:work" for s in first.recording.stops)
+    if small.recording.is_too_slow and has_an_end and not first.may_finish:
+        problem = small_problem(context.dataset, dim, shrinks_test=True)
+        yield Attempt(first.entry, replace(trial, small=problem, patience="patient"))
+
+
+def proof_from(small: Attempt, first: Attempt) -> Evidence | None:
+    """The evidence of the small run, if it settles something that the first left open."""
+    if small.recording.is_too_slow:
+        return None
+    answers, settings = first.answers, first.trial.context.settings
+    finished = without_begun(first).claims
+    begun = [claim for claim in first.found.claims if claim not in finished]
+    found = small.found + small.for_all_classes
+    on_small = diagnose(found.claims, small.answers, settings)
+    new = admitted(on_small, diagnose(finished, answers, settings), answers)
+    order = first.trial.order
+    is_refused = order is not None and any(is_refuted(one, begun, order, answers) for one in new)
+    if is_refused or not any(_settles(one, answers) for one in new):
+        return None
+    return Evidence(findings=_told(small, first)) + found
+
+
+def without_begun(first: Attempt) -> Evidence:
+    """What the first run finished. The few samples of a stopped loop only serve as a check."""
+    claims = tuple(claim for claim in first.found.claims if not _is_begun(claim, first.answers))
+    told = (f for f in first.told.findings if f.code not in ("script-stopped", "code-time-limit"))
+    return replace(first.found, claims=claims) + Evidence(findings=tuple(told))
+
+
+def _settles(one: Diagnosis, answers: Answers) -> bool:
+    if one.figures or one.status == "unknown":
+        return False
+    if one.status == "right":
+        return one.is_complete or is_cut_off(one, answers)
+    return one.cause != OFF_BY_ONE or bool(one.claim.confidence)
+
+
+def _is_begun(claim: Claim, answers: Answers) -> bool:
+    reading = claim.readings[0]
+    if isinstance(reading, Accuracies) or not claim.is_doubtful:
+        return False
+    return len(reading.samples) < len(answers.problem.test_labels)
+
+
+def _told(small: Attempt, first: Attempt) -> tuple[Finding, ...]:
+    """Of the small run's errors, one about a size may be ours. One about a name is not."""
+    stop = next(iter(first.recording.stops), None)
+    source = Source(stop.file, line=stop.line or None) if stop else Source(first.entry.name)
+    training, test = (
+        len(small.answers.problem.train_labels),
+        small.answers.problem.test_size(None),
+    )
+    is_all_tested = test == first.answers.problem.test_size(None)
+    values = {"training": training, "test": test, "is_all_tested": is_all_tested}
+    told = {finding.code for finding in first.told.findings}
+    later = (f for f in small.told.findings if "undefined" in f.values.get("detail", ""))
+    return Finding("small-problem", "note", values, source), *(
+        f for f in later if f.code not in told
+    )
+
+
+def confirmed(found: Evidence, small: Attempt | None) -> Evidence:
+    """A stopped loop's labels are no longer in doubt, if the script gives them as they are.
+
+    On the small problem it got to its end, and there that variable was never changed again.
+    """
+    if not small or any(event.kind in ("error", "stopped") for event in small.recording.events):
+        return found
+    vectors = [one for one in small.diagnoses if isinstance(one.reading, Predictions)]
+    counts = Counter(one.claim.source for one in vectors)
+    final = {
+        one.claim.source
+        for one in vectors
+        if one.is_classifier and one.is_complete and one.status == "unknown"
+        if counts[one.claim.source] == 1
+    }
+    claims = (
+        replace(claim, is_doubtful=False) if claim.source in final else claim
+        for claim in found.claims
+    )
+    return replace(found, claims=tuple(claims))

@@ -1,0 +1,1 @@
+"""The data that a script is given: which samples, in what order, in which files."""

@@ -1,0 +1,13 @@
+names = ["noll", "ett", "två"];
+assert(numel(names), 3); assert(size(names'), [3 1]); assert(length("abc"), 1);
+assert(strlength("a\n"), 3); assert(char("a" + 1 + "b"), 'a1b'); assert(char(names(end)), 'två');
+assert("NC" ~= "NN", true); assert(names == "ett", [false true false]);
+assert(strcmp(names(2), 'ett')); assert(isequal(names(1), "noll")); assert(double("12"), 12);
+assert(cellstr("d" + (1:2)'), {'d1'; 'd2'}); assert(char(join(["a" "b"], "-")), 'a-b');
+seen = ""; for name = names, seen = seen + name; end, assert(char(seen), 'nolletttvå');
+switch names(2), case {"noll", "ett"}, k = 1; otherwise, k = 2; end, assert(k, 1);
+s.(names(1)) = 4; assert(s.noll, 4); more = [names; names]; assert(size(more), [2 3]);
+assert(char(sprintf("%s=%d", names(1), 3) + "!"), 'noll=3!');
+assert(sprintf('%s,', names(1:2)), 'noll,ett,'); assert(sprintf('%.1f %', 2), '2.0 %');
+texts = strings(1, 2); texts(2) = "b"; assert(cellstr(texts), {'', 'b'});
+assert(cellstr(compose("%.1f", [1; 2])), {'1.0'; '2.0'}); assert(contains("abc", ["x" "b"]));

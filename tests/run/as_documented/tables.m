@@ -1,0 +1,11 @@
+Siffra = (0:2)'; Antal = [5; 6; 7]; R = table(Siffra, Antal);
+assert(height(R), 3); assert(width(R), 2); assert(size(R), [3 2]); assert(numel(R), 6);
+R.Antal(2) = 9; R.Dubbel = 2 * R.Antal; assert(R.Dubbel, [10; 18; 14]);
+assert(R{end, 2}, 7); assert(R{:, "Siffra"}, Siffra); assert(height(R(R.Antal > 6, :)), 2);
+R{1, 'Antal'} = 1; R(4, :) = {3, 2, 4}; assert(R.Antal, [1; 9; 7; 2]);
+R.Properties.VariableNames = ["a", "b", "c"]; assert(R.b(end), 2);
+R = sortrows(R, "b", "descend"); assert(R.a, [1; 2; 3; 0]); R = [R; {4, 0, 0}]; assert(height(R), 5);
+E = table(Size=[2 2], VariableTypes=["double" "string"], VariableNames=["x" "y"]);
+E.y(2) = "b"; assert(E.y == "b", [false; true]);
+assert(array2table([1 2; 3 4], 'VariableNames', {'p', 'q'}).q, [2; 4]);
+G = table(); G = [G; table(1, 2)]; G = [G; table(3, 4)]; assert(table2array(G), [1 2; 3 4]);
