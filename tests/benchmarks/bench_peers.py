@@ -3,6 +3,8 @@
 Neither is sandboxed, and each is handed the right predictions, ready made.
 """
 
+import contextlib
+import ctypes
 import json
 import os
 import shutil
@@ -20,6 +22,7 @@ from tests.benchmarks.bench_course import GROUPS, JOBS, cold_grading, make_class
 from tests.benchmarks.measuring import ONE_THREAD, Ratio
 from tests.support import ROOT
 
+PR_SET_CHILD_SUBREAPER = 36
 PEERS = {"otter": "otter-grader==7.0.0", "nbgrader": "nbgrader==0.9.6"}
 TEST = """import numpy as np
 given = np.load({arrays!r})
@@ -73,6 +76,19 @@ def in_parallel(work):
     with ThreadPoolExecutor(JOBS) as pool:
         outputs = list(pool.map(work, range(JOBS)))
     return time.perf_counter() - started, outputs
+
+
+def with_processor_time(work):
+    """The wall time that `work` returns first, and the processor time of all that it started."""
+    # A sandbox outlives its parent by a moment, and its time goes to whoever adopts it.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
+    before = os.times()
+    elapsed, _ = work()
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 0)
+    with contextlib.suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    return elapsed, sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def otter_seconds(folder, modules, test):
@@ -132,7 +148,15 @@ def measure(bench):
     np.savez(arrays, A=problem.train, labels=problem.train_labels, B=problem.test, right=right)
     test = TEST.format(arrays=str(arrays))
 
-    ours, _ = cold_grading(course)
+    def run_alone(job):
+        for module in modules[job::JOBS]:
+            code = f"{module.read_text()}\n{RUN_ALONE}"
+            run(Path(sys.executable).parent, bench.scratch, "python", "-c", code, arrays)
+
+    ours, our_work = with_processor_time(lambda: cold_grading(course))
+    alone, their_work = with_processor_time(lambda: in_parallel(run_alone))
+    yield Ratio("ours over the modules alone", ours / alone, "x", at_most=1.15)
+    yield Ratio("  in processor time", our_work / their_work, "x", at_most=1.15)
     times = {}
     for name, time_peer in (("otter-grader", otter_seconds), ("nbgrader", nbgrader_seconds)):
         times[name], passed = time_peer(bench.scratch / name, modules, test)
@@ -141,11 +165,4 @@ def measure(bench):
         yield Ratio(f"{name}'s time over ours, 60 modules", times[name] / ours, "x")
     faster = min(times.values())
     yield Ratio("the faster peer's time over ours", faster / ours, "x", at_least=4)
-    tools = Path(sys.executable).parent
-    alone, _ = in_parallel(
-        lambda job: [
-            run(tools, bench.scratch, "python", "-c", f"{module.read_text()}\n{RUN_ALONE}", arrays)
-            for module in modules[job::JOBS]
-        ]
-    )
     yield Ratio("  the most that their code allows, in a fresh Python", faster / alone, "x")

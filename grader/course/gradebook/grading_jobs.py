@@ -1,6 +1,7 @@
 """Checking hand-ins in a pool. Whatever becomes of one check, the others go on."""
 
 import errno
+import importlib
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, as_completed
 from contextlib import closing
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 
+from grader.course.config import Config
 from grader.course.folder import Course
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
@@ -53,7 +55,7 @@ def run_jobs(
     """Each job's index and outcome, as they finish. Closing the iterator ends every worker."""
     if not jobs:
         return
-    with closing(Pool(min(count, len(jobs)), Course, course.folder, course.config)) as pool:
+    with closing(Pool(min(count, len(jobs)), _prepare, course.folder, course.config)) as pool:
         # While they start: unusable data stops the command, and usable data is parsed once.
         course.dataset()
         places = {pool.submit(_assess, job, seconds=job.seconds): at for at, job in enumerate(jobs)}
@@ -78,6 +80,12 @@ def _outcome(check: Future[Assessment]) -> Assessment | Postponed:
         return Postponed(f"Not finished after {error.args[0]:g} s")
     except OSError as error:
         return Postponed(str(error))
+
+
+def _prepare(folder: Path, config: Config) -> Course:
+    # Imported while the command still parses the data, and the workers would only wait.
+    importlib.import_module("grader.checking")
+    return Course(folder, config)
 
 
 @cache

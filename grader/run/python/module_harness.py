@@ -10,6 +10,7 @@ when standard input is closed.
 import __future__
 
 import ast
+import gc
 import inspect
 import io
 import json
@@ -22,7 +23,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy as np
+# Importing makes no garbage, and looking for some would take a tenth of its time.
+gc.disable()
+import numpy as np  # noqa: E402
+
+gc.freeze()
+gc.enable()
 
 DIM_NAMES = ("d", "dim", "dims", "dimension", "k", "r", "rank", "n_components", "n_basis")
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
@@ -213,8 +219,9 @@ def main(path: str, problems: str, outbox: str, output_bytes: str) -> None:
         for number in (0, 1):
             labels: list[float] = []
             harness.record = {"name": name, "problem": number, "labels": labels}
+            # Mapped, so that a page is copied only if the module writes to it.
             train, classes, test, dim = (
-                np.load(Path(problems, f"{part}{number}.npy"))
+                np.asarray(np.load(Path(problems, f"{part}{number}.npy"), mmap_mode="c"))
                 for part in ("train", "labels", "test", "dim")
             )
             try:

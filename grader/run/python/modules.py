@@ -29,6 +29,11 @@ MOST_MODULES = 8
 LARGEST_ANSWER = 16 * MEGABYTE
 # For the harness to tell the line that the module was on at the time limit.
 GRACE_SECONDS = 2
+# By default each large array is new memory from the kernel, a small page at a time.
+_FEW_PAGE_FAULTS = {
+    "GLIBC_TUNABLES": f"glibc.malloc.mmap_threshold={32 * MEGABYTE}:glibc.malloc.hugetlb=1"
+    f":glibc.malloc.trim_threshold={64 * MEGABYTE}:glibc.malloc.top_pad={8 * MEGABYTE}"
+}
 _LOADS_DATA = re.compile(r"loadmat|\.load\(|loadtxt|genfromtxt|read_csv|h5py\.File|load_digits")
 _OWN_FAULTS = ("exception", "input", "exit", "shape", "nan")
 
@@ -150,7 +155,7 @@ def _run(
         outbox, outbox_inside = sandbox.outbox("answers")
         arguments = [name, inside, outbox_inside, str(limits.output_mb * MEGABYTE)]
         command = [*sandbox.python, f"{inside}/{HARNESS.name}", *arguments]
-        run = sandbox.run(command, grace=GRACE_SECONDS)
+        run = sandbox.run(command, _FEW_PAGE_FAULTS, grace=GRACE_SECONDS)
         with outbox.open("rb") as stream:
             lines = stream.read(LARGEST_ANSWER).splitlines()[: 2 * MOST_MODULES]
     answers = []

@@ -5,7 +5,6 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import psutil
 
@@ -70,10 +69,14 @@ def _is_alive(process: psutil.Process) -> bool:
 def _memory_files(pid: int) -> dict[int, int]:
     """The bytes in each open file from `memfd_create`, by its inode."""
     sizes = {}
-    with contextlib.suppress(FileNotFoundError, ProcessLookupError, PermissionError):
-        for link in Path(f"/proc/{pid}/fd").iterdir():
+    with (
+        contextlib.suppress(FileNotFoundError, ProcessLookupError, PermissionError),
+        os.scandir(f"/proc/{pid}/fd") as links,
+    ):
+        for link in links:
             with contextlib.suppress(OSError):
-                if str(link.readlink()).startswith("/memfd:"):
+                # Ten times a second, pathlib would cost more than the calls.
+                if os.readlink(link).startswith("/memfd:"):  # noqa: PTH115
                     status = link.stat()
                     sizes[status.st_ino] = status.st_blocks * _BLOCK
     return sizes
