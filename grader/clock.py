@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.2
 # Work that gets no core is given up after this many times its limit, and a minute more.
 MOST_STRETCH = 10
 SPARE_SECONDS = 60

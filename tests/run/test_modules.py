@@ -102,6 +102,17 @@ def test_on_the_course_data(usps, tmp_path):
     assert result.predictions == tuple(usps.predictions("subspace", 10))
 
 
+def test_a_module_can_change_its_arrays_but_not_the_next_ones(run):
+    assert run(RIGHT.replace("    return [", "    A *= 2\n    return [")).verdict == "correct"
+    spoil = """import contextlib, glob
+for path in glob.glob("/input/*/train*.npy"):
+    with contextlib.suppress(OSError):
+        open(path, "w")
+"""
+    run(spoil + RIGHT.replace("    return [", "    A[:] = 0\n    return ["))
+    assert run(RIGHT).verdict == "correct"
+
+
 def test_a_mistake_is_diagnosed(run):
     assert codes(run(RIGHT.replace("argmin", "argmax")), "error") == ["largest-residual"]
 

@@ -19,6 +19,7 @@ from grader.judge.diagnosing import diagnose
 from grader.reference import Problem
 from grader.reference.problem import Ints
 from grader.run.python.second_problem import other_dim, second_problem
+from grader.run.python.training_file import save_training_set
 from grader.run.run_context import RunContext, random_for
 from grader.run.sandbox.supervision import Run, open_sandbox, open_to_all, why_code_cannot_run
 from grader.run.sources import source_text, write_python
@@ -142,13 +143,15 @@ def _run(
         given.mkdir()
         shutil.copyfile(HARNESS, given / HARNESS.name)
         second = exam.second
+        save_training_set(given / "train0.npy", context.answers)
+        np.save(given / "train1.npy", second.train)
         for number, arrays in enumerate(
             [
-                (problem.train, problem.train_labels, problem.test[:, exam.order], exam.dim),
-                (second.train, second.train_labels, second.test, exam.second_dim),
+                (problem.train_labels, problem.test[:, exam.order], exam.dim),
+                (second.train_labels, second.test, exam.second_dim),
             ]
         ):
-            for part, array in zip(("train", "labels", "test", "dim"), arrays, strict=True):
+            for part, array in zip(("labels", "test", "dim"), arrays, strict=True):
                 np.save(given / f"{part}{number}.npy", np.asarray(array))
         open_to_all(given)
         inside = sandbox.share(given, "problems")

@@ -75,7 +75,7 @@ def _memory_files(pid: int) -> dict[int, int]:
     ):
         for link in links:
             with contextlib.suppress(OSError):
-                # Ten times a second, pathlib would cost more than the calls.
+                # At every poll, pathlib would cost more than the calls.
                 if os.readlink(link).startswith("/memfd:"):  # noqa: PTH115
                     status = link.stat()
                     sizes[status.st_ino] = status.st_blocks * _BLOCK
