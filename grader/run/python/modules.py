@@ -19,6 +19,7 @@ from grader.judge.diagnosing import diagnose
 from grader.reference import Problem
 from grader.reference.problem import Ints
 from grader.run.python.second_problem import other_dim, second_problem
+from grader.run.python.training_file import save_training_set
 from grader.run.run_context import RunContext, random_for
 from grader.run.sandbox.supervision import Run, open_sandbox, open_to_all, why_code_cannot_run
 from grader.run.sources import source_text, write_python
@@ -29,6 +30,11 @@ MOST_MODULES = 8
 LARGEST_ANSWER = 16 * MEGABYTE
 # For the harness to tell the line that the module was on at the time limit.
 GRACE_SECONDS = 2
+# By default each large array is new memory from the kernel, a small page at a time.
+_FEW_PAGE_FAULTS = {
+    "GLIBC_TUNABLES": f"glibc.malloc.mmap_threshold={32 * MEGABYTE}:glibc.malloc.hugetlb=1"
+    f":glibc.malloc.trim_threshold={64 * MEGABYTE}:glibc.malloc.top_pad={8 * MEGABYTE}"
+}
 _LOADS_DATA = re.compile(r"loadmat|\.load\(|loadtxt|genfromtxt|read_csv|h5py\.File|load_digits")
 _OWN_FAULTS = ("exception", "input", "exit", "shape", "nan")
 
@@ -137,20 +143,22 @@ def _run(
         given.mkdir()
         shutil.copyfile(HARNESS, given / HARNESS.name)
         second = exam.second
+        save_training_set(given / "train0.npy", context.answers)
+        np.save(given / "train1.npy", second.train)
         for number, arrays in enumerate(
             [
-                (problem.train, problem.train_labels, problem.test[:, exam.order], exam.dim),
-                (second.train, second.train_labels, second.test, exam.second_dim),
+                (problem.train_labels, problem.test[:, exam.order], exam.dim),
+                (second.train_labels, second.test, exam.second_dim),
             ]
         ):
-            for part, array in zip(("train", "labels", "test", "dim"), arrays, strict=True):
+            for part, array in zip(("labels", "test", "dim"), arrays, strict=True):
                 np.save(given / f"{part}{number}.npy", np.asarray(array))
         open_to_all(given)
         inside = sandbox.share(given, "problems")
         outbox, outbox_inside = sandbox.outbox("answers")
         arguments = [name, inside, outbox_inside, str(limits.output_mb * MEGABYTE)]
         command = [*sandbox.python, f"{inside}/{HARNESS.name}", *arguments]
-        run = sandbox.run(command, grace=GRACE_SECONDS)
+        run = sandbox.run(command, _FEW_PAGE_FAULTS, grace=GRACE_SECONDS)
         with outbox.open("rb") as stream:
             lines = stream.read(LARGEST_ANSWER).splitlines()[: 2 * MOST_MODULES]
     answers = []
