@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import variants
-from .problem import METHODS, Floats, Ints, Method, Problem
+from .decisions import Decisions
+from .methods import train
+from .problem import METHODS, Floats, Ints, Method, Problem, Samples
 from .variants import Variant, on_changed
 
 SUBSPACE: tuple[Method, ...] = ("subspace",)
@@ -25,7 +27,7 @@ class Cause:
     """Another way to classify. A variation is a sound method, though not the one assigned."""
 
     name: str
-    run: Variant
+    train: Variant
     methods: tuple[Method, ...] = METHODS
     variation: bool = False
     applies: Callable[[Problem], bool] = lambda _: True
@@ -33,6 +35,13 @@ class Cause:
     approximate: bool = False
     # The predictions are for the training set.
     scores_training: bool = False
+
+    def run(self, problem: Problem, method: Method, dim: int) -> Decisions:
+        return self.train(problem, method, dim)(self.samples(problem))
+
+    def samples(self, problem: Problem) -> Samples:
+        """Those that it classifies."""
+        return problem.train if self.scores_training else problem.test
 
 
 @dataclass(frozen=True)
@@ -62,8 +71,8 @@ CAUSES = (
     Cause("trained-on-test", on_changed(variants.test_as_training)),
     Cause("trained-on-both", on_changed(variants.both_as_training)),
     Cause("extra-zero-image", on_changed(variants.with_blank_images), BY_DISTANCE),
-    Cause(TESTED_ON_TRAINING, on_changed(variants.training_as_test), scores_training=True),
-    Cause("transposed-images", on_changed(variants.transposed_test), applies=_are_images),
+    Cause(TESTED_ON_TRAINING, train, scores_training=True),
+    Cause("transposed-images", variants.transposed_test, applies=_are_images),
     Cause("largest-residual", variants.largest_residual),
     Cause("one-norm", variants.in_one_norm),
     Cause("svd-of-mean", variants.svd_of_mean, SUBSPACE, approximate=True),

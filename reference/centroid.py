@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from .decisions import Decisions, decide
-from .norms import EUCLIDEAN, Norm
+from .norms import EUCLIDEAN
 from .problem import Floats, Ints, Samples, doubles
+from .training import Training, by_class, labels_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,19 +22,21 @@ class Centroids:
     classes: Ints
     means: Floats
 
-    def distances(self, samples: Samples, norm: Norm = EUCLIDEAN) -> Floats:
+    def distances(self, samples: Samples) -> Floats:
         """From each mean to each sample: (classes, 1, samples)."""
         rows = doubles(samples).T
-        return np.stack([norm.measure(rows - mean, np.inf)[None] for mean in self.means.T])
+        return np.stack([EUCLIDEAN.measure(rows - mean, np.inf)[None] for mean in self.means.T])
 
-    def decide(self, samples: Samples, norm: Norm = EUCLIDEAN) -> Decisions:
-        return decide(lambda vectors: self.distances(vectors, norm), samples, self.classes)
+    def decide(self, samples: Samples) -> Decisions:
+        return decide(self.distances, samples, self.classes)
 
     def classify(self, samples: Samples) -> Ints:
         return np.asarray(self.decide(samples).predicted[0])
 
 
 def fit_centroids(samples: Samples, labels: Ints) -> Centroids:
-    classes = np.unique(labels)
-    means = [samples[:, labels == label].mean(axis=1, dtype=np.float64) for label in classes]
-    return Centroids(classes, np.column_stack(means))
+    return centroids_of(by_class(samples, labels))
+
+
+def centroids_of(training: Training) -> Centroids:
+    return Centroids(labels_of(training), np.column_stack([one.mean for one in training]))

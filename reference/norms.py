@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .problem import Floats, Problem, Samples, doubles
+from .problem import Floats, Ints, Problem, Samples, doubles
 
 Singles = NDArray[np.float32]
 
@@ -45,7 +45,7 @@ def _one_norm_floors(tests: Samples, trains: Samples) -> Singles:
     return np.square(np.maximum(_euclidean_floors(tests, trains), 0) / np.float32(span or 1))
 
 
-ONE_NORM = Norm(lambda rows, _: np.abs(rows).sum(axis=1), _one_norm_floors)
+ONE_NORM = Norm(lambda rows, _: np.abs(rows) @ np.ones(rows.shape[1]), _one_norm_floors)
 
 
 def matrix_norm(problem: Problem) -> Norm:
@@ -53,8 +53,8 @@ def matrix_norm(problem: Problem) -> Norm:
     some = problem.images(doubles(problem.train[:, :2000]))
     some = some - some.mean(axis=0)
     # ‖D‖ ≥ ‖Dv‖ for every unit v. The directions in which the images vary most bound it best.
-    across = np.linalg.eigh(np.einsum("nij,nik->jk", some, some))[1][:, -8:]
-    down = np.linalg.eigh(np.einsum("nij,nkj->ik", some, some))[1][:, -8:]
+    across = np.linalg.eigh(np.tensordot(some, some, ((0, 1), (0, 1))))[1][:, -8:]
+    down = np.linalg.eigh(np.tensordot(some, some, ((0, 2), (0, 2))))[1][:, -8:]
 
     def views(rows: Samples) -> list[Floats]:
         images = problem.images(doubles(rows).T)
@@ -69,12 +69,26 @@ def matrix_norm(problem: Problem) -> Norm:
     def measure(rows: Floats, ceiling: Floats | float) -> Floats:
         images = problem.images(rows.T)
         grams = images @ np.ascontiguousarray(images.transpose(0, 2, 1))
-        # The largest eigenvalue is at least Σλ² / Σλ.
-        open_pairs = np.einsum("nij,nij->n", grams, grams) <= (
-            np.minimum(ceiling, 1e100) ** 2 * np.einsum("nii->n", grams) * (1 + 1e-9)
-        )
+        kept = _may_be_within(grams, np.broadcast_to(np.minimum(ceiling, 1e100) ** 2, len(rows)))
         norms = np.full(len(rows), np.inf)
-        norms[open_pairs] = np.sqrt(np.maximum(np.linalg.eigvalsh(grams[open_pairs])[:, -1], 0))
+        norms[kept] = np.sqrt(np.maximum(np.linalg.eigvalsh(grams[kept])[:, -1], 0))
         return norms
 
     return Norm(measure, floors)
+
+
+def _may_be_within(grams: Floats, ceilings: Floats) -> Ints:
+    """The indices of the matrices whose largest eigenvalue may be at most its ceiling.
+
+    It is at least Σλ² / Σλ. Squaring the matrix sharpens that, at a tenth of an eigenvalue's cost.
+    """
+    kept = np.arange(len(grams))
+    for squarings in range(3):
+        grams = grams @ grams if squarings else grams
+        traces = np.einsum("nii->n", grams)
+        is_open = np.einsum("nij,nij->n", grams, grams) <= ceilings * traces * (1 + 1e-9)
+        # With a trace of 1, no power overflows. No eigenvalue is then above 1.
+        scales = np.where(traces > 0, traces, 1)[is_open]
+        grams, kept = grams[is_open] / scales[:, None, None], kept[is_open]
+        ceilings = (np.minimum(ceilings[is_open], scales) / scales) ** 2
+    return kept

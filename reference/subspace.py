@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from .decisions import Decisions, decide
-from .problem import Flags, Floats, Ints, Samples, blocks, doubles, squared_norms
+from .problem import Flags, Floats, Ints, Samples, doubles, squared_norms
+from .training import Training, TrainingClass, by_class, labels_of
 
-# Below this share of the largest singular value, A Aᵀ has lost too many digits to be trusted.
-GRAM_FLOOR = 1e-4
+# (a class, d) → vectors in columns, strongest first, and their singular values.
+Factorise = Callable[[TrainingClass, int], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,12 @@ class Subspaces:
 
     def coordinates(self, vectors: Floats) -> Floats:
         """The least-squares solutions x = Bᵀb: (classes, dim, samples)."""
-        return self.bases.transpose(0, 2, 1) @ vectors
+        return (self._rows @ vectors).reshape(len(self.bases), self.dim, vectors.shape[1])
+
+    @cached_property
+    def _rows(self) -> Floats:
+        """Every basis vector as a row: one large product is quicker than one for each class."""
+        return self.bases.transpose(0, 2, 1).reshape(-1, self.bases.shape[1])
 
     def residuals(self, samples: Samples) -> Floats:
         """‖b − BBᵀb‖ for d = 1 to dim at once, by Pythagoras: (classes, dim, samples)."""
@@ -69,41 +76,21 @@ class Subspaces:
         return np.asarray(self.sweep(samples).predicted[-1])
 
 
-def fit_subspaces(
-    samples: Samples,
-    labels: Ints,
-    dim: int,
-    factorise: Callable[[Samples, int], tuple[Floats, Floats]] | None = None,
-) -> Subspaces:
+def fit_subspaces(samples: Samples, labels: Ints, dim: int) -> Subspaces:
     """Train on samples in columns. The result serves every d up to `dim`."""
-    if not 1 <= dim <= samples.shape[0]:
-        raise ValueError(f"d must be from 1 to {samples.shape[0]}, not {dim}")
-    classes = np.unique(labels)
-    bases = np.zeros((len(classes), samples.shape[0], dim))
-    singular_values = np.zeros((len(classes), samples.shape[0]))
-    for index, label in enumerate(classes):
-        vectors, values = (factorise or left_singular)(samples[:, labels == label], dim)
+    return subspaces_of(by_class(samples, labels), dim)
+
+
+def subspaces_of(
+    training: Training, dim: int, factorise: Factorise = TrainingClass.left_singular
+) -> Subspaces:
+    features = len(training[0].samples)
+    if not 1 <= dim <= features:
+        raise ValueError(f"d must be from 1 to {features}, not {dim}")
+    bases = np.zeros((len(training), features, dim))
+    singular_values = np.zeros((len(training), features))
+    for index, one in enumerate(training):
+        vectors, values = factorise(one, dim)
         bases[index, :, : vectors.shape[1]] = vectors[:, :dim]
         singular_values[index, : len(values)] = values
-    return Subspaces(classes, bases, singular_values)
-
-
-def left_singular(matrix: Samples, dim: int) -> tuple[Floats, Floats]:
-    """U and the singular values of a matrix, with the first `dim` columns of U accurate.
-
-    The eigenvectors of A Aᵀ are U, at a fraction of the cost of an SVD that also builds V.
-    """
-    features, count = matrix.shape
-    if count > features:
-        gram = np.zeros((features, features))
-        for block in blocks(count):
-            piece = doubles(matrix[:, block])
-            gram += piece @ piece.T
-        squares, vectors = np.linalg.eigh(gram)
-        values = np.sqrt(np.maximum(squares[::-1], 0))
-        if values[dim - 1] > GRAM_FLOOR * values[0]:
-            return vectors[:, ::-1], values
-        # A = RᵀQᵀ has the same U as the small matrix Rᵀ.
-        matrix = np.transpose(np.linalg.qr(doubles(matrix).T, mode="r"))
-    vectors, values, _ = np.linalg.svd(doubles(matrix), full_matrices=dim > count)
-    return vectors, values
+    return Subspaces(labels_of(training), bases, singular_values)

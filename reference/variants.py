@@ -1,25 +1,32 @@
-"""The procedures that students write in place of the reference, as runnable code."""
+"""The procedures that students write in place of the reference, as runnable code.
+
+Each trains a classifier, so that it can be tried on a few samples before it is given them all.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from .centroid import fit_centroids
+from .centroid import centroids_of
 from .decisions import Decisions, decide
-from .methods import solve
+from .methods import Classifier, train
 from .nearest import nearest_neighbour, ranked_neighbours
 from .norms import ONE_NORM, Norm, matrix_norm
-from .problem import Floats, Method, Problem, Samples, doubles
-from .subspace import Subspaces, fit_subspaces, left_singular
+from .problem import Floats, Method, Problem, Samples, blocks
+from .subspace import Factorise, Subspaces, subspaces_of
+from .training import TrainingClass, training_of, with_more_training
 
-Variant = Callable[[Problem, Method, int], Decisions]
+Variant = Callable[[Problem, Method, int], Classifier]
 MOST_NEIGHBOURS = 25
+# So many doubles stay in the processor's cache from one d to the next.
+CACHED_VALUES = 2**15
 
 
 def on_changed(change: Callable[[Problem], Problem]) -> Variant:
     """The right method on other data than it should have had."""
-    return lambda problem, method, dim: solve(change(problem), method, dim)
+    return lambda problem, method, dim: train(change(problem), method, dim)
 
 
 def truncated_training(problem: Problem) -> Problem:
@@ -30,144 +37,152 @@ def test_as_training(problem: Problem) -> Problem:
     return replace(problem, train=problem.test, train_labels=problem.test_labels)
 
 
-def training_as_test(problem: Problem) -> Problem:
-    return replace(problem, test=problem.train, test_labels=problem.train_labels)
-
-
 def both_as_training(problem: Problem) -> Problem:
-    labels = np.concatenate([problem.train_labels, problem.test_labels])
-    return replace(problem, train=np.hstack([problem.train, problem.test]), train_labels=labels)
+    return with_more_training(problem, problem.test, problem.test_labels)
 
 
 def with_blank_images(problem: Problem) -> Problem:
     blanks = np.zeros((problem.features, len(problem.classes)), dtype=problem.train.dtype)
-    labels = np.concatenate([problem.train_labels, problem.classes])
-    return replace(problem, train=np.hstack([problem.train, blanks]), train_labels=labels)
+    return with_more_training(problem, blanks, problem.classes)
 
 
-def transposed_test(problem: Problem) -> Problem:
-    images = problem.images(problem.test)
-    flattened = images.transpose(0, 2, 1) if problem.stacking == "rows" else images
-    return replace(problem, test=flattened.reshape(len(images), -1).T)
+def transposed_test(problem: Problem, method: Method, dim: int) -> Classifier:
+    classify = train(problem, method, dim)
+
+    def transposed(samples: Samples) -> Samples:
+        images = problem.images(samples)
+        flattened = images.transpose(0, 2, 1) if problem.stacking == "rows" else images
+        return flattened.reshape(len(images), -1).T
+
+    return lambda samples: classify(transposed(samples))
 
 
-def rescaled(problem: Problem, _: Method, dim: int) -> Decisions:
+def rescaled(problem: Problem, _: Method, dim: int) -> Classifier:
     # Moving the pixels to −1..1 is a shift and a scale, and no subspace minds the scale.
     middle = (float(problem.train.min()) + float(problem.train.max())) / 2
-    model = _fit(problem, dim, lambda matrix, dim: left_singular(matrix - middle, dim))
-    return model.sweep(problem.test, lambda vectors: model.residuals(vectors - middle))
+    model = _fit(problem, dim, lambda one, dim: one.left_singular(dim, middle))
+    return partial(model.sweep, residuals=lambda vectors: model.residuals(vectors - middle))
 
 
-def in_matrix_norm(problem: Problem, method: Method, dim: int) -> Decisions:
-    return _in_norm(matrix_norm(problem), problem, method, dim)
+def in_matrix_norm(problem: Problem, method: Method, _: int) -> Classifier:
+    return _by_distance(matrix_norm(problem), problem, method)
 
 
-def in_one_norm(problem: Problem, method: Method, dim: int) -> Decisions:
-    return _in_norm(ONE_NORM, problem, method, dim)
-
-
-def _in_norm(norm: Norm, problem: Problem, method: Method, dim: int) -> Decisions:
-    if method == "nearest":
-        return nearest_neighbour(problem.train, problem.train_labels, problem.test, norm)
-    if method == "centroid":
-        return fit_centroids(problem.train, problem.train_labels).decide(problem.test, norm)
+def in_one_norm(problem: Problem, method: Method, dim: int) -> Classifier:
+    if method != "subspace":
+        return _by_distance(ONE_NORM, problem, method)
     model = _fit(problem, dim)
+    bases = np.ascontiguousarray(model.bases.transpose(0, 2, 1))
 
     def residuals(vectors: Floats) -> Floats:
         coordinates = model.coordinates(vectors)
         measured = np.empty_like(coordinates)
-        for index, basis in enumerate(model.bases):
-            left = vectors.T.copy()
-            for column in range(dim):
-                left -= np.outer(coordinates[index, column], basis[:, column])
-                measured[index, column] = norm.measure(left, np.inf)
+        for few in blocks(vectors.shape[1], max(1, CACHED_VALUES // len(vectors))):
+            for index, basis in enumerate(bases):
+                left = vectors[:, few].T.copy()
+                for column, vector in enumerate(basis):
+                    left -= np.einsum("i,j->ij", coordinates[index, column, few], vector)
+                    measured[index, column, few] = ONE_NORM.measure(left, np.inf)
         return measured
 
-    return model.sweep(problem.test, residuals)
+    return partial(model.sweep, residuals=residuals)
 
 
-def largest_residual(problem: Problem, method: Method, dim: int) -> Decisions:
+def _by_distance(norm: Norm, problem: Problem, method: Method) -> Classifier:
     if method == "nearest":
-        farthest = ranked_neighbours(problem.train, problem.test, 1, farthest=True)
+        return partial(nearest_neighbour, problem.train, problem.train_labels, norm=norm)
+    # As a search among the means, most of them need not be measured.
+    model = centroids_of(training_of(problem))
+    return partial(nearest_neighbour, model.means, model.classes, norm=norm)
+
+
+def largest_residual(problem: Problem, method: Method, dim: int) -> Classifier:
+    def by_farthest(samples: Samples) -> Decisions:
+        farthest = ranked_neighbours(problem.train, samples, 1, farthest=True)
         return Decisions.without_ties(problem.train_labels[farthest.T], np.zeros(1, dtype=np.int64))
+
+    if method == "nearest":
+        return by_farthest
     if method == "centroid":
-        means = fit_centroids(problem.train, problem.train_labels)
-        return decide(lambda vectors: -means.distances(vectors), problem.test, means.classes)
+        means = centroids_of(training_of(problem))
+        return partial(decide, lambda vectors: -means.distances(vectors), classes=means.classes)
     model = _fit(problem, dim)
-    return model.sweep(problem.test, lambda vectors: -model.residuals(vectors))
+    return partial(model.sweep, residuals=lambda vectors: -model.residuals(vectors))
 
 
-def first_vector_skipped(problem: Problem, _: Method, dim: int) -> Decisions:
+def first_vector_skipped(problem: Problem, _: Method, dim: int) -> Classifier:
     model = _fit(problem, min(dim + 1, problem.features))
-    rest = Subspaces(model.classes, model.bases[:, :, 1:], model.singular_values[:, 1:])
-    return rest.sweep(problem.test)
+    return Subspaces(model.classes, model.bases[:, :, 1:], model.singular_values[:, 1:]).sweep
 
 
-def single_vector(problem: Problem, _: Method, dim: int) -> Decisions:
+def single_vector(problem: Problem, _: Method, dim: int) -> Classifier:
     model = _fit(problem, dim)
     # The longest projection on one vector leaves the shortest residual.
-    return model.sweep(problem.test, lambda vectors: -np.abs(model.coordinates(vectors)))
+    return partial(model.sweep, residuals=lambda vectors: -np.abs(model.coordinates(vectors)))
 
 
-def first_images_as_basis(problem: Problem, _: Method, dim: int) -> Decisions:
-    def orthonormalise(matrix: Samples, dim: int) -> tuple[Floats, Floats]:
-        return _in_given_order(np.linalg.qr(doubles(matrix[:, :dim]))[0])
+def first_images_as_basis(problem: Problem, _: Method, dim: int) -> Classifier:
+    def orthonormalise(one: TrainingClass, dim: int) -> tuple[Floats, Floats]:
+        return _in_given_order(np.linalg.qr(one.matrix(slice(dim)))[0])
 
-    return _fit(problem, dim, orthonormalise).sweep(problem.test)
-
-
-def svd_of_mean(problem: Problem, _: Method, dim: int) -> Decisions:
-    def of_mean(matrix: Samples, _: int) -> tuple[Floats, Floats]:
-        return _in_given_order(np.linalg.svd(doubles(matrix).mean(axis=1, keepdims=True))[0])
-
-    return _fit(problem, dim, of_mean).sweep(problem.test)
+    return _fit(problem, dim, orthonormalise).sweep
 
 
-def half_centred(problem: Problem, _: Method, dim: int) -> Decisions:
-    return _fit(problem, dim, _centred_singular).sweep(problem.test)
+def svd_of_mean(problem: Problem, _: Method, dim: int) -> Classifier:
+    def of_mean(one: TrainingClass, _: int) -> tuple[Floats, Floats]:
+        return _in_given_order(np.linalg.svd(one.mean[:, None])[0])
+
+    return _fit(problem, dim, of_mean).sweep
 
 
-def centred(problem: Problem, _: Method, dim: int) -> Decisions:
+def half_centred(problem: Problem, _: Method, dim: int) -> Classifier:
+    return _fit(problem, dim, _centred_singular).sweep
+
+
+def centred(problem: Problem, _: Method, dim: int) -> Classifier:
     model = _fit(problem, dim, _centred_singular)
-    means = fit_centroids(problem.train, problem.train_labels).means
+    alone = [replace(model, bases=basis[None]) for basis in model.bases]
+    means = [one.mean[:, None] for one in training_of(problem)]
 
     def residuals(vectors: Floats) -> Floats:
-        alone = [replace(model, bases=basis[None]) for basis in model.bases]
         return np.concatenate(
-            [one.residuals(vectors - means[:, [index]]) for index, one in enumerate(alone)]
+            [one.residuals(vectors - mean) for one, mean in zip(alone, means, strict=True)]
         )
 
-    return model.sweep(problem.test, residuals)
+    return partial(model.sweep, residuals=residuals)
 
 
-def by_angle(problem: Problem, _: Method, __: int) -> Decisions:
+def by_angle(problem: Problem, _: Method, __: int) -> Classifier:
     """The centroid at the smallest angle wins: the longest projection on a unit mean."""
-    model = fit_centroids(problem.train, problem.train_labels)
+    model = centroids_of(training_of(problem))
     units = model.means / np.maximum(np.linalg.norm(model.means, axis=0), np.finfo(float).tiny)
-    return decide(lambda vectors: -(units.T @ vectors)[:, None], problem.test, model.classes)
+    return partial(decide, lambda vectors: -(units.T @ vectors)[:, None], classes=model.classes)
 
 
-def k_neighbours(problem: Problem, _: Method, __: int) -> Decisions:
+def k_neighbours(problem: Problem, _: Method, __: int) -> Classifier:
     """A vote among k neighbours, with a draw going to the lowest label or to the closest."""
     most = min(MOST_NEIGHBOURS, len(problem.train_labels))
-    labels = problem.train_labels[ranked_neighbours(problem.train, problem.test, most)]
-    voted_for = labels[:, :, None] == problem.classes
-    votes = voted_for.cumsum(axis=1)[:, 1:]
-    closeness = np.where(voted_for.any(axis=1), 1 / (2 + voted_for.argmax(axis=1)), 0)
-    winners = np.hstack([votes.argmax(axis=2), (votes + closeness[:, None]).argmax(axis=2)])
-    return Decisions.without_ties(problem.classes[winners.T], np.tile(np.arange(2, most + 1), 2))
+    counts = np.tile(np.arange(2, most + 1), 2)
+
+    def vote(samples: Samples) -> Decisions:
+        labels = problem.train_labels[ranked_neighbours(problem.train, samples, most)]
+        voted_for = labels[:, :, None] == problem.classes
+        votes = voted_for.cumsum(axis=1)[:, 1:]
+        closeness = np.where(voted_for.any(axis=1), 1 / (2 + voted_for.argmax(axis=1)), 0)
+        winners = np.hstack([votes.argmax(axis=2), (votes + closeness[:, None]).argmax(axis=2)])
+        return Decisions.without_ties(problem.classes[winners.T], counts)
+
+    return vote
 
 
 def _fit(
-    problem: Problem,
-    dim: int,
-    factorise: Callable[[Samples, int], tuple[Floats, Floats]] | None = None,
+    problem: Problem, dim: int, factorise: Factorise = TrainingClass.left_singular
 ) -> Subspaces:
-    return fit_subspaces(problem.train, problem.train_labels, dim, factorise)
+    return subspaces_of(training_of(problem), dim, factorise)
 
 
-def _centred_singular(matrix: Samples, dim: int) -> tuple[Floats, Floats]:
-    return left_singular(matrix - matrix.mean(axis=1, keepdims=True, dtype=np.float64), dim)
+def _centred_singular(one: TrainingClass, dim: int) -> tuple[Floats, Floats]:
+    return one.left_singular(dim, one.mean)
 
 
 def _in_given_order(basis: Floats) -> tuple[Floats, Floats]:

@@ -1,14 +1,17 @@
 """The reference's answers and those of the known causes, each computed once and only if needed."""
 
+import math
 from dataclasses import fields
+from functools import cached_property
 
 import numpy as np
 
 from grader.cache import Arrays, cached, code_version
 from grader.data.dataset import Dataset
 from grader.judge.outcomes import Outcome
-from grader.reference import Decisions, Method, Score, score, solve
+from grader.reference import Decisions, Method, Score, score
 from grader.reference.catalogue import CAUSES, Cause
+from grader.reference.methods import train
 from grader.reference.problem import Ints
 
 COURSE_DIM = 10
@@ -17,6 +20,11 @@ USUAL_DIMS = 32
 MOST_DIMS = 256
 # Training samples × test samples × features, past which the neighbour causes are not tried.
 MOST_NEIGHBOUR_WORK = 10**11
+# The hard samples are taken from this share of the test set, and are at most so many.
+HARD_SHARE, MOST_HARD = 0.1, 256
+
+# The indices of some samples, or None for all.
+Selection = tuple[int, ...] | None
 
 
 class Answers:
@@ -28,7 +36,7 @@ class Answers:
         self.is_large = (
             self.problem.train.size * len(self.problem.test_labels) > MOST_NEIGHBOUR_WORK
         )
-        self._known: dict[str, Outcome] = {}
+        self._known: dict[tuple[Method, int, Cause | None, Selection], Outcome] = {}
 
     @property
     def default_dim(self) -> int:
@@ -46,25 +54,56 @@ class Answers:
         self, method: Method, dim: int | None = None, cause: Cause | None = None
     ) -> Outcome:
         """For the subspace method, a run for each d from 1 up to at least `dim`."""
-        reach = 1
-        if method == "subspace":
-            sweeps = (self.usual_dims, self.most_dims, self.problem.features)
-            reach = next((top for top in sweeps if top >= (dim or 1)), sweeps[-1])
-        name = f"{cause.name if cause else 'reference'} {method} {reach}"
-        if name not in self._known:
+        return self._outcome(method, dim, cause, samples=None)
 
-            def compute() -> Arrays:
-                made = (cause.run if cause else solve)(self.problem, method, reach)
-                arrays = {field.name: getattr(made, field.name) for field in fields(made)}
-                narrowest = np.result_type(*map(np.min_scalar_type, self.problem.classes[[0, -1]]))
-                return {**arrays, "predicted": made.predicted.astype(narrowest)}
+    @cached_property
+    def hard_samples(self) -> Ints:
+        """A few hard test samples, in increasing order. It is on those that procedures part.
 
-            key = f"{name} {self.dataset.digest} {code_version('grader.reference')}"
-            of_training = bool(cause and cause.scores_training)
-            truth = self.problem.train_labels if of_training else self.problem.test_labels
-            decisions = Decisions(**cached(key, compute))
-            self._known[name] = Outcome(decisions, truth, self.problem.classes, of_training)
-        return self._known[name]
+        They depend on the data alone, so one cached result serves every hand-in.
+        """
+        misses = (self.outcome("subspace").decisions.predicted != self.problem.test_labels).sum(0)
+        hard = np.argsort(-misses, kind="stable")[: math.ceil(HARD_SHARE * len(misses))]
+        return np.sort(hard[:: math.ceil(len(hard) / MOST_HARD)])
+
+    def outcome_on(
+        self, samples: Ints, method: Method, dim: int | None = None, cause: Cause | None = None
+    ) -> Outcome:
+        """The outcome on only these samples, with the training unchanged."""
+        return self._outcome(method, dim, cause, tuple(samples.tolist()))
+
+    def has_outcome(self, method: Method, dim: int | None, cause: Cause | None = None) -> bool:
+        """Whether `outcome` costs nothing."""
+        return (method, self._reach(method, dim), cause, None) in self._known
+
+    def _reach(self, method: Method, dim: int | None) -> int:
+        sweeps = (self.usual_dims, self.most_dims, self.problem.features)
+        reach = next((top for top in sweeps if top >= (dim or 1)), sweeps[-1])
+        return reach if method == "subspace" else 1
+
+    def _outcome(
+        self, method: Method, dim: int | None, cause: Cause | None, samples: Selection
+    ) -> Outcome:
+        problem, reach = self.problem, self._reach(method, dim)
+        if known := self._known.get((method, reach, cause, samples)):
+            return known
+        of_training = bool(cause and cause.scores_training)
+        truth = problem.train_labels if of_training else problem.test_labels
+        columns = slice(None) if samples is None else list(samples)
+
+        def compute() -> Arrays:
+            classify = (cause.train if cause else train)(problem, method, reach)
+            made = classify((cause.samples(problem) if cause else problem.test)[:, columns])
+            arrays = {field.name: getattr(made, field.name) for field in fields(made)}
+            narrowest = np.result_type(*map(np.min_scalar_type, problem.classes[[0, -1]]))
+            return {**arrays, "predicted": made.predicted.astype(narrowest)}
+
+        name = f"{cause.name if cause else 'reference'} {method} {reach} {samples}"
+        key = f"{name} {self.dataset.digest} {code_version('grader.reference')}"
+        decisions = Decisions(**cached(key, compute))
+        outcome = Outcome(decisions, truth[columns], problem.classes, of_training)
+        self._known[method, reach, cause, samples] = outcome
+        return outcome
 
     def is_unique(self, dim: int) -> bool:
         """Whether the subspace method has one right answer at this d."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -28,6 +29,7 @@ from grader.judge.procedures import (
     other_procedures,
     reference,
 )
+from grader.judge.screening import is_unlike_neighbours
 from grader.reference import METHODS, Decisions, Method
 from grader.reference.catalogue import ANSWERS_COPIED, COSINE, WRONG_DIMENSION
 from grader.reference.problem import Floats
@@ -201,7 +203,8 @@ def _methods_to_try(claim: Claim, answers: Answers) -> list[Method]:
     if isinstance(claim.readings[0], Accuracies):
         return quick
     distance = closest(claim.readings, [reference(answers, method) for method in quick]).distance
-    return quick if distance <= VERY_NEAR_RUN * len(answers.problem.test_labels) else methods
+    is_very_near = distance <= VERY_NEAR_RUN * len(answers.problem.test_labels)
+    return quick if is_very_near or is_unlike_neighbours(claim, answers) else methods
 
 
 def _cause_matches(
@@ -218,9 +221,14 @@ def _cause_matches(
     reach = _reach(claim) or (nearest.dim if by_sample and is_near else None)
     # The method that it is closest to comes first, so that the others' causes are seldom computed.
     methods = sorted((p.method for p in references), key=lambda method: method != nearest.method)
-    found, tried = _search(claim, methods, reach, answers)
+    found, loose = _search(claim, methods, reach, answers)
+    others = (p for method in methods for p in other_procedures(answers, method, reach))
     is_meant = by_sample or (is_enough and claim.confidence)
-    if not found and is_meant and (near := approximate_match(claim, tried, references)):
+    if (
+        not found
+        and is_meant
+        and (near := approximate_match(claim, loose, chain(references, others)))
+    ):
         return [near]
     return found
 
@@ -228,20 +236,20 @@ def _cause_matches(
 def _search(
     claim: Claim, methods: list[Method], reach: int | None, answers: Answers
 ) -> tuple[list[Match], list[Procedure]]:
-    """The causes that give it, and all that were tried."""
+    """The causes that give it, and the approximate ones that were tried."""
     first = claim.readings[0]
     has_one_method = isinstance(first, Predictions) and is_complete(first, answers.problem)
     found: list[Match] = []
-    tried: list[Procedure] = []
+    loose: list[Procedure] = []
     for method in methods:
-        procedures = list(other_procedures(answers, method, reach))
+        procedures = list(other_procedures(answers, method, reach, giving=claim))
         procedures = [p for p in procedures if claim.method in (None, method) or not p.approximate]
-        tried += procedures
+        loose += [procedure for procedure in procedures if procedure.approximate]
         found += matches(claim, procedures)
         has_twin = any(m.procedure.approximate or m.procedure.cause == COSINE for m in found)
         if found and has_one_method and not has_twin:
             break
-    return [match for match in found if _is_at(match, claim.dim)] or found, tried
+    return [match for match in found if _is_at(match, claim.dim)] or found, loose
 
 
 def _likeliest_causes(claim: Claim, found: list[Match]) -> list[Match]:

@@ -1,6 +1,6 @@
 """Finding the procedures that reproduce a claim: the reference first, then the known causes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from grader.claims.claim import Accuracies, Claim, Predictions, Reading
 from grader.claims.precision import is_count
 from grader.judge.answers import Answers
 from grader.judge.outcomes import Outcome
+from grader.judge.screening import is_ruled_out
 from grader.reference import Method
 from grader.reference.catalogue import COSINE, MISCOUNTS, OFF_BY_ONE, Miscount
 from grader.reference.problem import Flags
@@ -69,12 +70,19 @@ def reference(answers: Answers, method: Method, dim: int | None = None) -> Proce
     return Procedure(method, answers.outcome(method, dim))
 
 
-def other_procedures(answers: Answers, method: Method, dim: int | None) -> Iterator[Procedure]:
-    """Every known cause for a method, alone and with the labels one too high."""
+def other_procedures(
+    answers: Answers, method: Method, dim: int | None, giving: Claim | None = None
+) -> Iterator[Procedure]:
+    """Every known cause for a method, alone and with the labels one too high.
+
+    With a claim, the causes that plainly do not give it are left out, and never computed in full.
+    """
     right = answers.outcome(method, dim)
     yield Procedure(method, right.off_by_one, shifted=True)
     yield from (Procedure(method, right, miscount=miscount) for miscount in MISCOUNTS)
     for cause in answers.causes(method):
+        if giving and is_ruled_out(giving, answers, method, dim, cause):
+            continue
         outcome = answers.outcome(method, dim, cause)
         yield Procedure(method, outcome, cause.name, approximate=cause.approximate)
         yield Procedure(method, outcome.off_by_one, cause.name, True, None, cause.approximate)
@@ -125,9 +133,9 @@ def closest(
 
 
 def approximate_match(
-    claim: Claim, procedures: Sequence[Procedure], references: Sequence[Procedure]
+    claim: Claim, loose: Sequence[Procedure], rivals: Iterable[Procedure]
 ) -> Match | None:
-    loose = [procedure for procedure in procedures if procedure.approximate]
+    """`rivals` is only gone through where one of the `loose` procedures is near."""
     if not loose or claim.dim == 1:
         return None
     best = closest(claim.readings, loose)
@@ -137,7 +145,7 @@ def approximate_match(
         size, (share, margin) = len(best.procedure.outcome.truth), APPROXIMATE_COUNTS
     if best.distance > share * size:
         return None
-    exact = [p for p in (*references, *procedures) if not p.approximate and not p.miscount]
+    exact = [p for p in rivals if not p.approximate and not p.miscount]
     # The angle to each mean is what the first vector of an SVD of the mean measures.
     exact = [procedure for procedure in exact if procedure.cause != COSINE]
     return best if best.distance <= margin * closest(claim.readings, exact).distance else None
