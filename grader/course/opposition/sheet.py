@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from PIL import Image
+
 from grader.course.opposition.chart import chart_of
 from grader.course.opposition.comparison import Comparison, Duel, Side
 from grader.course.opposition.talking_points import TalkingPoint
-from grader.reference.problem import METHODS
+from grader.reference.problem import METHODS, Problem
 from grader.report import outline
 from grader.wording import Wording
-from grader.write.figures.pictures import digit_uri
+from grader.write.figures.pictures import SIDE, data_uri, greys
 from grader.write.markdown.dialect import printable
-from grader.write.render.html_to_pdf import Pdf, typeset
+from grader.write.render.html_to_pdf import Pdf, collector_paused, typeset
 
 PICTURE_WIDTH = 1800
 DIGITS_IN_A_ROW = 15
@@ -23,6 +26,7 @@ LONGEST_NAME = 36
 _ATTEMPTS = ((2, 6, 95), (1, 6, 95), (1, 4, 80), (1, 2, 50), (0, 1, 30))
 _FREE_LINES, _LINES_OF_DIGITS, _LETTERS_IN_A_LINE = 35, 6.5, 120
 _POINTS_PER_PIXEL = 0.75
+_CELL_OVER_DIGIT = 1.25
 # PDFium is not safe for threads.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -33,6 +37,8 @@ class ComparisonSheet:
     chart_png: bytes
 
 
+# Until the layout is dropped, each collection would go through all of it in vain.
+@collector_paused()
 def make_sheet(
     comparison: Comparison, asked: Sequence[TalkingPoint], wording: Wording
 ) -> ComparisonSheet:
@@ -84,7 +90,8 @@ def _values(comparison: Comparison, wording: Wording) -> dict[str, Any]:
     }
 
 
-def _digits(duel: Duel, comparison: Comparison, wording: Wording) -> list[dict[str, str]]:
+def _digits(duel: Duel, comparison: Comparison, wording: Wording) -> dict[str, Any]:
+    """The first disagreements: one picture of them all, and three rows of labels."""
     dataset, problem = comparison.dataset, comparison.dataset.problem
     names = dataset.names
     assert duel.ours.result and duel.theirs.result
@@ -93,13 +100,25 @@ def _digits(duel: Duel, comparison: Comparison, wording: Wording) -> list[dict[s
         "ours": duel.ours.result.predictions,
         "theirs": duel.theirs.result.predictions,
     }
-    return [
-        {
-            "uri": digit_uri(problem, at),
-            **{k: wording.class_name(names.get(v[at], str(v[at]))) for k, v in labels.items()},
-        }
-        for at in duel.disagreements[:DIGITS_IN_A_ROW]
-    ]
+    shown = duel.disagreements[:DIGITS_IN_A_ROW]
+    rows = {
+        key: [wording.class_name(names.get(row[at], str(row[at]))) for at in shown]
+        for key, row in labels.items()
+    }
+    return {"uri": _strip_uri(problem, shown), "count": len(shown), **rows}
+
+
+def _strip_uri(problem: Problem, samples: list[int]) -> str:
+    """Test samples side by side, each in the middle of a white square cell of its own."""
+    images = greys(problem, problem.test[:, samples])
+    side = round(max(images.shape[1:]) * _CELL_OVER_DIGIT)
+    margins = [((side - size) // 2, (side - size + 1) // 2) for size in images.shape[1:]]
+    cells = np.pad(images, [(0, 0), *margins], constant_values=255)
+    scale = max(1, SIDE // side)
+    stream = io.BytesIO()
+    strip = Image.fromarray(np.hstack(list(cells)).repeat(scale, 0).repeat(scale, 1))
+    strip.save(stream, "PNG")
+    return data_uri(stream.getvalue(), "image/png")
 
 
 def _chart_picture(pdf: Pdf) -> bytes:

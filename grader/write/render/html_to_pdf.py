@@ -58,7 +58,7 @@ def typeset(html: str, most_pages: int | None = None) -> Pdf:
 
     Past `most_pages` it is only laid out, and `data` is empty.
     """
-    with _ONE_AT_A_TIME, _collector_paused(), _warnings() as logged:
+    with _ONE_AT_A_TIME, collector_paused(), _warnings() as logged:
         weasyprint = load_weasyprint()
         page = weasyprint.HTML(string=html, url_fetcher=_fetcher("data"))
         document = page.render(font_config=_fonts())
@@ -82,15 +82,16 @@ def _warnings() -> Iterator[list[logging.LogRecord]]:
 
 
 @contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A layout makes many objects and frees few, so looking for garbage only takes time."""
-    was_on = gc.isenabled()
+    if not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        gc.enable()
 
 
 def has_pango() -> bool:
