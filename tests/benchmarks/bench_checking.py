@@ -15,7 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from grader.data.embedded import optdigits
 from grader.data.loading import load_dataset
-from grader.reference import solve
+from grader.reference import score, solve
 from tests import textbook
 from tests.benchmarks.measuring import Ratio
 from tests.course.support import MODULE
@@ -75,6 +75,11 @@ def check_commands(bench, name, data, problem, targets=(None, None)):
     scipy.io.savemat(folder / "right.mat", {"pred": right})
     np.savetxt(folder / "right.csv", right, "%d")
     np.savetxt(folder / "unknown.csv", np.r_[(right[:3] + 1) % 10, right[3:]], "%d")
+    # Too far from the reference for that alone to spare large data the neighbour search.
+    scattered = np.where(np.arange(len(right)) % 200, right, (right + 3) % 10)
+    np.savetxt(folder / "scattered.csv", scattered, "%d")
+    counts = score(problem.test_labels, scattered, problem.classes).per_class
+    scipy.io.savemat(folder / "counts.mat", {"correct": counts})
     (folder / "classifier.py").write_text(MODULE)
     runs = 1 if len(right) > 10000 else 5
 
@@ -84,6 +89,9 @@ def check_commands(bench, name, data, problem, targets=(None, None)):
         )
 
     warm, cold = targets
+    for file in ("scattered.csv", "counts.mat"):
+        first = check(file, before=clear_cache, statuses=(1,))
+        yield Ratio(f"{name}: first diagnosis of {file}", first, at_most=cold)
     first = check("unknown.csv", before=clear_cache, statuses=(1,))
     yield Ratio(f"{name}: first diagnosis, every cause tried", first, at_most=cold)
     yield Ratio(
@@ -132,11 +140,11 @@ def measure(bench):
             "nearest neighbour, against scikit-learn", against_scikit_learn(problem, 5), "x", 1
         )
     yield from check_commands(bench, "embedded", "optdigits", optdigits().problem)
-    yield from check_commands(bench, "course", bench.data, problem, (3, 25))
+    yield from check_commands(bench, "course", bench.data, problem, (3, 10))
 
     folder = write_large(problem, bench.scratch / "large-data")
     large = load_dataset(folder).problem
-    yield from check_commands(bench, "large", folder, large)
+    yield from check_commands(bench, "large", folder, large, (None, 50))
     clear_cache()
     command = [Path(sys.executable).with_name("grader"), "reference", "--data", folder]
     peak = float(subprocess.check_output([sys.executable, "-c", PEAK, *command]))

@@ -1,5 +1,6 @@
 """Pairing a class, its sheets, and one group's opposition."""
 
+import os
 import shutil
 
 import scipy.io
@@ -19,14 +20,29 @@ def measure(bench):
     answers = Answers(load_dataset(bench.data))
     a_group = _hand_in(bench.scratch / "a-group", answers, ("centroid", "nearest"))
     b_group = _hand_in(bench.scratch / "b-group", answers, ("subspace",))
-    course = create_course(bench.scratch / "sheets", str(bench.data), "sv").folder
-    for number in range(60):
-        shutil.copytree((a_group, b_group)[number % 2], course / "submissions" / f"grupp{number}")
-    bench.grader("grade", course, runs=1)
+    course = _graded_class(bench, (a_group, b_group), 60)
     yield Ratio("pair, with packets for 60 groups", bench.grader("pair", cwd=course), at_most=30)
+    course = _graded_class(bench, (a_group, b_group), 600)
+    started = _children_seconds()
+    bench.grader("pair", runs=1, cwd=course)
+    taken = (_children_seconds() - started) / bench.unit
+    yield Ratio("pair, with packets for 600 groups, in CPU time", taken, at_most=250)
     out = ("--out", bench.scratch / "opposition", "--data", bench.data)
     yield Ratio("oppose, a PDF", bench.grader("oppose", a_group, b_group / "report.pdf", *out))
     yield Ratio("oppose, two whole hand-ins", bench.grader("oppose", a_group, b_group, *out))
+
+
+def _graded_class(bench, hand_ins, groups):
+    course = create_course(bench.scratch / f"sheets-{groups}", str(bench.data), "sv").folder
+    for number in range(groups):
+        shutil.copytree(hand_ins[number % len(hand_ins)], course / "submissions" / f"grupp{number}")
+    bench.grader("grade", course, runs=1)
+    return course
+
+
+def _children_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _pairing(bench):

@@ -4,7 +4,7 @@ import scipy.io
 
 from grader.data.loading import load_dataset
 from grader.judge.answers import Answers
-from grader.reference import score
+from grader.reference import METHODS, score
 from grader.reference.catalogue import CAUSES, MISCOUNTS, VARIATIONS
 from grader.wording import LANGUAGES, Wording
 from tests import textbook
@@ -235,6 +235,36 @@ def test_on_large_data_every_method_is_still_told(digits, saved, monkeypatch):
     for method in ("subspace", "centroid", "nearest"):
         (result,) = saved(digits, x=digits.predictions(method, 9)).results
         assert (result.method, result.verdict) == (method, "correct")
+
+
+def test_on_large_data_a_wrong_result_is_still_put_beside_its_method(digits, saved, monkeypatch):
+    monkeypatch.setattr(digits, "is_large", True)
+    # Enough of them to tell the methods apart, as on large data.
+    monkeypatch.setattr(digits, "hard_samples", np.arange(0, digits.problem.test_size(None), 2))
+    for method in ("subspace", "centroid", "nearest"):
+        predicted = digits.predictions(method, 9)
+        predicted[::50] = (predicted[::50] + 3) % 10
+        (result,) = saved(digits, x=predicted).results
+        assert (result.method, result.verdict) == (method, "incorrect")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_first_diagnosis_is_the_same_as_a_later_one(method, digits, saved):
+    """At first a cause is only tried on a few samples, and later its whole outcome is at hand."""
+    problem = digits.problem
+    for turn, name in enumerate(cause.name for cause in digits.causes(method)):
+        predicted = variant(digits, name, method)
+        truth = problem.train_labels if name == "tested-on-training" else problem.test_labels
+        counts = score(truth, predicted, problem.classes).per_class
+        exports = (
+            {"pred": predicted},
+            {"pred": predicted + 1},
+            {"is_correct": predicted == truth},
+            {"correct": counts},
+        )
+        export = exports[turn % len(exports)]
+        first = saved(Answers(digits.dataset), **export)
+        assert first.results == saved(digits, **export).results, name
 
 
 @pytest.mark.parametrize(
