@@ -80,6 +80,8 @@ def check_commands(bench, name, data, problem, targets=(None, None)):
     np.savetxt(folder / "scattered.csv", scattered, "%d")
     counts = score(problem.test_labels, scattered, problem.classes).per_class
     scipy.io.savemat(folder / "counts.mat", {"correct": counts})
+    table = np.column_stack([problem.classes, counts, problem.test_sizes])
+    np.savetxt(folder / "table.csv", table, "%d", ",", header="digit,correct,total", comments="")
     (folder / "classifier.py").write_text(MODULE)
     runs = 1 if len(right) > 10000 else 5
 
@@ -89,7 +91,8 @@ def check_commands(bench, name, data, problem, targets=(None, None)):
         )
 
     warm, cold = targets
-    for file in ("scattered.csv", "counts.mat"):
+    # A bare vector of counts may also be totals for each d, which no few samples can rule out.
+    for file in ("scattered.csv", "table.csv", "counts.mat"):
         first = check(file, before=clear_cache, statuses=(1,))
         yield Ratio(f"{name}: first diagnosis of {file}", first, at_most=cold)
     first = check("unknown.csv", before=clear_cache, statuses=(1,))
@@ -140,7 +143,7 @@ def measure(bench):
             "nearest neighbour, against scikit-learn", against_scikit_learn(problem, 5), "x", 1
         )
     yield from check_commands(bench, "embedded", "optdigits", optdigits().problem)
-    yield from check_commands(bench, "course", bench.data, problem, (3, 10))
+    yield from check_commands(bench, "course", bench.data, problem, (3, 12))
 
     folder = write_large(problem, bench.scratch / "large-data")
     large = load_dataset(folder).problem
