@@ -49,12 +49,12 @@ class Cause:
 class Miscount:
     """Another way to turn predictions into a share correct, for each class or in total.
 
-    `share` maps (confusion matrices (runs, classes, classes), classes) to the shares of each run:
-    (runs, classes + 1), with the total last, and NaN where the miscount gives none.
+    `share` maps (confusion matrices (runs, classes, classes), classes, their sizes in training) to
+    the shares of each run: (runs, classes + 1), with the total last, and NaN where it gives none.
     """
 
     name: str
-    share: Callable[[Ints, Ints], Floats]
+    share: Callable[[Ints, Ints, Ints], Floats]
     variation: bool = False
 
 
@@ -99,18 +99,18 @@ def _share_of(confusions: Ints, axis: int) -> Floats:
     return np.asarray(right / np.maximum(confusions.sum(axis=axis), 1))
 
 
-def _least_squares_ratio(confusions: Ints, classes: Ints) -> Floats:
+def _least_squares_ratio(confusions: Ints, classes: Ints, _: Ints) -> Floats:
     """MATLAB's predicted / answers for two rows, Σ p·a / Σ a², over one class or over all."""
     sums = (classes * (confusions @ classes), confusions.sum(axis=2) * classes**2)
     products, squares = (np.column_stack([each, each.sum(axis=1)]) for each in sums)
     return np.asarray(products / np.where(squares, squares, np.nan))
 
 
-def _by_column_sums(confusions: Ints, _: Ints) -> Floats:
+def _by_column_sums(confusions: Ints, _: Ints, __: Ints) -> Floats:
     return np.column_stack([_share_of(confusions, 1), np.full(len(confusions), np.nan)])
 
 
-def _with_zero_as_ten(confusions: Ints, classes: Ints) -> Floats:
+def _with_zero_as_ten(confusions: Ints, classes: Ints, _: Ints) -> Floats:
     """MATLAB has no index 0, so the zeros get the label 10, and then never equal their answer."""
     right, sizes = (
         np.diagonal(confusions, axis1=1, axis2=2) * (classes != 0),
@@ -120,7 +120,13 @@ def _with_zero_as_ten(confusions: Ints, classes: Ints) -> Floats:
     return shares if classes.tolist() == list(range(10)) else np.nan * shares
 
 
-def _mean_of_classes(confusions: Ints, _: Ints) -> Floats:
+def _by_training_sizes(confusions: Ints, _: Ints, trained: Ints) -> Floats:
+    right = np.diagonal(confusions, axis1=1, axis2=2)
+    sizes = np.append(trained, trained.sum())
+    return np.column_stack([right, right.sum(axis=1)]) / np.where(sizes, sizes, np.nan)
+
+
+def _mean_of_classes(confusions: Ints, _: Ints, __: Ints) -> Floats:
     shares = _share_of(confusions, 2)
     return np.column_stack([np.nan * shares, shares.mean(axis=1)])
 
@@ -128,6 +134,7 @@ def _mean_of_classes(confusions: Ints, _: Ints) -> Floats:
 MISCOUNTS = (
     Miscount(SLASH_DIVISION, _least_squares_ratio),
     Miscount("column-sums", _by_column_sums),
+    Miscount("training-size", _by_training_sizes),
     Miscount("zero-as-ten", _with_zero_as_ten),
     Miscount("mean-of-classes", _mean_of_classes, variation=True),
 )

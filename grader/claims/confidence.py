@@ -1,6 +1,9 @@
 """What some numbers may measure, and how plainly they are meant as a result."""
 
+import math
 from collections.abc import Sequence
+
+import numpy as np
 
 from grader.claims.claim import Accuracies, Confidence, Unit
 from grader.claims.meaning import Meaning
@@ -9,6 +12,8 @@ from grader.claims.provenance import Provenance
 
 # A share that was worked out wrongly can come to a little more than the whole.
 OVERSHOOT = 1.05
+# No count of right or wrong answers rises with d for longer than this.
+MOST_RISING = 20
 
 
 def possible_units(
@@ -26,7 +31,7 @@ def possible_units(
         0.5 < low < 1 if has_percent_sign else not are_whole or meaning.is_rate
     ):
         scales.append(("fraction", "error-fraction", 1))
-    if high <= 100 * OVERSHOOT:
+    if high <= _highest_percent(are_whole, meaning.is_rate or has_percent_sign, provenance):
         scales.append(("percent", "error-percent", 100))
     # Where labels were divided by labels, the share of one class can be far more than the whole.
     if len(values) == 1 and OVERSHOOT < high < 2 and not has_percent_sign:
@@ -42,10 +47,16 @@ def possible_units(
     return units
 
 
+def _highest_percent(are_whole: bool, is_rate: bool, provenance: Provenance) -> float:
+    """On a small problem, a count over the size of the training set is far more than the whole."""
+    return math.inf if provenance.is_small and is_rate and not are_whole else 100 * OVERSHOOT
+
+
 def is_plausible(reading: Accuracies, provenance: Provenance) -> bool:
     """A working classifier gets most right, and no more than all."""
     shares = sorted(share_of(one, provenance.size(one.label)) for one in reading.figures)
-    return shares[-1 - len(shares) // 8] <= 1 and sum(shares) > len(shares) / 2
+    may_overshoot = provenance.is_small and not is_count(reading.figures[0])
+    return (may_overshoot or shares[-1 - len(shares) // 8] <= 1) and sum(shares) > len(shares) / 2
 
 
 def confidence_in(reading: Accuracies, meaning: Meaning, provenance: Provenance) -> Confidence:
@@ -82,7 +93,22 @@ def _is_something_else(reading: Accuracies, meaning: Meaning, provenance: Proven
     are_given_labels = (
         is_count(first) and in_classes == len(provenance.key) and not reading.is_sweep
     )
-    return are_given_labels or (meaning.is_other and not meaning.measure)
+    return (
+        are_given_labels
+        or _are_sample_numbers(reading)
+        or (meaning.is_other and not meaning.measure)
+    )
+
+
+def _are_sample_numbers(reading: Accuracies) -> bool:
+    """Such as those of the samples that went wrong."""
+    rises = np.diff([figure.value for figure in reading.figures]) > 0
+    return (
+        reading.is_guess
+        and len(rises) > MOST_RISING
+        and is_count(reading.figures[0])
+        and bool(rises.all())
+    )
 
 
 def _fits_the_test_set(reading: Accuracies, provenance: Provenance) -> bool:
@@ -92,3 +118,18 @@ def _fits_the_test_set(reading: Accuracies, provenance: Provenance) -> bool:
     counts_each_class = is_by_class and reading.figures[0].unit == "right"
     has_exact_share = any(is_sharp(f, 20 * size) and not is_round(f) for f, size in sized)
     return (counts_each_class or has_exact_share) and all(count_range(*pair) for pair in sized)
+
+
+def shares_of_a_method(
+    readings: list[Accuracies], meaning: Meaning, provenance: Provenance
+) -> list[Accuracies]:
+    """However low they are, shares under a method's name that fit each class are its result."""
+
+    def fits(reading: Accuracies) -> bool:
+        sized = [(f, provenance.size(f.label)) for f in reading.figures if f.label is not None]
+        is_whole = len(sized) == len(provenance.problem.classes) > 2 and not reading.is_sweep
+        is_exact = any(is_sharp(figure, size) and not is_round(figure) for figure, size in sized)
+        return is_whole and is_exact and all(count_range(*pair) for pair in sized)
+
+    is_named = meaning.method and not (meaning.is_other or provenance.interrupted)
+    return list(filter(fits, readings)) if is_named else []

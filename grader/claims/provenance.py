@@ -29,6 +29,8 @@ class Provenance:
     dim_lists: tuple[list[int], ...] = ()
     # The group chose what to put here, so it is no workspace with scratch work in it.
     is_curated: bool = False
+    # The data is a small problem of ours.
+    is_small: bool = False
 
     @property
     def problem(self) -> Problem:

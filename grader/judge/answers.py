@@ -101,7 +101,9 @@ class Answers:
         name = f"{cause.name if cause else 'reference'} {method} {reach} {samples}"
         key = f"{name} {self.dataset.digest} {code_version('grader.reference')}"
         decisions = Decisions(**cached(key, compute))
-        outcome = Outcome(decisions, truth[columns], problem.classes, of_training)
+        outcome = Outcome(
+            decisions, truth[columns], problem.classes, of_training, problem.train_sizes
+        )
         self._known[method, reach, cause, samples] = outcome
         return outcome
 

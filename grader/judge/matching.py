@@ -136,11 +136,7 @@ def match_causes(
     has_open_hint = any(
         d > answers.usual_dims and not answers.is_unique(d) for d in claim.dim_hints
     )
-    if (
-        is_near
-        and not nearest.is_unique
-        and (has_open_hint or isinstance(nearest.reading, Predictions))
-    ):
+    if is_near and not nearest.is_unique and (has_open_hint or _classifies_well(nearest)):
         return _diagnosis(claim, "open", [nearest], answers)
     usual = [
         reference(answers, m, _reach(claim)) for m in ([claim.method] if claim.method else methods)
@@ -150,6 +146,14 @@ def match_causes(
     shown = closest(claim.readings, usual, claim.dim)
     is_far_better = nearest.is_unique and nearest.distance < shown.distance / 2 and not claim.method
     return _diagnosis(claim, "unknown", [nearest if is_far_better else shown], answers)
+
+
+def _classifies_well(match: Match) -> bool:
+    """Where d fills the space, one class takes all. So it does with many a mistake."""
+    reading, truth = match.reading, match.procedure.outcome.truth
+    if not isinstance(reading, Predictions) or reading.of_training:
+        return False
+    return bool((reading.labels == truth[reading.samples]).mean() > 0.5 or not match.distance)
 
 
 def worth_matching(claim: Claim, answers: Answers) -> Claim | None:

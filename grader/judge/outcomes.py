@@ -22,6 +22,8 @@ class Outcome:
     truth: Ints
     classes: Ints
     of_training: bool = False
+    # The size of each class in the training set, where that is known.
+    trained: Ints | None = None
 
     @cached_property
     def sizes(self) -> Ints:
@@ -123,7 +125,8 @@ class Outcome:
         fits = np.maximum(low, first) <= np.minimum(high, last)
         shares = right / np.maximum(sizes, 1)
         if miscount:
-            miscounted = miscount.share(self.confusions, self.classes)
+            trained = 0 * self.sizes if self.trained is None else self.trained
+            miscounted = miscount.share(self.confusions, self.classes, trained)
             picked = miscounted[:, np.minimum(columns.astype(int), len(self.classes))]
             applies = ~np.isnan(picked) & (columns <= len(self.classes))
             shares = np.where(applies, picked, shares)

@@ -166,7 +166,7 @@ def _extra_work(one: Diagnosis, case: Case) -> Ruling | None:
         return None
     # A faulty centroid method is nearest to lines through the origin.
     may_be_centroids = one.dim == 1 and one.agreement > FAR and all(o.dim != 1 for o in vouching)
-    is_garbled = one.origin == "export" and one.status == "unknown" and one.agreement < FAR / 2
+    is_garbled = one.status == "unknown" and one.agreement < FAR
     if may_be_centroids or is_garbled or _poses_as_the_result(one, vouching):
         return None
     return Ruling(replace(one, cause=None, candidates=()), "variation")

@@ -36,36 +36,41 @@ def admitted(
         if one.is_classifier and (one.claim.source, one.method) not in finished
     ]
     right = {one.run for one in by_sample if one.status == "right"}
+    # Beside a classifier that is wrong, a figure may as well have been counted from that one.
+    files = {one.file for one in on_small}
+    is_any_wrong = any(
+        o.is_classifier and o.status != "right" for o in (*by_sample, *done) if o.file in files
+    )
     places = {one.claim.source for one in done}
     return by_sample + [
         one
         for one in on_small
         if one.figures and one.run in right and one.claim.source not in places
-        if one.status == "unknown" or (one.status == "caused" and one.match.procedure.miscount)
+        if one.match.procedure.miscount or (one.status == "unknown" and not is_any_wrong)
     ]
 
 
-def is_refuted(one: Diagnosis, begun: Sequence[Claim], order: Ints, answers: Answers) -> bool:
-    """Whether the same variable did otherwise on the first few samples in `order`, at full size.
+def is_refuted(begun: Claim, found: Sequence[Diagnosis], order: Ints, answers: Answers) -> bool:
+    """Whether a variable did otherwise at full size, on the first few samples in `order`.
 
-    Only a loop that takes the samples as they come shows which ones those were.
+    `found` is what counts of the small run. Only a loop that takes the samples as they come
+    shows which ones those were.
     """
-    reading, procedure = one.reading, one.match.procedure
-    if isinstance(reading, Accuracies) or one.status == "unknown" or procedure.approximate:
+    first = begun.readings[0]
+    if isinstance(first, Accuracies) or not set(first.samples) <= set(
+        order[: len(first.samples) + 1]
+    ):
         return False
-    is_in_order = one.is_complete and (np.diff(reading.samples) == 1).all()
-    firsts = [
-        first
-        for claim in begun
-        if claim.source == one.claim.source
-        and isinstance(first := claim.readings[0], type(reading))
-        if set(first.samples) <= set(order[: len(first.samples) + 1])
+    runs = [
+        (outcome, one.match.run)
+        for one in found
+        if one.claim.source == begun.source and one.is_complete and one.status != "unknown"
+        if isinstance(one.reading, type(first)) and (np.diff(one.reading.samples) == 1).all()
+        if not one.match.procedure.approximate and (outcome := _outcome(one, answers))
     ]
-    if not (is_in_order and firsts and (outcome := _outcome(one, answers))):
-        return False
     # The index that min gives may only be made a label after the loop.
-    ways = (outcome, outcome.off_by_one)
-    return any(all(way.distance(first)[one.match.run] for way in ways) for first in firsts)
+    distances = [way.distance(first)[run] for one, run in runs for way in (one, one.off_by_one)]
+    return bool(distances) and all(distances)
 
 
 def is_cut_off(one: Diagnosis, answers: Answers) -> bool:

@@ -4,13 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.claims.claim import Evidence
+from grader.judge.case import is_draft
 from grader.judge.diagnosis import Diagnosis
 from grader.reference.catalogue import OFF_BY_ONE, VARIATIONS
 from grader.run.attempt import Attempt
 from grader.run.entry_point import Entry
 from grader.run.recorded.run_claims import identity
 from grader.run.run_context import random_for
-from grader.run.shrinking import confirmed, proof_from, small_attempts, without_begun
+from grader.run.shrinking import proof_from, small_attempts, with_what_differs, without_begun
 from grader.run.supply.ordering import telling_order
 from grader.run.trial import Trial
 
@@ -46,7 +47,24 @@ def _when_slow(first: Attempt) -> Evidence:
     last = _as_far_as_it_goes(first)
     if not last.recording.is_too_slow:
         return _at_full_size(last)
-    return last.told + confirmed(last.found, small) + last.for_all_classes + (proof or Evidence())
+    return (
+        _asked_about(last)
+        + with_what_differs(last, small)
+        + last.for_all_classes
+        + (proof or Evidence())
+    )
+
+
+def _asked_about(last: Attempt) -> Evidence:
+    """A stopped step that nothing is known of must not pass because another one is right."""
+    has_begun = any(one.is_classifier and not one.is_complete for one in last.diagnoses)
+    is_asked = not (has_begun or is_draft(last.entry.name))
+    told = last.told.findings
+    return Evidence(
+        findings=tuple(
+            replace(f, question=is_asked) if f.code == "script-stopped" else f for f in told
+        )
+    )
 
 
 def _as_far_as_it_goes(first: Attempt) -> Attempt:

@@ -31,14 +31,14 @@ def small_attempts(first: Attempt) -> Iterator[Attempt]:
     yield (small := Attempt(first.entry, trial))
     # A loop that gives no sign of its length may never end, whatever the data.
     has_an_end = any(s.seconds or s.identifier == "grader:work" for s in first.recording.stops)
-    if small.recording.is_too_slow and has_an_end and not first.may_finish:
+    if _is_still_slow(small, first) and has_an_end and not first.may_finish:
         problem = small_problem(context.dataset, dim, shrinks_test=True)
         yield Attempt(first.entry, replace(trial, small=problem, patience="patient"))
 
 
 def proof_from(small: Attempt, first: Attempt) -> Evidence | None:
     """The evidence of the small run, if it settles something that the first left open."""
-    if small.recording.is_too_slow:
+    if _is_still_slow(small, first):
         return None
     answers, settings = first.answers, first.trial.context.settings
     finished = without_begun(first).claims
@@ -47,7 +47,7 @@ def proof_from(small: Attempt, first: Attempt) -> Evidence | None:
     on_small = diagnose(found.claims, small.answers, settings)
     new = admitted(on_small, diagnose(finished, answers, settings), answers)
     order = first.trial.order
-    is_refused = order is not None and any(is_refuted(one, begun, order, answers) for one in new)
+    is_refused = order is not None and any(is_refuted(one, new, order, answers) for one in begun)
     if is_refused or not any(_settles(one, answers) for one in new):
         return None
     return Evidence(findings=_told(small, first)) + found
@@ -58,6 +58,12 @@ def without_begun(first: Attempt) -> Evidence:
     claims = tuple(claim for claim in first.found.claims if not _is_begun(claim, first.answers))
     told = (f for f in first.told.findings if f.code not in ("script-stopped", "code-time-limit"))
     return replace(first.found, claims=claims) + Evidence(findings=tuple(told))
+
+
+def _is_still_slow(small: Attempt, first: Attempt) -> bool:
+    """A step that finished at full size has no need to finish here."""
+    is_stopped = small.steps_that("stopped") & first.steps_that("stopped")
+    return bool(is_stopped) or small.recording.ending == "time-limit"
 
 
 def _settles(one: Diagnosis, answers: Answers) -> bool:
@@ -92,23 +98,28 @@ def _told(small: Attempt, first: Attempt) -> tuple[Finding, ...]:
     )
 
 
-def confirmed(found: Evidence, small: Attempt | None) -> Evidence:
-    """A stopped loop's labels are no longer in doubt, if the script gives them as they are.
+def with_what_differs(last: Attempt, small: Attempt | None) -> Evidence:
+    """What a stopped loop gave at full size, where the small run ended with unexplained labels.
 
-    On the small problem it got to its end, and there that variable was never changed again.
+    The loop's labels are no longer in doubt if the small run never changed that variable again.
+    Where it left none, the small run's own are added, to be asked about.
     """
-    if not small or any(event.kind in ("error", "stopped") for event in small.recording.events):
-        return found
+    if not small or small.steps_that("error") or small.recording.is_too_slow:
+        return last.found
     vectors = [one for one in small.diagnoses if isinstance(one.reading, Predictions)]
     counts = Counter(one.claim.source for one in vectors)
-    final = {
-        one.claim.source
+    right = {one.claim.source for one in last.diagnoses if one.status == "right"}
+    odd = {
+        one.claim.source: one.claim
         for one in vectors
         if one.is_classifier and one.is_complete and one.status == "unknown"
-        if counts[one.claim.source] == 1
+        if counts[one.claim.source] == 1 and one.claim.source not in right
     }
     claims = (
-        replace(claim, is_doubtful=False) if claim.source in final else claim
-        for claim in found.claims
+        replace(claim, is_doubtful=False, confidence=odd[claim.source].confidence)
+        if claim.source in odd
+        else claim
+        for claim in last.found.claims
     )
-    return replace(found, claims=tuple(claims))
+    places = {claim.source for claim in last.found.claims}
+    return replace(last.found, claims=(*claims, *(odd[one] for one in odd if one not in places)))

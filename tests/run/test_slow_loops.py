@@ -61,7 +61,11 @@ def told(assessment):
     [
         {"a.m": LOOP + "procent = 100 * mean(gissning == testAns)"},
         {"a.m": DOUBLE_LOOP},
-        {"a.m": LOOP.replace("for i = 1:597", "i = 0;\nwhile i < 597, i = i + 1;")},
+        {
+            "a.m": DOUBLE_LOOP.replace(
+                "for i = 1:length(testAns)", "i = 0; while i < 597, i = i + 1;"
+            )
+        },
         {
             "a.m": f"""{VECTORS}for s = 0:9
                 B = T(:, testAns == s); ratt = 0;
@@ -94,6 +98,7 @@ def test_what_is_quick_keeps_its_figures(tmp_path, many):
     [
         ("X(:,j) - T(:,i)", "trainDigits(:,:,j) - testDigits(:,:,i)", "matrix-norm"),
         ("for j = 1:2400", "for j = 1:597", "truncated-training"),
+        ("(j);\nend", "(j);\nend\nandel = 100 * sum(gissning == testAns) / 2400", "training-size"),
         # On the small problem this loop is right.
         ("for j = 1:2400", "for j = 1:min(597, size(X, 2))", "truncated-training"),
         (

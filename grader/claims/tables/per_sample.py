@@ -214,6 +214,10 @@ def _filled_length(values: Floats, provenance: Provenance) -> int:
     if last == 0 and np.nanmax(values) == 1 and np.nanmean(values) < AGREEMENT / 2:
         # Flags for mistakes end in zeros as a matter of course.
         could_be_true = len(run) < len(values) / 10
+    # Nobody fills a vector with sevens to make room in it.
+    could_be_true |= (
+        bool(1 < last < provenance.problem.classes[-1] + 1) and not provenance.interrupted
+    )
     was_grown = len(values) < len(provenance.key)
     if provenance.interrupted and (was_grown or len(run) >= UNFILLED_RUN):
         # The last value may be the best so far in a search that never ended.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence, Measure, Unit
-from grader.claims.confidence import confidence_in, possible_units
+from grader.claims.confidence import confidence_in, possible_units, shares_of_a_method
 from grader.claims.meaning import Meaning
 from grader.claims.provenance import Provenance
 from grader.claims.tables.keys import KeyedCell
@@ -110,8 +110,10 @@ def _scores(series: _Series, title: Meaning, provenance: Provenance) -> list[Cla
     ]
     if not readings or max(map(abs, values)) < 1e-9:
         return []
-    readings = _without_unfilled(readings, meaning) + readings
+    whole, readings = readings, _without_unfilled(readings, meaning) + readings
     confidence = confidence_in(readings[0], meaning, provenance)
+    if not confidence and (shares := shares_of_a_method(whole, meaning, provenance)):
+        readings, confidence = shares, Confidence.LIKELY
     if (
         title.says_more
         and provenance.is_report

@@ -104,7 +104,7 @@ class Translator:
         block, condition = part(loop, "block"), parts(loop)[0]
         body = replace(self, loops=(*self.loops, site)).code(block) if block else ""
         body = body.rstrip() + _allocations(loop, over) + body[len(body.rstrip()) :]
-        values, unpack = "[]", ""
+        values, unpack = "false(1, 0)", ""
         if loop.type == "while_statement":
             header = f"while {expression(condition, self.scope)}"
         else:

@@ -105,7 +105,7 @@ def _is_a_classifier(found: Evidence, context: RunContext) -> bool:
 
 def _examine_module(name: str, sources: dict[str, str], context: RunContext) -> Evidence:
     problem, random = context.dataset.problem, random_for("".join(sources.values()))
-    dim = _dim_to_ask(context)
+    dim = context.dim
     exam = _Exam(
         random.permutation(len(problem.test_labels)),
         dim,
@@ -123,12 +123,6 @@ def _examine_module(name: str, sources: dict[str, str], context: RunContext) -> 
         kind = "ended" if run.ending == "exited" else run.ending
         evidence += Evidence(findings=(_failure(kind, "", Source(name, origin="module"), context),))
     return evidence
-
-
-def _dim_to_ask(context: RunContext) -> int:
-    usual = context.answers.default_dim
-    low, high = context.settings.allowed_dims or (1, usual)
-    return context.settings.dim or max(low, min(usual, high))
 
 
 def _run(

@@ -43,7 +43,7 @@ def saved_claims(entry: Entry, context: RunContext) -> Evidence:
 
 def run_claims(entry: Entry, recording: Recording, trial: Trial) -> Evidence:
     provenance = _provenance(entry, trial.dataset, "workspace", trial.order)
-    found = _parsed(entry, _recorded, recording, provenance)
+    found = _parsed(entry, _recorded, recording, replace(provenance, is_small=bool(trial.small)))
     if not trial.small:
         return found
     claims = tuple(replace(claim, small=trial.dataset) for claim in found.claims)

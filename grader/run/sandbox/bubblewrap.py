@@ -27,7 +27,7 @@ PACKAGES = (
     *("numpy", "scipy", "matplotlib", "mpl_toolkits", "pylab", "pandas", "h5py", "sklearn"),
     *("PIL", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "packaging"),
     *("pyparsing", "six", "pytz", "tzdata", "joblib", "threadpoolctl", "narwhals", "cloudpickle"),
-    *("typing_extensions", "seaborn", "tqdm"),
+    *("typing_extensions", "seaborn", "tqdm", "python_calamine"),
 )
 SYSTEM = (
     *("/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share"),

@@ -16,14 +16,17 @@ function [values, wait, is_watched] = __grader_loop__(site, values, names)
   end
   global __grader_loops__ __grader_plan__
   count = columns(values);
-  if ~any(count == __grader_plan__.traced_counts)
+  % A while loop may turn out to go through the samples, unless it stands in another.
+  is_open = islogical(values) && count == 0;
+  if ~any(count == __grader_plan__.traced_counts) && (~is_open || __grader_nest__.is_open)
     names = {};
   end
   outer = __grader_nest__;
   __grader_loops__{site} = struct('start', cputime(), 'count', count, 'names', {names}, 'outer', outer);
   times = outer.times * max(count, 1);
   is_long = count > merge(isempty(names), 100, 40) || times > 1000;
-  __grader_nest__ = struct('site', site, 'times', times, 'is_long', is_long, ...
+  __grader_nest__ = struct('site', site, 'times', times, 'is_long', is_long, 'is_open', is_open, ...
+                           ...
                            'is_quiet', count > 256 || (count > 100 && ~isempty(names)), ...
                            'work', 0, 'most', __grader_plan__.slow_work, 'done', 0, 'reading', '');
   wait = 1;

@@ -43,7 +43,8 @@ function next = take(step, number)
   __grader__.place = {name, step.line};
   __grader__.returned = -1;
   __grader__.traced = false;
-  __grader_nest__ = struct('site', 0, 'times', 1, 'is_long', false, 'is_quiet', false, 'work', 0, 'most', Inf);
+  __grader_nest__ = struct('site', 0, 'times', 1, 'is_long', false, 'is_quiet', false, 'is_open', false, ...
+                           'work', 0, 'most', Inf);
   made = ostrsplit(step.assigned, ' ', true);
   made = made(~cellfun(@(one) any(strcmp(one, plan.data_names)), made))(:)';
   __grader__.is_spoilt = __grader__.has_failed && any(ismember(ostrsplit(step.needs, ' ', true), __grader__.lost));

@@ -12,7 +12,7 @@ function wait = __grader_turn__(site, is_over)
   end
   loop = __grader_loops__{site};
   done = nest.done;
-  is_traced = ~isempty(loop.names) && nest.site == site;
+  is_traced = ~isempty(loop.names) && nest.site == site && done <= __grader_plan__.samples;
   if is_traced
     wait = 1;
     if done < 3 || ~bitand(done, done - 1)
@@ -23,7 +23,7 @@ function wait = __grader_turn__(site, is_over)
       end
       nest.reading = ['[' strjoin(terms, ',') '];'];
       if done == 0
-        traces{site} = NaN(loop.count + 1, numel(terms));
+        traces{site} = NaN(merge(nest.is_open, __grader_plan__.samples, loop.count) + 1, numel(terms));
       end
     end
     try
@@ -35,6 +35,7 @@ function wait = __grader_turn__(site, is_over)
   seconds = -1;
   if nargin < 2
     nest.done += wait;
+    nest.is_long |= nest.is_open && done > 100;
     __grader_nest__ = nest;
     seconds = too_slow(loop, done, nest.work);
     if seconds < 0
@@ -44,7 +45,7 @@ function wait = __grader_turn__(site, is_over)
     __grader_nest__ = loop.outer;
     __grader_nest__.work += nest.work + merge(loop.count > 0, loop.count, done);
   end
-  if is_traced && done > 1
+  if is_traced && done > 1 && (seconds >= 0 || any(done == __grader_plan__.traced_counts))
     values = num2cell(traces{site}(1:done + 1, :), 1);
     __grader_tell__('trace', cell2struct(values, loop.names, 2), '', site);
     __grader__.traced = true;
