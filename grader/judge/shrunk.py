@@ -35,18 +35,24 @@ def admitted(
         for one in on_small
         if one.is_classifier and (one.claim.source, one.method) not in finished
     ]
+    return by_sample + _wrong_figures(on_small, by_sample, done)
+
+
+def _wrong_figures(
+    on_small: Sequence[Diagnosis], by_sample: list[Diagnosis], done: list[Diagnosis]
+) -> list[Diagnosis]:
+    """Those about a run whose labels are right, from places that the full size did not reach."""
     right = {one.run for one in by_sample if one.status == "right"}
-    # Beside a classifier that is wrong, a figure may as well have been counted from that one.
-    files = {one.file for one in on_small}
-    is_any_wrong = any(
-        o.is_classifier and o.status != "right" for o in (*by_sample, *done) if o.file in files
-    )
     places = {one.claim.source for one in done}
-    return by_sample + [
+    # Beside a classifier that is wrong, a figure may as well have been counted from that one.
+    unsure = {
+        one.file for one in (*by_sample, *done) if one.is_classifier and one.status != "right"
+    }
+    return [
         one
         for one in on_small
         if one.figures and one.run in right and one.claim.source not in places
-        if one.match.procedure.miscount or (one.status == "unknown" and not is_any_wrong)
+        if one.match.procedure.miscount or (one.status == "unknown" and one.file not in unsure)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from grader.claims.claim import Evidence
 from grader.judge.answers import Answers
@@ -12,7 +13,7 @@ from grader.run.one_class import Swap, other_classes
 from grader.run.recorded.recording import Recording
 from grader.run.recorded.run_claims import run_claims
 from grader.run.recorded.troubles import troubles
-from grader.run.trial import Trial
+from grader.run.trial import Patience, Trial
 
 # The runs for the other classes may take this many time limits together.
 OTHER_CLASSES_LIMITS = 3
@@ -45,7 +46,7 @@ class Attempt:
     @cached_property
     def for_all_classes(self) -> Evidence:
         def run(swap: Swap) -> Evidence:
-            return Attempt(self.entry, replace(self.trial, swap=swap)).found
+            return self.again(swap=swap).found
 
         context, more = self.trial.context, len(self.answers.problem.classes) - 1
         if more * self.recording.seconds > OTHER_CLASSES_LIMITS * self.trial.seconds:
@@ -61,6 +62,13 @@ class Attempt:
     @property
     def may_finish(self) -> bool:
         return 0 < self.seconds_needed < self.trial.seconds
+
+    def again(self, **changes: Any) -> "Attempt":
+        """A script that finished once is not stopped for being a little slower the next time."""
+        patience: Patience = "awaited" if self.trial.is_awaited else "patient"
+        is_kept = self.recording.is_too_slow
+        trial = replace(self.trial, **changes)
+        return Attempt(self.entry, trial if is_kept else replace(trial, patience=patience))
 
     def steps_that(self, kind: str) -> set[int]:
         return {event.step for event in self.recording.events if event.kind == kind}

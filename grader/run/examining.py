@@ -26,7 +26,7 @@ def examine(entry: Entry, trial: Trial) -> tuple[Evidence, frozenset[str]]:
 def _at_full_size(first: Attempt) -> Evidence:
     last = first
     if first.trial.order is not None and _may_depend_on_order(first):
-        last = Attempt(first.entry, replace(first.trial, order=None))
+        last = first.again(order=None)
     stored = _stored(last)
     claims = tuple(replace(one, is_stored=identity(one) in stored) for one in last.found.claims)
     return last.told + replace(last.found, claims=claims) + last.for_all_classes
@@ -110,5 +110,5 @@ def _stored(attempt: Attempt) -> set[object]:
     shown = {one.method for one in right if is_shuffled and one.is_classifier}
     if all(one.method in shown or not (one.is_telling or one.claim.confidence) for one in right):
         return set()
-    garbled = Attempt(attempt.entry, replace(attempt.trial, is_scrambled=True))
+    garbled = attempt.again(is_scrambled=True)
     return set(map(identity, garbled.found.claims))

@@ -41,7 +41,7 @@ def test_a_gap_is_ours_and_never_an_error(distance, tmp_path, digits):
         [~, j] = min({distance}); gissning(i) = j - 1;
     end
     function r = guarded(D)
-        try, r = fitcknn(D); catch, r = D(30, :); end
+        try, r = pdist2(D, D, 'spearman'); catch, r = D(30, :); end
     end"""
     found = assess_files(tmp_path, {"a.m": script}, digits)
     assert found.verdict == "unchecked"

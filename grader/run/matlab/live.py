@@ -19,7 +19,7 @@ _APPENDIX = b"%[appendix]"
 _OUTPUT = re.compile(rb"%\s+data: (\{.*)", re.S)
 
 
-class _Data(msgspec.Struct):
+class _SavedData(msgspec.Struct):
     name: str = ""
     value: str | list[list[str]] = ""
     text: str = ""
@@ -28,9 +28,9 @@ class _Data(msgspec.Struct):
     exponent: str | int = 0
 
 
-class _Output(msgspec.Struct, rename="camel"):
+class _SavedOutput(msgspec.Struct, rename="camel"):
     data_type: str
-    output_data: _Data
+    output_data: _SavedData
 
 
 def read_matlab(file: File) -> tuple[str, str]:
@@ -47,13 +47,13 @@ def _read_plain(path: Path) -> tuple[str, str]:
         while is_live and (line := stream.readline(MEGABYTE)):
             try:
                 found = _OUTPUT.match(line)
-                outputs += [msgspec.json.decode(found[1], type=_Output)] if found else []
+                outputs += [msgspec.json.decode(found[1], type=_SavedOutput)] if found else []
             except msgspec.DecodeError:
                 continue
     return source_of(code), "".join(map(_as_displayed, outputs))
 
 
-def _as_displayed(output: _Output) -> str:
+def _as_displayed(output: _SavedOutput) -> str:
     data = output.output_data
     value = data.value if isinstance(data.value, str) else "\n".join(map("    ".join, data.value))
     scale = f"1.0e{int(data.exponent):+03} *\n" if data.exponent not in (0, "0", "") else ""

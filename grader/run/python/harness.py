@@ -16,7 +16,7 @@ from typing import Any
 
 from .redirection import redirect
 from .snapshots import packed
-from .turns import TooSlow, Turns
+from .turns import OutOfTime, Turns
 
 MOST_STATES = 60
 MOST_CHARTS = 40
@@ -95,7 +95,7 @@ class _Run:
             if path.is_relative_to(self.work):
                 variables |= frame.f_locals
                 file, line = path.relative_to(self.work).as_posix(), at
-        kind = "stopped" if isinstance(error, TooSlow) else "error"
+        kind = "stopped" if isinstance(error, OutOfTime) else "error"
         seconds = sum(error.args) if kind == "stopped" else 0
         message = f"{type(error).__name__}: {error}"[:500]
         self.tell(kind, variables, file=file, line=line or 0, message=message, seconds=seconds)
@@ -188,7 +188,7 @@ def _assigned(statement: ast.stmt) -> set[str]:
 
 def _set_alarm(seconds: float) -> None:
     def ring(*_: object) -> None:
-        raise TooSlow
+        raise OutOfTime
 
     if sys.platform != "win32":
         signal.signal(signal.SIGPROF, ring)

@@ -13,7 +13,7 @@ MOST_SHORT_TURNS = 32
 FEWEST_LONG_TURNS = 100
 
 
-class TooSlow(BaseException):
+class OutOfTime(BaseException):
     """The argument, if any, is how long the loop would have taken."""
 
 
@@ -63,7 +63,7 @@ class Turns:
                 rows += [_whole_numbers(variables())] if is_traced else []
                 spent = time.process_time() - started
                 if done < count and self._is_too_slow(done, count, spent):
-                    raise TooSlow(spent / done * count)
+                    raise OutOfTime(spent / done * count)
         finally:
             self.work = None
             if len(rows) > 2:
