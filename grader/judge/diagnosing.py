@@ -157,4 +157,7 @@ def _has_own_figures(one: Diagnosis) -> bool:
     """Whether it gives other figures than the reference: it is wrong, or covers only a part."""
     if one.status == "right":
         return not one.figures and not one.is_complete
+    if one.match.procedure.miscount:
+        # The same miscount in another place is a claim of its own, and may be plainer.
+        return False
     return not one.is_sweep and (one.status == "caused" or one.is_classifier)

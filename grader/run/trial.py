@@ -18,7 +18,8 @@ from grader.run.supply.supplied_data import Language, SuppliedData
 GRACE_SECONDS = 5
 # A loop is slow if it would take this share of the time limit, or this many turns of the loops
 # inside it. The second is known after TRIAL_WORK turns, which are 17 test digits on the USPS data.
-SLOW_SHARE = 1 / 4
+# Few scripts lie near that share, where the speed of the machine decides.
+SLOW_SHARE = 3 / 4
 SLOW_WORK = 800_000
 TRIAL_WORK = 120_000
 # A patient run stops a loop that cannot finish in time after this many turns.
@@ -86,12 +87,12 @@ class Trial:
                 "label": self.swap[1] if self.swap else 1,
                 "dim": self.context.dim,
                 "is_small": bool(self.small),
-                "is_patient": self.patience != "brief",
-                "may_finish": self.patience != "telling",
+                "patience": self.patience,
                 "seconds": self.seconds,
                 "enough": ENOUGH_SAMPLES,
                 "slow_seconds": SLOW_SHARE * self.seconds,
-                "slow_work": SLOW_WORK if self.patience == "brief" else 10**15,
+                "slow_work": SLOW_WORK,
+                "most_work": SLOW_WORK if self.patience == "brief" else 10**15,
                 "trial_work": TRIAL_WORK,
             }
             yield sandbox, plan

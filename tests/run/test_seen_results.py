@@ -150,6 +150,14 @@ def test_zeros_that_are_left_at_index_ten(tmp_path, digits):
     assert codes(assess_files(tmp_path, {"a.m": script}, digits), "error") == ["zero-as-ten"]
 
 
+def test_a_miscount_is_found_though_a_variable_of_no_name_holds_it_too(tmp_path, digits):
+    script = f"""{CENTROID}for s = 0:9
+        p(s+1) = 100 * sum(gissning' == s & testAns == s) / sum(gissning == s);
+        fprintf('Siffra %d: %.2f%% rätt\\n', s, p(s+1));
+    end"""
+    assert codes(assess_files(tmp_path, {"a.m": script}, digits), "error") == ["column-sums"]
+
+
 def test_a_workspace_too_large_to_record_is_not_the_groups_fault(tmp_path, digits):
     hoard = "".join(f"v{n} = rand(250); " for n in range(100))
     script = f"{hoard}\n" + "for n = 1:40, clearvars x; v0 = v0 + 1; end\n" + CENTROID

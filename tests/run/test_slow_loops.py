@@ -86,6 +86,21 @@ def test_a_double_loop_is_proven_and_its_small_figures_are_not_shown(files, tmp_
     assert result.small_problem[1] == result.total == 597 and "small-problem" in codes(found)
 
 
+def test_arrayfun_over_the_samples_in_a_loop_over_the_methods(tmp_path, many):
+    script = f"""{CENTROIDS}X = reshape(trainDigits, 64, []);
+    for metod = ["centroid", "granne"]
+        if metod == "granne", A = X; y = trainAns; else, A = M; y = 0:9; end
+        gissning = arrayfun(@(i) narmast(A, y, T(:,i)), 1:597);
+    end
+    function svar = narmast(A, y, b)
+        for j = 1:numel(y), a(j) = norm(A(:,j) - b); end
+        [~, j] = min(a); svar = y(j);
+    end"""
+    found = assess_files(tmp_path, {"a.m": script}, many)
+    assert (counted(found), told(found)) == ({NEAREST, ("centroid", "correct", None)}, [])
+    assert "small-problem" in codes(found)
+
+
 def test_what_is_quick_keeps_its_figures(tmp_path, many):
     found = assess_files(tmp_path, {"a.m": LOOP + CENTROID}, many)
     counts = {result.method: result.correct for result in found.results}

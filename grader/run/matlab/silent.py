@@ -12,7 +12,7 @@ msgbox uitable uifigure saveas savefig print exportgraphics imwrite fontsize col
 clc format home beep keyboard commandwindow openvar diary writetable writematrix writecell xlswrite
 uiaxes yticklabel parula turbo sky abyss imtile truesize polarplot piechart donutchart boxchart
 boxplot swarmchart bubblechart xregion yregion rectangle datatip theme fontname movegui delete
-parpool gcp
+parpool gcp summary
 """
 GRAPHICS = frozenset(_NAMES.split())
 # What these are given may be a group's only record of its results.

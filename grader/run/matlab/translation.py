@@ -165,7 +165,7 @@ class Translator:
 
     def _show(self, name: str) -> str:
         name = self.scope.functions.get(name, name)
-        return f" if __grader_says__({next(self.sites)}), __grader_show__('{name}', {name}); end"
+        return f" if __grader_says__({next(self.sites)}), __grader_show__('{name}', {name}); end,"
 
     def _print(self, call: Node, code: str) -> str:
         given = parts(part(call, "arguments"))

@@ -65,9 +65,7 @@ class _Run:
         code = ast.fix_missing_locations(ast.Module([statement], []))
         try:
             left = share * (self.turns.deadline - time.process_time())
-            _set_alarm(
-                max(left if self.plan["is_patient"] else min(left, self.plan["slow_seconds"]), 0.2)
-            )
+            _set_alarm(max(left, 0.2))
             self.turns.work = None
             try:
                 exec(compile(code, str(self.path), "exec"), self.globals)

@@ -74,15 +74,17 @@ class Turns:
         plan, work, scale = self.plan, self.work or 0, count / done
         if plan["progress"] and spent > 0.5:
             Path(plan["progress"]).write_text(f"{done} {count}\n")
-        if not plan["may_finish"]:
-            return bool(done >= plan["enough"] and spent * scale > plan["slow_seconds"])
-        if plan["is_patient"]:
+        if plan["patience"] in ("patient", "awaited"):
             has_told = done >= plan["enough"] and spent > plan["seconds"] / 12
             return bool(has_told and time.process_time() + spent * (scale - 1) > self.deadline)
         # Python's turns are quicker than Octave's, so more of them are let through.
         is_much = work > plan["trial_work"] and work * scale > 5 * plan["slow_work"]
-        is_long = spent > plan["slow_seconds"] / 10 and spent * scale > plan["slow_seconds"]
-        return bool(is_much or (done > 16 and is_long))
+        is_long = (
+            done > 16 and spent > plan["seconds"] / 40 and spent * scale > plan["slow_seconds"]
+        )
+        return bool(
+            (is_much or is_long) and (plan["patience"] == "brief" or done >= plan["enough"])
+        )
 
     def _is_per_sample(self, value: Any) -> bool:
         shape = (len(value),) if isinstance(value, list) else getattr(value, "shape", None)

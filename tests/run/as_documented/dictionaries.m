@@ -6,3 +6,4 @@ R = table([1; 0; 1], [true; true; false], VariableNames=["Sort" "Stor"]);
 S = groupsummary(R, "Sort", "mean", "Stor");
 assert([S.Sort S.GroupCount S.mean_Stor], [0 1 1; 1 2 0.5]);
 assert(char(replace("1.5", ".", ",")), '1,5');
+[B, BG] = groupsummary([1 2; 3 4; 5 9], [7; 0; 7], "mean"); assert([B BG], [3 4 0; 3 5.5 7]);

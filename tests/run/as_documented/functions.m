@@ -17,3 +17,5 @@ assert(splitapply(@mean, [1; 3; 8], findgroups([0; 0; 4])), [2; 8]);
 assert(pagemtimes([1 2], cat(3, [1; 1], [0; 2]))(:), [3; 4]);
 assert(pagenorm(cat(3, [3 0; 0 4], eye(2)), "fro")(:), [5; sqrt(2)], 1e-12);
 assert(arrayfun(@(x) 1:x, 1:2, UniformOutput=false), {1, [1 2]});
+[U, S, V] = svd([2 0; 0 1])
+size(U), assert(ans, [2 2]);

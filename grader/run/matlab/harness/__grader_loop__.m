@@ -5,30 +5,41 @@ function [values, wait, is_watched] = __grader_loop__(site, values, names)
   if isobject(values)
     values = arrayfun(@(at) struct('__item__', values(:, at)), 1:size(values, 2), 'UniformOutput', false);
   end
-  if __grader_nest__.is_long
-    wait = 1e5;
-    is_watched = false;
-    __grader_nest__.work += columns(values);
+  count = columns(values);
+  is_watched = ~__grader_nest__.is_long && is_worth_watching(site, count);
+  wait = 1e5;
+  if is_watched
+    watch(site, count, names, islogical(values) && count == 0);
+    wait = 1;
+  else
+    __grader_nest__.work += count;
     if __grader_nest__.work > __grader_nest__.most
       __grader_stop__(struct(), 0, 'grader:work');
     end
-    return
   end
-  global __grader_loops__ __grader_plan__
-  count = columns(values);
-  % A while loop may turn out to go through the samples, unless it stands in another.
-  is_open = islogical(values) && count == 0;
-  if ~any(count == __grader_plan__.traced_counts) && (~is_open || __grader_nest__.is_open)
+end
+
+function is = is_worth_watching(site, count)
+  % A loop may start far more often than the loops around it explain. Then arrayfun or its kin is
+  % going through the samples, and this loop is their work.
+  global __grader_nest__ __grader_starts__ __grader_plan__
+  is = __grader_nest__.is_open || ++__grader_starts__(site) <= __grader_nest__.times + 30;
+  if ~is && count * __grader_plan__.samples > __grader_plan__.most_work
+    __grader_stop__(struct(), 0, 'grader:work');
+  end
+end
+
+function watch(site, count, names, is_open)
+  % `is_open`: it is a while loop. That may turn out to go through the samples, unless it is in another.
+  global __grader_nest__ __grader_loops__ __grader_plan__
+  outer = __grader_nest__;
+  if ~any(count == __grader_plan__.traced_counts) && (~is_open || outer.is_open)
     names = {};
   end
-  outer = __grader_nest__;
   __grader_loops__{site} = struct('start', cputime(), 'count', count, 'names', {names}, 'outer', outer);
   times = outer.times * max(count, 1);
-  is_long = count > merge(isempty(names), 100, 40) || times > 1000;
-  __grader_nest__ = struct('site', site, 'times', times, 'is_long', is_long, 'is_open', is_open, ...
-                           ...
+  __grader_nest__ = struct('site', site, 'times', times, 'is_open', is_open, ...
+                           'is_long', count > merge(isempty(names), 100, 40) || times > 1000, ...
                            'is_quiet', count > 256 || (count > 100 && ~isempty(names)), ...
-                           'work', 0, 'most', __grader_plan__.slow_work, 'done', 0, 'reading', '');
-  wait = 1;
-  is_watched = true;
+                           'work', 0, 'most', __grader_plan__.most_work, 'done', 0, 'reading', '');
 end

@@ -31,7 +31,7 @@ function __grader_run__(folder)
 end
 
 function next = take(step, number)
-  global __grader__ __grader_plan__ __grader_nest__
+  global __grader__ __grader_plan__ __grader_nest__ __grader_starts__
   plan = __grader_plan__;
   name = sprintf('__grader_step%d__', number);
   if step.overwrites
@@ -43,6 +43,7 @@ function next = take(step, number)
   __grader__.place = {name, step.line};
   __grader__.returned = -1;
   __grader__.traced = false;
+  __grader_starts__ = zeros(1, plan.sites);
   __grader_nest__ = struct('site', 0, 'times', 1, 'is_long', false, 'is_quiet', false, 'is_open', false, ...
                            'work', 0, 'most', Inf);
   made = ostrsplit(step.assigned, ' ', true);

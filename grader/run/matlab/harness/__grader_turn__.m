@@ -31,6 +31,10 @@ function wait = __grader_turn__(site, is_over)
     end
   else
     wait = 1 + floor(done / 16);
+    if __grader_plan__.is_small && nest.times == loop.count && loop.count < 10 && done > 0
+      % A loop over the methods overwrites the labels, which are all that counts on a small problem.
+      __grader_tell__('state', evalin('caller', '__grader_variables__()'));
+    end
   end
   seconds = -1;
   if nargin < 2
@@ -72,26 +76,27 @@ function seconds = too_slow(loop, done, work)
   now = cputime();
   spent = now - loop.start;
   scale = loop.count * loop.outer.times / max(done, 1);
-  if plan.is_patient
-    % A loop that cannot finish in time has soon told all that it will.
-    enough = plan.enough / (1 + (spent > plan.seconds / 3));
-    has_told = spent > plan.seconds / 12 && done >= enough;
-    is_slow = has_told && loop.start + spent / done * loop.count > __grader__.finish;
-    is_slow |= ~plan.may_finish && done >= plan.enough && spent * scale > plan.slow_seconds;
-    if plan.progress && loop.count > 100 && spent > 0.5
-      stream = fopen(plan.progress, 'w');
-      fprintf(stream, '%d %d\n', done, loop.count);
-      fclose(stream);
-    end
-  else
-    % Work is the same from run to run, so it decides wherever it can.
-    if loop.count == 0 && work > 1000 * done
-      % A while loop around so many turns goes through the test set.
-      scale = plan.samples / max(done, 1);
-    end
-    is_much = work > plan.trial_work && work * scale > plan.slow_work;
-    is_long = spent > plan.slow_seconds / 10 && max(spent * scale, spent) > plan.slow_seconds;
-    is_slow = is_much || (done > 16 && is_long) || spent > plan.slow_seconds;
+  if loop.count == 0 && work > 1000 * done
+    % A while loop around so many turns goes through the test set.
+    scale = plan.samples / max(done, 1);
+  end
+  % Work is the same from run to run, so it decides wherever it can.
+  is_slow = work > plan.trial_work && work * scale > plan.slow_work;
+  is_slow |= done > 16 && spent > plan.seconds / 40 && spent * scale > plan.slow_seconds;
+  switch plan.patience
+    case 'brief'
+      is_slow |= scale == 0 && spent > plan.seconds / 4;
+    case 'telling'
+      is_slow &= done >= plan.enough;
+    otherwise
+      % A loop that cannot finish in time has soon told all that it will.
+      has_told = spent > plan.seconds / 12 && done >= plan.enough / (1 + (spent > plan.seconds / 3));
+      is_slow = has_told && loop.start + spent / done * loop.count > __grader__.finish;
+  end
+  if plan.progress && loop.count > 100 && spent > 0.5
+    stream = fopen(plan.progress, 'w');
+    fprintf(stream, '%d %d\n', done, loop.count);
+    fclose(stream);
   end
   seconds = merge(is_slow || now > __grader__.deadline, spent * scale, -1);
 end

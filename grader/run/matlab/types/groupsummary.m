@@ -1,7 +1,9 @@
-function summary = groupsummary(data, by, methods = {}, names = [])
-  % For a table with one grouping variable, or for a column with its groups.
+function [summary, groups, counts] = groupsummary(data, by, methods = {}, names = [])
+  % For a table with one grouping variable, or for a matrix with the group of each row.
   if ~isa(data, 'table')
-    summary = splitapply(str2func(char(methods)), double(data), findgroups(by(:)));
+    [at, groups] = findgroups(by(:));
+    summary = splitapply(@(rows) by_column(char(methods), rows), double(data), at);
+    counts = accumarray(at, 1);
     return
   end
   by = cellstr(by);
@@ -17,4 +19,8 @@ function summary = groupsummary(data, by, methods = {}, names = [])
       summary.([method{1} '_' name{1}]) = splitapply(str2func(method{1}), double(data.(name{1})), at);
     end
   end
+end
+
+function row = by_column(method, rows)
+  row = cellfun(str2func(method), num2cell(rows, 1));
 end
