@@ -32,7 +32,8 @@ class Clock:
         """
         now = time.monotonic()
         if sys.platform != "linux":
-            return now - self._started
+            self._worked = now - self._started
+            return self.used
         if now - self._started > self._patience:
             raise OSError(errno.EBUSY, "The machine is too busy to finish the check")
         ticks, is_awake = 0, False
@@ -45,6 +46,11 @@ class Clock:
             # A long gap means that we were held up, and one look says little about all of it.
             self._slept += min(now - self._last, 2 * POLL_SECONDS)
         self._last = now
+        return self.used
+
+    @property
+    def used(self) -> float:
+        """The seconds at the last reading."""
         return self._worked + self._slept
 
 

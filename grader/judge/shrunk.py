@@ -63,17 +63,16 @@ def is_refuted(begun: Claim, found: Sequence[Diagnosis], order: Ints, answers: A
     shows which ones those were.
     """
     first = begun.readings[0]
-    if isinstance(first, Accuracies) or not set(first.samples) <= set(
-        order[: len(first.samples) + 1]
-    ):
+    if isinstance(first, Accuracies) or set(first.samples) - set(order[: len(first.samples) + 1]):
         return False
     runs = [
         (outcome, one.match.run)
         for one in found
         if one.claim.source == begun.source and one.is_complete and one.status != "unknown"
         if isinstance(one.reading, type(first)) and (np.diff(one.reading.samples) == 1).all()
-        if not one.match.procedure.approximate and (outcome := _outcome(one, answers))
+        if (outcome := _outcome_on(first.samples, one, answers))
     ]
+    first = replace(first, samples=np.arange(len(first.samples)))
     # The index that min gives may only be made a label after the loop.
     distances = [way.distance(first)[run] for one, run in runs for way in (one, one.off_by_one)]
     return bool(distances) and all(distances)
@@ -85,29 +84,30 @@ def is_cut_off(one: Diagnosis, answers: Answers) -> bool:
         return False
     full = answers.problem
     trained = (one.claim.small.problem if one.claim.small else full).train_labels
-    return len(one.reading.samples) == len(trained) and len(full.train_labels) < len(
-        full.test_labels
-    )
+    is_smaller = len(full.train_labels) < len(full.test_labels)
+    return is_smaller and len(one.reading.samples) == len(trained)
 
 
-def _outcome(one: Diagnosis, answers: Answers) -> Outcome | None:
-    """What its procedure gives on the course's data, where that is known."""
+def _outcome_on(samples: Ints, one: Diagnosis, answers: Answers) -> Outcome | None:
+    """What its procedure gives on these samples of the course's data, where that is known."""
     procedure = one.match.procedure
     cause = next((c for c in answers.causes(procedure.method) if c.name == procedure.cause), None)
-    is_too_large = procedure.method == "nearest" and answers.is_large
-    if is_too_large or (procedure.cause and not cause):
+    if procedure.cause and (not cause or cause.approximate or cause.scores_training):
         return None
-    return answers.outcome(procedure.method, one.match.dim, cause)
+    return answers.outcome_on(samples, procedure.method, one.match.dim, cause)
 
 
 def _as_at_full_size(one: Diagnosis, answers: Answers) -> Diagnosis:
     """A mistake that changes no answer on the course's data is none there."""
-    procedure = one.match.procedure
-    outcome = _outcome(one, answers) if procedure.cause and not procedure.shifted else None
-    if not outcome or outcome.of_training or procedure.approximate:
+    procedure, run = one.match.procedure, one.match.run
+    if not procedure.cause or procedure.shifted:
         return one
-    right = answers.predictions(procedure.method, one.match.dim)
-    if (outcome.decisions.predicted[one.match.run] != right).any():
-        return one
+    # Nearly every mistake shows on the few hard samples, which spares the rest.
+    for samples in (answers.hard_samples, np.arange(answers.problem.test_size(None))):
+        if not (outcome := _outcome_on(samples, one, answers)):
+            return one
+        right = answers.predictions(procedure.method, one.match.dim)[samples]
+        if (outcome.decisions.predicted[run] != right).any():
+            return one
     match = replace(one.match, procedure=replace(procedure, cause=None))
     return replace(one, status="right", match=match, reference=match, cause=None, candidates=())

@@ -24,12 +24,18 @@ def examine(entry: Entry, trial: Trial) -> tuple[Evidence, frozenset[str]]:
 
 
 def _at_full_size(first: Attempt) -> Evidence:
-    last = first
-    if first.trial.order is not None and _may_depend_on_order(first):
-        last = first.again(order=None)
-    stored = _stored(last)
-    claims = tuple(replace(one, is_stored=identity(one) in stored) for one in last.found.claims)
-    return last.told + replace(last.found, claims=claims) + last.for_all_classes
+    last = _in_a_fitting_order(first)
+    return last.told + _marked(last.found, _stored(last)) + last.for_all_classes
+
+
+def _in_a_fitting_order(first: Attempt) -> Attempt:
+    is_shuffled = first.trial.order is not None
+    return first.again(order=None) if is_shuffled and _may_depend_on_order(first) else first
+
+
+def _marked(found: Evidence, stored: set[object]) -> Evidence:
+    claims = tuple(replace(one, is_stored=identity(one) in stored) for one in found.claims)
+    return replace(found, claims=claims)
 
 
 def _when_slow(first: Attempt) -> Evidence:
@@ -38,33 +44,28 @@ def _when_slow(first: Attempt) -> Evidence:
         awaited = Attempt(entry, replace(trial, patience="awaited"))
         if not awaited.recording.is_too_slow:
             return _at_full_size(awaited)
-    small, proof = None, None
+    first, small, proof = _in_a_fitting_order(first), None, None
     for small in small_attempts(first):
         if proof := proof_from(small, first):
             break
     if small and proof and not first.steps_that("stopped") & small.steps_that("error"):
-        return without_begun(first) + proof
+        # What other training samples do not change was not worked out from them.
+        return _marked(without_begun(first), set(map(identity, small.found.claims))) + proof
     last = _as_far_as_it_goes(first)
     if not last.recording.is_too_slow:
         return _at_full_size(last)
-    return (
-        _asked_about(last)
-        + with_what_differs(last, small)
-        + last.for_all_classes
-        + (proof or Evidence())
-    )
+    found = with_what_differs(last, small) + last.for_all_classes
+    return _asked_about(last) + found + (proof or Evidence())
 
 
 def _asked_about(last: Attempt) -> Evidence:
     """A stopped step that nothing is known of must not pass because another one is right."""
     has_begun = any(one.is_classifier and not one.is_complete for one in last.diagnoses)
     is_asked = not (has_begun or is_draft(last.entry.name))
-    told = last.told.findings
-    return Evidence(
-        findings=tuple(
-            replace(f, question=is_asked) if f.code == "script-stopped" else f for f in told
-        )
-    )
+    told = {finding.code: finding for finding in last.told.findings}
+    if stopped := told.get("script-stopped"):
+        told[stopped.code] = replace(stopped, question=is_asked)
+    return Evidence(findings=tuple(told.values()))
 
 
 def _as_far_as_it_goes(first: Attempt) -> Attempt:
@@ -97,7 +98,8 @@ def _may_depend_on_order(attempt: Attempt) -> bool:
     data = {Path(part.file).name for part in context.dataset.parts}
     files = context.hand_in.with_suffix(".mat", ".npy", ".npz", ".csv", ".xlsx")
     is_found = any(one.status in ("right", "caused") for one in found)
-    return not is_found and any(f.path.name not in data for f in files)
+    has_own_data = any(file.path.name not in data for file in files)
+    return has_own_data and not is_found and not attempt.recording.is_too_slow
 
 
 def _stored(attempt: Attempt) -> set[object]:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from grader.claims.claim import Accuracies, Claim, Evidence, Predictions
 from grader.findings import Finding, Source
 from grader.judge.answers import Answers
@@ -46,8 +48,12 @@ def proof_from(small: Attempt, first: Attempt) -> Evidence | None:
     found = small.found + small.for_all_classes
     on_small = diagnose(found.claims, small.answers, settings)
     new = admitted(on_small, diagnose(finished, answers, settings), answers)
-    order = first.trial.order
-    is_refused = order is not None and any(is_refuted(one, new, order, answers) for one in begun)
+    order = (
+        np.arange(answers.problem.test_size(None))
+        if first.trial.order is None
+        else first.trial.order
+    )
+    is_refused = any(is_refuted(one, new, order, answers) for one in begun)
     if is_refused or not any(_settles(one, answers) for one in new):
         return None
     return Evidence(findings=_told(small, first)) + found
@@ -85,17 +91,13 @@ def _told(small: Attempt, first: Attempt) -> tuple[Finding, ...]:
     """Of the small run's errors, one about a size may be ours. One about a name is not."""
     stop = next(iter(first.recording.stops), None)
     source = Source(stop.file, line=stop.line or None) if stop else Source(first.entry.name)
-    training, test = (
-        len(small.answers.problem.train_labels),
-        small.answers.problem.test_size(None),
-    )
-    is_all_tested = test == first.answers.problem.test_size(None)
-    values = {"training": training, "test": test, "is_all_tested": is_all_tested}
+    problem = small.answers.problem
+    values = {"training": len(problem.train_labels), "test": problem.test_size(None)}
+    values["is_all_tested"] = values["test"] == first.answers.problem.test_size(None)
     told = {finding.code for finding in first.told.findings}
-    later = (f for f in small.told.findings if "undefined" in f.values.get("detail", ""))
-    return Finding("small-problem", "note", values, source), *(
-        f for f in later if f.code not in told
-    )
+    new = [finding for finding in small.told.findings if finding.code not in told]
+    later = [finding for finding in new if "undefined" in finding.values.get("detail", "")]
+    return Finding("small-problem", "note", values, source), *later
 
 
 def with_what_differs(last: Attempt, small: Attempt | None) -> Evidence:

@@ -101,6 +101,15 @@ def test_arrayfun_over_the_samples_in_a_loop_over_the_methods(tmp_path, many):
     assert "small-problem" in codes(found)
 
 
+def test_stored_labels_beside_a_slow_loop(tmp_path, many):
+    stored = f"gissningCentroid = {many.predictions('centroid').tolist()};\n"
+    found = assess_files(tmp_path, {"a.m": stored + LOOP}, many)
+    assert (found.proof, told(found)) == (
+        {"centroid": "export", "nearest": "run"},
+        ["stored-answers"],
+    )
+
+
 def test_what_is_quick_keeps_its_figures(tmp_path, many):
     found = assess_files(tmp_path, {"a.m": LOOP + CENTROID}, many)
     counts = {result.method: result.correct for result in found.results}
@@ -209,6 +218,16 @@ def test_every_cause_parts_from_the_reference_on_the_small_problem(dim, methods,
             assert (
                 small.outcome(method, dim, cause).decisions.predicted[max(dim - 1, 0)] != right
             ).sum() >= 10
+
+
+def test_a_slow_test_loop_that_ends_with_a_smaller_training_set(tmp_path, course_data):
+    script = """load azip; load dzip; load testzip; load dtest
+    for i = 1:1707
+        for j = 1:1707, a(j) = norm(azip(:,j) - testzip(:,i)); end
+        [~, j] = min(a); guess(i) = dzip(j);
+    end"""
+    found = assess_files(tmp_path, {"a.m": script}, Answers(load_dataset(course_data / "elden")))
+    assert codes(found, "error") == ["truncated-test"]
 
 
 def test_only_the_sizes_are_rewritten(usps):

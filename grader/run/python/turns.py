@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import operator
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -27,7 +28,7 @@ class Turns:
         self.work: int | None = None
 
     def __call__(self, values: Any, line: int) -> Any:
-        count = len(values) if hasattr(values, "__len__") else 0
+        count = operator.length_hint(values)
         if self.work is not None:
             self.work += count
             return values

@@ -5,7 +5,6 @@ import os
 import shutil
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +28,7 @@ class Run:
     status: int
     # Standard output and error together. Of a long output, the beginning and the end.
     output: bytes
-    # By the wall clock, and so no ground for a verdict.
+    # The time that it used, as it was last looked at.
     seconds: float
 
 
@@ -45,11 +44,11 @@ class Terms:
 
 def enforce(family: Family, terms: Terms) -> Run:
     """Returns when every process is dead. Raises `OSError` if the machine spoilt the run."""
-    started, process = time.monotonic(), family.head
+    clock, process = Clock(terms.limits.seconds + terms.grace), family.head
     output = _Output(process.stdout, terms.limits.output_mb * MEGABYTE)
     try:
         output.begin()
-        ending = _watch(family, output, terms)
+        ending = _watch(family, output, clock, terms)
         sizes = [path.stat().st_size for path in terms.outboxes]
     finally:
         status = family.kill()
@@ -63,7 +62,7 @@ def enforce(family: Family, terms: Terms) -> Run:
         os.truncate(path, size)
     if output.size > output.limit:
         ending = "output-limit"
-    return Run(ending, status, bytes(output.kept), time.monotonic() - started)
+    return Run(ending, status, bytes(output.kept), clock.used)
 
 
 class _Output(threading.Thread):
@@ -89,9 +88,8 @@ class _Output(threading.Thread):
                 self.kept[KEPT_OUTPUT:-KEPT_OUTPUT] = b"\n[...]\n"
 
 
-def _watch(family: Family, output: _Output, terms: Terms) -> Ending:
+def _watch(family: Family, output: _Output, clock: Clock, terms: Terms) -> Ending:
     limits, process = terms.limits, family.head
-    clock = Clock(limits.seconds + terms.grace)
     while True:
         # The pipe closes when the last process ends, which wakes us at once.
         output.join(POLL_SECONDS)
