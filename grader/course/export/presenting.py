@@ -82,7 +82,8 @@ def differing_digits(assessment: Assessment, answers: Answers, most: int = 10) -
 
 def _columns(assessment: Assessment, answers: Answers) -> tuple[MethodScores, ...]:
     classes = len(answers.problem.classes)
-    fitting = tuple(r for r in assessment.results if len(r.per_class) in (0, classes))
+    counted = (result for result in assessment.results if not result.small_problem)
+    fitting = tuple(result for result in counted if len(result.per_class) in (0, classes))
     return score_table(fitting, answers.dataset).columns
 
 
