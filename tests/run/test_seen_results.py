@@ -71,7 +71,8 @@ def test_results_that_are_only_plotted(name, script, tmp_path, digits):
     assert (counted(found), found.proof, questions(found)) == (RIGHT, {"centroid": "run"}, [])
 
 
-def test_a_plain_text_live_script_with_large_pictures(tmp_path, digits):
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_plain_text_live_script_with_large_pictures(end, tmp_path, digits):
     shares = digits.score("centroid").per_class / digits.problem.test_sizes
     matrix = {
         "name": "andel",
@@ -81,7 +82,7 @@ def test_a_plain_text_live_script_with_large_pictures(tmp_path, digits):
     }
     picture = {"dataUri": "data:image/png;base64," + base64.b64encode(bytes(9_000_000)).decode()}
     outputs = "".join(
-        f"%[output:{at}]\r\n%   data: {json.dumps({'dataType': kind, 'outputData': data})}\r\n"
+        f"%[output:{at}]{end}%   data: {json.dumps({'dataType': kind, 'outputData': data})}{end}"
         for at, (kind, data) in enumerate([("image", picture), ("matrix", matrix)])
     )
     files = {

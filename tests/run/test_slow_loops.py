@@ -61,6 +61,7 @@ def told(assessment):
     [
         {"a.m": LOOP + "procent = 100 * mean(gissning == testAns)"},
         {"a.m": DOUBLE_LOOP},
+        {"a.m": DOUBLE_LOOP.replace("1:length(testAns)", "597:-1:1").replace("ratt", "antal.ratt")},
         {
             "a.m": DOUBLE_LOOP.replace(
                 "for i = 1:length(testAns)", "i = 0; while i < 597, i = i + 1;"

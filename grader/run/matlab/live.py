@@ -1,5 +1,6 @@
 """The code in a MATLAB file, and the output that a live script was saved with."""
 
+import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from grader.settings import MEGABYTE
 
 LARGEST_PART_MB = 64
 _APPENDIX = b"%[appendix]"
-_OUTPUT = re.compile(rb"%\s+data: (\{.*)", re.S)
+_OUTPUT = re.compile(r"%\s+data: (\{.*)", re.S)
 
 
 class _SavedData(msgspec.Struct):
@@ -42,9 +43,9 @@ def _read_plain(path: Path) -> tuple[str, str]:
     with path.open("rb") as stream:
         code, is_live, _ = stream.read(LARGEST_SOURCE_MB * MEGABYTE + 1).partition(_APPENDIX)
         stream.seek(len(code))
-        outputs = []
+        appendix, outputs = io.TextIOWrapper(stream, "utf-8", "replace"), []
         # A picture is a line of megabytes, which is passed over in pieces.
-        while is_live and (line := stream.readline(MEGABYTE)):
+        while is_live and (line := appendix.readline(MEGABYTE)):
             try:
                 found = _OUTPUT.match(line)
                 outputs += [msgspec.json.decode(found[1], type=_SavedOutput)] if found else []

@@ -242,6 +242,7 @@ def _traced(loop: Node, scope: Scope) -> list[str]:
         value = parts(node)[-1]
         for target in syntax.targets(node):
             is_counter = "+" in text_of(value) and head(target) in syntax.names_in(value)
-            if target.type == "identifier" or is_counter:
-                names.append(scope.functions.get(head(target), head(target)))
+            path = re.match(r"\w+(?:\.\w+)*", text_of(target))
+            if path and (is_counter or path[0] == text_of(target)):
+                names.append(scope.functions.get(path[0], path[0]))
     return list(dict.fromkeys(names))[-MOST_TRACED:]

@@ -33,6 +33,7 @@ class Event:
     error, stopped: those inside a step that failed, or was too slow.
     drawing, printing, caught: an error that the step went on after.
     trace: what some variables held after each turn of the loop with the number in `line`.
+           Its `message` is "backwards" if the loop counted down.
     locals: the variables of a function as it returned.
     shown, chart: a table that was displayed, and the x and y of a chart.
     input: the script asked for something, and was given a guess.

@@ -86,9 +86,10 @@ def _recorded(recording: Recording, provenance: Provenance) -> Evidence:
     claims += _printed(recording.printed, shown).claims
     claims += _doubted(_printed(recording.printed_later, shown).claims, True)
     # What a loop's variables held comes last, so that a vector of the same labels is named.
-    for (_, is_doubtful), same in itertools.groupby(traces, lambda one: (one[0].line, one[1])):
+    by_loop = itertools.groupby(traces, lambda one: (one[0].line, one[0].message, one[1]))
+    for (_, way, is_doubtful), same in by_loop:
         loops = [_variables(event) for event, _ in same]
-        claims += _doubted(traced_claims(loops, provenance), is_doubtful)
+        claims += _doubted(traced_claims(loops, way == "backwards", provenance), is_doubtful)
     first: dict[object, Claim] = {}
     for claim in _doubted(claims, has_guessed):
         first.setdefault(identity(claim), claim)

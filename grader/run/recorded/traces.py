@@ -14,14 +14,15 @@ from grader.reference.problem import Floats
 Columns = dict[str, Floats]
 
 
-def traced_claims(loops: list[Contents], provenance: Provenance) -> list[Claim]:
+def traced_claims(loops: list[Contents], is_backwards: bool, provenance: Provenance) -> list[Claim]:
     """`loops` are the times that one loop was run, one after the other."""
     claims: list[Claim] = []
     whole = (len(provenance.key), *provenance.problem.test_sizes)
-    for columns in _classes_joined([_columns(loop) for loop in loops], provenance):
+    for columns in _classes_joined([_columns(loop, is_backwards) for loop in loops], provenance):
         arrays = [NamedArray(name, values[:, None]) for name, values in columns.items()]
         is_cut = any(len(values) not in whole for values in columns.values())
-        claims += claims_in(Contents(arrays), replace(provenance, interrupted=is_cut)).claims
+        if not (is_cut and is_backwards):
+            claims += claims_in(Contents(arrays), replace(provenance, interrupted=is_cut)).claims
     return [
         replace(claim, confidence=Confidence.POSSIBLE)
         for claim in claims
@@ -29,7 +30,7 @@ def traced_claims(loops: list[Contents], provenance: Provenance) -> list[Claim]:
     ]
 
 
-def _columns(loop: Contents) -> Columns:
+def _columns(loop: Contents, is_backwards: bool) -> Columns:
     """A counter that goes up by one or not at all tells which samples were hits."""
     columns = {}
     for variable in loop.variables:
@@ -38,7 +39,7 @@ def _columns(loop: Contents) -> Columns:
         is_counter = len(steps) > 1 and np.isin(steps[1:], (0, 1)).all()
         if is_counter and steps[0] not in (0, 1):
             steps[0] = np.nan
-        columns[variable.name] = steps if is_counter else values[1:]
+        columns[variable.name] = (steps if is_counter else values[1:])[:: -1 if is_backwards else 1]
     return columns
 
 

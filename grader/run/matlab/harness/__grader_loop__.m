@@ -9,7 +9,7 @@ function [values, wait, is_watched] = __grader_loop__(site, values, names)
   is_watched = ~__grader_nest__.is_long && is_worth_watching(site, count);
   wait = 1e5;
   if is_watched
-    watch(site, count, names, islogical(values) && count == 0);
+    watch(site, values, names);
     wait = 1;
   else
     __grader_nest__.work += count;
@@ -29,14 +29,17 @@ function is = is_worth_watching(site, count)
   end
 end
 
-function watch(site, count, names, is_open)
-  % `is_open`: it is a while loop. That may turn out to go through the samples, unless it is in another.
+function watch(site, values, names)
   global __grader_nest__ __grader_loops__ __grader_plan__
-  outer = __grader_nest__;
+  [outer, count] = deal(__grader_nest__, columns(values));
+  % A while loop may turn out to go through the samples, unless it stands in another.
+  is_open = islogical(values) && count == 0;
+  way = merge(isnumeric(values) && count > 1 && values(2) == values(1) - 1, 'backwards', '');
   if ~any(count == __grader_plan__.traced_counts) && (~is_open || outer.is_open)
     names = {};
   end
-  __grader_loops__{site} = struct('start', cputime(), 'count', count, 'names', {names}, 'outer', outer);
+  __grader_loops__{site} = struct('start', cputime(), 'count', count, 'names', {names}, 'outer', outer, ...
+                                  'way', way);
   times = outer.times * max(count, 1);
   __grader_nest__ = struct('site', site, 'times', times, 'is_open', is_open, ...
                            'is_long', count > merge(isempty(names), 100, 40) || times > 1000, ...

@@ -51,7 +51,7 @@ function wait = __grader_turn__(site, is_over)
   end
   if is_traced && done > 1 && (seconds >= 0 || any(done == __grader_plan__.traced_counts))
     values = num2cell(traces{site}(1:done + 1, :), 1);
-    __grader_tell__('trace', cell2struct(values, loop.names, 2), '', site);
+    __grader_tell__('trace', cell2struct(values, strrep(loop.names, '.', '_'), 2), '', site, loop.way);
     __grader__.traced = true;
   end
   if seconds >= 0
