@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-
-import numpy as np
+from itertools import pairwise
 
 from grader.claims.claim import Accuracies, Confidence, Unit
 from grader.claims.meaning import Meaning
@@ -102,13 +101,9 @@ def _is_something_else(reading: Accuracies, meaning: Meaning, provenance: Proven
 
 def _are_sample_numbers(reading: Accuracies) -> bool:
     """Such as those of the samples that went wrong."""
-    rises = np.diff([figure.value for figure in reading.figures]) > 0
-    return (
-        reading.is_guess
-        and len(rises) > MOST_RISING
-        and is_count(reading.figures[0])
-        and bool(rises.all())
-    )
+    figures = reading.figures
+    is_long = reading.is_guess and len(figures) - 1 > MOST_RISING and is_count(figures[0])
+    return is_long and all(one.value < later.value for one, later in pairwise(figures))
 
 
 def _fits_the_test_set(reading: Accuracies, provenance: Provenance) -> bool:

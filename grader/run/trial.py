@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from grader.claims.tables.per_sample import FEWEST_SAMPLES
 from grader.data.dataset import Dataset
 from grader.reference.problem import Ints
 from grader.run.recorded import recording
@@ -82,7 +83,9 @@ class Trial:
                 "largest": MOST_NUMBERS_PER_SAMPLE * max(len(problem.test_labels), 1000),
                 "samples": len(problem.test_labels),
                 "traced_counts": [
-                    n for n in (len(problem.test_labels), *problem.test_sizes.tolist()) if n >= 15
+                    n
+                    for n in (len(problem.test_labels), *problem.test_sizes.tolist())
+                    if n >= FEWEST_SAMPLES
                 ],
                 "label": self.swap[1] if self.swap else 1,
                 "dim": self.context.dim,

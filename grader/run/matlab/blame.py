@@ -15,8 +15,8 @@ _AS_IN_MATLAB = (
 )
 # MATLAB has these and Octave lacks them, and they are written without parentheses.
 _BARE_WORDS = """
-datetime missing matlab parallel coder groot gca gcbo memory profile why NaT today
-autumn seconds hold string table timetable duration categorical java simulink snapnow
+datetime missing matlab parallel coder groot gcbo memory profile why NaT today
+autumn seconds timetable duration java simulink snapnow
 """.split()  # noqa: SIM905
 
 

@@ -31,18 +31,19 @@ def find(context: RunContext) -> CodeFiles:
     findings: list[Finding] = []
     read = _read(context, findings)
     project = Project(_programs({name: code for name, (code, _) in read.items()}, findings))
-    settings = {p: _settings(p, project, context) for p in project.programs if p.script}
+    uses = {program: project.used_by(program) for program in project.programs}
+    settings = {p: _settings(p, uses, context) for p in project.programs if p.script}
     starts = [program for program, values in settings.items() if values is not None]
     starts = project.entry_points(starts, data_words(context.dataset, by_file=False))
     obstacle = None if shutil.which(running.OCTAVE) else Finding("no-octave", "warning")
     entries = []
     for program in project.programs:
-        used, values = project.used_by(program), settings.get(program) or ""
+        used, values = uses[program], settings.get(program) or ""
         run = partial(_run, project, program, values) if program in starts else None
         code = "\n".join([values, *(file.text for file in used)])
         if (saved := read[program.name][1]) or run:
             entries.append(Entry(program.name, code, run, saved, obstacle=obstacle))
-    is_used = {file for program in starts for file in project.used_by(program)}
+    is_used = {file for program in starts for file in uses[program]}
     idle = {
         program.name: "not-called" if program.is_function else "no-test-set"
         for program in project.programs
@@ -76,13 +77,15 @@ def _programs(texts: dict[str, str], findings: list[Finding]) -> list[Program]:
     return programs
 
 
-def _settings(program: Program, project: Project, context: RunContext) -> str | None:
+def _settings(
+    program: Program, uses: dict[Program, list[Program]], context: RunContext
+) -> str | None:
     """The lines that give a function's parameters their values. None if it cannot be started."""
     if not program.parameters:
         return ""
-    if any(program in project.used_by(other)[1:] for other in project.programs):
+    if any(program in used[1:] for used in uses.values()):
         return None
-    code = " ".join(file.text for file in project.used_by(program))
+    code = " ".join(file.text for file in uses[program])
     lines = []
     for name in set(program.parameters) - data_names(context.dataset):
         subject = meaning_of(name).subject

@@ -93,8 +93,7 @@ class Translator:
             )
             given += f", {options} = __grader_options__({options}, varargin);" * bool(options)
             keep = f", __grader_keep__({next(self.sites)});" * _may_keep_results(function)
-            body = inner.code(node)
-            return given + body.rstrip() + keep + body[len(body.rstrip()) :]
+            return given + _ending_with(inner.code(node), keep)
 
         return joined(function, piece)
 
@@ -103,7 +102,7 @@ class Translator:
         wait, watched, over = (f"__{word}{site}__" for word in ("wait", "watched", "over"))
         block, condition = part(loop, "block"), parts(loop)[0]
         body = replace(self, loops=(*self.loops, site)).code(block) if block else ""
-        body = body.rstrip() + _allocations(loop, over) + body[len(body.rstrip()) :]
+        body = _ending_with(body, _allocations(loop, over))
         values, unpack = "false(1, 0)", ""
         if loop.type == "while_statement":
             header = f"while {expression(condition, self.scope)}"
@@ -186,6 +185,12 @@ class Translator:
         ):
             return f"clear {' '.join(words)};" + "\n" * code.count("\n")
         return f"__grader_clear__({', '.join(map(quoted, words))});" + "\n" * code.count("\n")
+
+
+def _ending_with(block: str, more: str) -> str:
+    """On the block's last line of code, so that no line moves."""
+    code = block.rstrip()
+    return code + more + block[len(code) :]
 
 
 def _unharmed(code: str, doing: str, otherwise: str = "") -> str:
