@@ -18,8 +18,8 @@ from grader.course.intake.collecting import collect
 from grader.course.opposition.listing import write_list
 from grader.course.opposition.packets import write_packets
 from grader.course.opposition.planning import pair
-from grader.errors import UsageError
 from grader.handin.archives import is_clutter
+from grader.wording import WordedError
 from grader.write.draft.drafting import Authors, draft
 
 EXAMPLES = Path(str(files("grader.submissions")))
@@ -115,7 +115,7 @@ def _make_room(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     present = [path for path in folder.iterdir() if not is_clutter(path.name)]
     if present and not (folder / MARKER).is_dir():
-        raise UsageError(f"{folder} is not empty. Name a new folder for the demo.")
+        raise WordedError("demo-not-empty", folder=folder)
     earlier = folder / MARKER / str(time.time_ns())
     (earlier if present else earlier.parent).mkdir(exist_ok=True)
     for path in present:

@@ -1,5 +1,6 @@
 """Words and templates in one language. A course's own templates/ folder wins over ours."""
 
+import errno
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -23,12 +24,21 @@ class Wording:
     """Every wording/<language>/*.toml, as one set of dotted keys whose texts are jinja2.
 
     Texts and templates can call `say(key, ...)`, and have the filters `number`, `percent`,
-    `listing`, `message`, `located`, `level`, `by_level` and `questions` (their number). HTML
-    templates escape what they are given.
+    `listing`, `message`, `located`, `gist`, `level`, `by_level` and `questions` (their number).
+    They advise a command or an option only `if terminal`, and give a value or a label of the
+    reference's only `if answers`. HTML templates escape what they get.
     """
 
-    def __init__(self, language: str = "en", overrides: Path | None = None) -> None:
+    def __init__(
+        self,
+        language: str = "en",
+        overrides: Path | None = None,
+        terminal: bool = True,
+        answers: bool = True,
+    ) -> None:
         self.language = language
+        self.terminal = terminal
+        self.answers = answers
         self.overrides = overrides
         self.folders = [folder for folder in (overrides, TEMPLATES) if folder]
         self._compiled: dict[str, jinja2.Template] = {}
@@ -53,13 +63,16 @@ class Wording:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.globals.update(say=self.say, language=self.language)
+        environment.globals.update(
+            say=self.say, language=self.language, terminal=self.terminal, answers=self.answers
+        )
         environment.filters.update(
             number=self.number,
             percent=self.percent,
             listing=self.listing,
             message=self.message,
             located=self.located,
+            gist=self.gist,
             level=level_of,
             by_level=by_level,
             questions=count_questions,
@@ -91,6 +104,18 @@ class Wording:
         message = self.message(finding)
         return f"{finding.source}: {message}" if finding.source else message
 
+    def gist(self, code: str) -> str:
+        """A few words for the findings of this code, for lists."""
+        return str(self.texts.get(f"gist.{code}", code))
+
+    def error(self, error: Exception) -> str:
+        if isinstance(error, WordedError):
+            return self.say(f"error.{error.key}", **error.values)
+        name = errno.errorcode.get(error.errno or 0) if isinstance(error, OSError) else None
+        if isinstance(error, OSError) and error.filename and f"error.os.{name}" in self.texts:
+            return self.say(f"error.os.{name}", path=error.filename)
+        return str(error)
+
     def class_name(self, name: str) -> str:
         return str(self.texts.get(f"class-name.{name}", name))
 
@@ -104,6 +129,17 @@ class Wording:
     def listing(self, items: Sequence[Any], joint: str = "and") -> str:
         *first, last = [str(item) for item in items] or [""]
         return f"{', '.join(first)} {self.say(f'format.{joint}')} {last}" if first else last
+
+
+class WordedError(UsageError):
+    """A usage error that each front words in its own language. `key` is under [error]."""
+
+    def __init__(self, key: str, /, **values: Any) -> None:
+        super().__init__(key)
+        self.key, self.values = key, values
+
+    def __str__(self) -> str:
+        return Wording().error(self)
 
 
 @contextmanager

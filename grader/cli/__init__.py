@@ -54,7 +54,10 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (UsageError, OSError) as error:
-            click.echo(f"Error: {error}", err=True)
+            from grader.cli.options import wording_in_use
+
+            wording = wording_in_use(ctx)
+            click.echo(wording.say("error.line", message=wording.error(error)), err=True)
             sys.exit(2)
 
 

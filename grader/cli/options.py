@@ -2,15 +2,33 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
+from grader.course.layout import course_around, language_of
 from grader.reference.problem import METHODS
 from grader.settings import Settings
-from grader.wording import LANGUAGES
+from grader.wording import LANGUAGES, Wording
 
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+
+T = TypeVar("T")
+
+
+def remember(context: click.Context, parameter: click.Parameter, value: T) -> T:
+    """A callback for the language and the course's folder, which decide how an error is worded."""
+    context.meta[f"grader.{parameter.name}"] = value
+    return value
+
+
+def wording_in_use(context: click.Context) -> Wording:
+    """Without the course's own templates, since the error may be about those."""
+    folder = course_around(context.meta.get("grader.folder", Path()))
+    asked = context.meta.get("grader.language") or (folder and language_of(folder))
+    return Wording(asked if asked in LANGUAGES else "en")
+
 
 data = click.option(
     "--data", metavar="D", help="A data file, a folder of them, optdigits or vegetables."
@@ -26,6 +44,7 @@ language = click.option(
     "--lang",
     "language",
     type=click.Choice(LANGUAGES, case_sensitive=False),
+    callback=remember,
     help="The language. By default the course's, or English.",
 )
 trust = click.option(

@@ -10,12 +10,13 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from grader.course.layout import CONFIG
 from grader.course.times import parse_time
-from grader.errors import Unreadable, UsageError
+from grader.errors import Unreadable
 from grader.read.text import decode
 from grader.reference.problem import Method
 from grader.settings import SECTIONS, Limits
-from grader.wording import LANGUAGES
+from grader.wording import LANGUAGES, WordedError
 
 FORMAT = 1
 Kind = Literal["report", "opposition", "corrected"]
@@ -23,11 +24,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 Count = Annotated[int, msgspec.Meta(ge=1)]
 Times = dict[Kind, datetime]
 # Signs that TOML refuses, and that are hard to see for what they are.
-_HINTS = {
-    "\\": "write a path with backslashes in 'single quotes'",
-    "“”‘’": 'use "straight quotes"',
-    "\u00a0": "the line has a no-break space: type its spaces again",
-}
+_HINTS = {"\\": "backslash", "“”‘’": "quotes", "\u00a0": "no-break-space"}
 
 
 class Opposition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -69,32 +66,31 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return ZoneInfo(self.time_zone)
 
 
-class _Mistake(Exception):
-    """The key, and what is wrong with it."""
-
-
 def read_config(path: Path) -> Config:
     try:
         text = re.sub(r"\r\n?", "\n", decode(path.read_bytes()))
         return _config(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: {error}{_line_of(error, text)}") from error
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1] if found else ""
+        hints = [hint for signs, hint in _HINTS.items() if set(signs) & set(line)]
+        told = {"detail": str(error), "line": line.strip(), "hints": hints}
+        raise WordedError("config.syntax", path=path, **told) from error
     except Unreadable as error:
-        raise UsageError(f"{path} is not a text file.") from error
-    except _Mistake as error:
-        raise UsageError(f"{path}: {error.args[0]}: {error.args[1]}") from error
+        raise WordedError("config.not-text", path=path) from error
+    except WordedError as error:
+        error.values["path"] = path
+        raise
 
 
-def _line_of(error: tomllib.TOMLDecodeError, text: str) -> str:
-    found = re.search(r"at line (\d+)", str(error))
-    line = text.split("\n")[int(found[1]) - 1] if found else ""
-    hints = "".join(f" ({hint})" for signs, hint in _HINTS.items() if set(signs) & set(line))
-    return f": {line.strip()}{hints}" if line.strip() or hints else ""
+def mistake(key: str, why: str, **values: Any) -> WordedError:
+    """About one setting. `why` is a key under [error.setting] in the wording."""
+    return WordedError("config.setting", path=CONFIG, key=key, why=why, values=values)
 
 
 def _config(table: dict[str, Any]) -> Config:
     if table.get("format", FORMAT) != FORMAT:
-        raise _Mistake("format", f"this release reads format {FORMAT}. Upgrade grader.")
+        raise mistake("format", "format", known=FORMAT)
     _refuse_unknown(table, Config.__struct_fields__)
     for key, kind in (("limits", Limits), ("opposition", Opposition), ("feedback", Feedback)):
         _refuse_unknown(table.get(key), tuple(kind.__annotations__), f"{key}.")
@@ -123,15 +119,19 @@ def _convert(value: Any, kind: Any, key: str = "") -> Any:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$")
-        if "enum value" in problem:
-            problem += f". Choose among {', '.join(get_args(Method))}"
         place = place.strip("`.") or "".join(re.findall(r"field `(\w+)`", problem))
-        raise _Mistake(key + place, f"{problem}.") from error
+        raise mistake(
+            key + place, "value", detail=problem, choices=_choices(key + place, problem)
+        ) from error
+
+
+def _choices(key: str, problem: str) -> tuple[str, ...]:
+    return get_args(Method) if "enum value" in problem else ()
 
 
 def _table(key: str, value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise _Mistake(key, f"this should be a table, begun with [{key}].")
+        raise mistake(key, "table", name=key)
     return value
 
 
@@ -139,10 +139,10 @@ def _refuse_unknown(table: Any, known: tuple[str, ...], prefix: str = "") -> Non
     for key in table if isinstance(table, dict) else ():
         if key not in known:
             close = difflib.get_close_matches(key.lower(), known, 1)
-            advice = f"Did you mean {close[0]}?" if close else f"Known here: {', '.join(known)}."
-            if prefix and key in Config.__struct_fields__:
-                advice = "Move it above the first [table]."
-            raise _Mistake(prefix + key, f"there is no such setting. {advice}")
+            is_misplaced = bool(prefix) and key in Config.__struct_fields__
+            raise mistake(
+                prefix + key, "unknown", close=close, known=known, is_misplaced=is_misplaced
+            )
 
 
 def _times(key: str, table: Any, zone: ZoneInfo) -> Times:
@@ -152,27 +152,27 @@ def _times(key: str, table: Any, zone: ZoneInfo) -> Times:
         try:
             times[kind] = parse_time(str(value), zone)
         except ValueError as error:
-            raise _Mistake(f"{key}.{kind}", str(error)) from error
+            raise mistake(f"{key}.{kind}", "time", typed=value) from error
     return times
 
 
 def _check(config: Config) -> None:
     if config.language not in LANGUAGES:
-        raise _Mistake("language", f"choose among {', '.join(LANGUAGES)}.")
+        raise mistake("language", "choice", choices=LANGUAGES)
     try:
         ZoneInfo(config.time_zone)
     except (KeyError, ValueError, OSError) as error:
-        raise _Mistake("time_zone", "give a zone's name, such as Europe/Stockholm.") from error
+        raise mistake("time_zone", "zone") from error
     if config.dims and config.dims[0] > config.dims[1]:
-        raise _Mistake("dims", "give the lowest d first.")
+        raise mistake("dims", "dims")
     if not all(map(str.strip, config.sections)):
-        raise _Mistake("sections", "each section needs a name.")
+        raise mistake("sections", "sections")
     moments = config.moments
     if not moments or not all(moments) or len(set(moments)) < len(moments):
-        raise _Mistake("moments", "name at least one moment, and each only once.")
+        raise mistake("moments", "moments")
     for name, value in vars(config.limits).items():
         if not 0 < value <= 10**6:
-            raise _Mistake(f"limits.{name}", "give a number above 0, and at most a million.")
+            raise mistake(f"limits.{name}", "limit")
     listed = [programme.casefold() for shared in config.opposition.lists for programme in shared]
     if len(set(listed)) < len(listed):
-        raise _Mistake("opposition.lists", "a programme can be on only one list.")
+        raise mistake("opposition.lists", "lists")

@@ -1,7 +1,6 @@
 """A course folder: where things lie in it, and what it asks of each group."""
 
 import os
-import shutil
 from collections import Counter
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course.config import Config, Kind, Times, read_config
+from grader.course.config import Config, Kind, Times, mistake, read_config
 from grader.course.gradebook.database import Gradebook, locked, open_gradebook
 from grader.course.layout import CONFIG, FOLDERS, STARTER, Slot, course_around
 from grader.course.names import Directory, Group, group_key, natural_order
@@ -19,11 +18,11 @@ from grader.course.roster import read_roster
 from grader.data.dataset import Dataset
 from grader.data.embedded import EMBEDDED
 from grader.data.loading import data_files, fingerprint, load_dataset
-from grader.errors import UsageError
 from grader.handin.archives import is_clutter
 from grader.handin.files import shown
 from grader.settings import Settings
-from grader.wording import TEMPLATES, Wording
+from grader.wording import TEMPLATES, WordedError, Wording
+from grader.write.draft.generated_files import write_whole
 
 ROSTERS = ("roster.csv", "roster.xlsx", "roster.ods")
 USUAL_DIMS = (5, 10)
@@ -40,8 +39,8 @@ class Course:
     def name(self) -> str:
         return self.config.name or shown(self.folder.name)
 
-    def wording(self, language: str | None = None) -> Wording:
-        return Wording(language or self.config.language, self.folder / "templates")
+    def wording(self, language: str | None = None, terminal: bool = True) -> Wording:
+        return Wording(language or self.config.language, self.folder / "templates", terminal)
 
     def gradebook(self) -> AbstractContextManager[Gradebook]:
         present = cache(lambda: {name for slot in FOLDERS for name in self.entries(slot)})
@@ -66,11 +65,11 @@ class Course:
         if self.config.roster:
             found = [self.folder / self.config.roster]
             if not found[0].is_file():
-                raise UsageError(f"{self.folder / CONFIG}: roster: there is no {found[0]}.")
+                raise mistake("roster", "nothing-at", place=found[0])
         else:
             found = [path for path in self.folder.iterdir() if path.name.lower() in ROSTERS]
         if len(found) > 1:
-            raise UsageError(f"{self.folder / CONFIG}: roster: there are two rosters. Name one.")
+            raise mistake("roster", "two-rosters")
         if not found:
             return Directory(())
         return _directory(found[0], fingerprint(found), tuple(self.config.tracks))
@@ -158,7 +157,7 @@ class Course:
         if path.exists():
             return path
         if self.config.data not in EMBEDDED:
-            raise UsageError(f"{self.folder / CONFIG}: data: there is nothing at {path}.")
+            raise mistake("data", "nothing-at", place=path)
         return None
 
     @cached_property
@@ -183,13 +182,13 @@ def _directory(roster: Path, content: str, tracks: tuple[str, ...]) -> Directory
 def open_course(path: Path) -> Course:
     folder = course_around(path) if path.exists() else None
     if not folder:
-        raise UsageError(f"There is no course at {path.resolve()}. Start one with: grader init")
+        raise WordedError("no-course", folder=path.resolve())
     return Course(folder, read_config(folder / CONFIG))
 
 
 def create_course(folder: Path, data: str, language: str = "en") -> Course:
     if (folder / CONFIG).exists():
-        raise UsageError(f"{folder / CONFIG} is already there. Edit it to change the course.")
+        raise WordedError("course-exists", path=folder / CONFIG)
     problem = load_dataset(data).problem
     if Path(data).exists():
         path, home = Path(data).resolve(), folder.resolve()
@@ -205,7 +204,9 @@ def create_course(folder: Path, data: str, language: str = "en") -> Course:
     for name in (FOLDERS["report"], STARTER):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for file in (TEMPLATES / STARTER).glob("*.*"):
-        if not (folder / STARTER / file.name).exists():
-            shutil.copyfile(file, folder / STARTER / file.name)
-    (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
+        copy = folder / STARTER / file.name
+        if not copy.exists() or not copy.stat().st_size:
+            write_whole(copy, file.read_bytes())
+    # Last, since it makes the folder a course, which `init` then leaves alone.
+    write_whole(folder / CONFIG, f"{text}\n".encode())
     return Course(folder.resolve(), read_config(folder / CONFIG))

@@ -1,5 +1,7 @@
 """Where things lie in a course folder. Every command asks, so this imports next to nothing."""
 
+import contextlib
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -26,3 +28,11 @@ def course_around(path: Path, hand_in: Path | None = None) -> Path | None:
         if (folder / CONFIG).is_file() and (is_named or (folder / FOLDERS["report"]).is_dir()):
             found = folder
     return found
+
+
+def language_of(folder: Path) -> str | None:
+    """What course.toml asks for, even if the rest of it cannot be read."""
+    with contextlib.suppress(OSError):
+        if found := re.search(rb"(?m)^\W*language *= *\W+(\w+)", (folder / CONFIG).read_bytes()):
+            return found[1].decode()
+    return None

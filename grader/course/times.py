@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo
 
-from grader.errors import UsageError
+from grader.wording import WordedError
 
 _MONTHS = {
     "jan": 1, "feb": 2, "mar": 3, "apr": 4, "may": 5, "maj": 5, "jun": 6, "jul": 7, "aug": 8,
@@ -29,7 +29,10 @@ def now() -> datetime:
 
 
 def parse_time(text: str, zone: ZoneInfo) -> datetime:
-    """A time without an offset is in `zone`. A day alone lasts to its end."""
+    """A time without an offset is in `zone`. A day alone lasts to its end.
+
+    Raises `ValueError` for what is no time, or could be either of two.
+    """
     typed = " ".join(text.lower().split())
     if slashed := re.match(r"(\d\d?)/(\d\d?)/(?=\d{4})", typed):
         low, high = sorted(map(int, slashed.groups()))
@@ -38,7 +41,7 @@ def parse_time(text: str, zone: ZoneInfo) -> datetime:
     patterns = (f"{_WEEKDAY}{day}{_CLOCK}" for day in _DATES)
     found = next(filter(None, (re.fullmatch(pattern, typed) for pattern in patterns)), None)
     # 01/02/2027 is another day in Sweden than in the United States, so it is never guessed.
-    problem = ValueError(f'"{text}" is not a time that can be told. Write it as 2027-02-12 17:00.')
+    problem = ValueError(text)
     if not found:
         raise problem
     try:
@@ -77,7 +80,4 @@ def _days_off(country: str, year: int) -> frozenset[date]:
             holidays.country_holidays(country.upper(), years=year, categories=categories)
         )
     except NotImplementedError as error:
-        raise UsageError(
-            f"course.toml: feedback.country: no holidays are known for {country}. "
-            "Give a country code, such as SE."
-        ) from error
+        raise WordedError("country", country=country) from error

@@ -10,19 +10,15 @@ from typing import Literal
 import numpy as np
 
 from grader.data.dataset import Dataset, Part, Role
-from grader.errors import UsageError
 from grader.read.arrays import NamedArray
 from grader.reference.problem import Ints, Problem, Samples, doubles
+from grader.wording import WordedError
 
 Split = Literal["train", "test"]
 _SPLIT_WORDS = {"test": r"test", "train": r"train(?:ing)?|tr[aä]n(?:ings?)?"}
 # The lecture's P and M are potatis and morötter.
 _CLASS_WORDS = {"p": "potato", "m": "carrot"}
 _COURSE_NAMES = ["trainDigits", "trainAns", "testDigits", "testAns"]
-_HOW_TO_NAME = (
-    "Name the four parts trainDigits, trainAns, testDigits and testAns, as variables in one file "
-    "or as files in one folder, with as many labels as samples."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +76,7 @@ def recognise(name: str, stored: list[Stored]) -> Dataset:
             f"\n  {item.file.name}: {item.variable.name} {'×'.join(map(str, item.values.shape))}"
             for item in stored[:40]
         )
-        trouble = (
-            "holds more than one data set; give one of them"
-            if found
-            else "has no layout that I know"
-        )
-        raise UsageError(f"{name} {trouble}. Found:{listing or ' no arrays'}\n{_HOW_TO_NAME}")
+        raise WordedError("data.layout", name=name, is_several=bool(found), listing=listing)
     dataset = found[0]
     _refuse_unusable(dataset)
     return dataset
@@ -205,8 +196,8 @@ def _refuse_unusable(dataset: Dataset) -> None:
     problem = dataset.problem
     for samples, split in ((problem.train, "training"), (problem.test, "test")):
         if samples.dtype.kind == "f" and not np.isfinite(samples.sum(dtype=np.float64)):
-            raise UsageError(f"{dataset.name}: the {split} samples have empty or infinite values.")
+            raise WordedError("data.not-finite", name=dataset.name, split=split)
     if untrained := problem.classes[problem.train_sizes == 0].tolist():
-        raise UsageError(f"{dataset.name}: there is no training sample for class {untrained[0]}.")
+        raise WordedError("data.untrained", name=dataset.name, label=untrained[0])
     if len(problem.classes) < 2:
-        raise UsageError(f"{dataset.name}: there is only one class.")
+        raise WordedError("data.one-class", name=dataset.name)

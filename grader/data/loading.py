@@ -21,6 +21,7 @@ from grader.read.formats import reader_for
 from grader.reference.problem import Problem
 from grader.settings import MEGABYTE
 from grader.trouble import raise_if_ours
+from grader.wording import WordedError
 
 DATA_SUFFIXES = (".mat", ".npy", ".npz", ".csv", ".h5", ".hdf5")
 # Up to this size the parsed data is cached, which saves importing a parser in later commands.
@@ -45,11 +46,11 @@ def load_dataset(data: str | Path) -> Dataset:
     if not path.exists():
         if str(data) in EMBEDDED:
             return EMBEDDED[str(data)]()
-        raise UsageError(f"There is no data at {data}. Built in: {', '.join(EMBEDDED)}.")
+        raise WordedError("data.none", path=data, embedded=list(EMBEDDED))
     try:
         return _load(path.resolve().name, data_files(path))
     except OSError as error:
-        raise UsageError(f"{data} cannot be read: {error.strerror}.") from error
+        raise WordedError("data.unreadable", path=data, detail=error.strerror) from error
 
 
 def data_files(path: Path) -> list[Path]:
@@ -157,7 +158,7 @@ def _parse(name: str, files: list[Path], strict: bool) -> Dataset:
                 detail = (
                     ": ".join(filter(None, error.args)) if isinstance(error, Unreadable) else error
                 )
-                raise UsageError(f"{file.name} cannot be read as data ({detail}).") from error
+                raise WordedError("data.unreadable", path=file.name, detail=str(detail)) from error
         else:
             stored += [Stored(file, variable) for variable in contents.variables]
     return recognise(name, stored)

@@ -2,6 +2,7 @@
 
 import shutil
 import stat
+import struct
 import unicodedata
 import zipfile
 import zlib
@@ -16,7 +17,11 @@ from grader.trouble import raise_if_ours
 MOST_PATH_PARTS = 32
 CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini", "site-packages"}
 _UTF8_FLAG = 0x800
-_DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, NotImplementedError, ValueError)
+# A damaged LZMA header can ask for any amount of memory.
+DAMAGE = (
+    zipfile.BadZipFile, zlib.error, LZMAError, struct.error, EOFError, MemoryError, RuntimeError,
+    ValueError,
+)  # fmt: skip
 
 
 @dataclass
@@ -52,7 +57,7 @@ def unpack(archive: Path, target: Path, allowance: Allowance, shown_as: str = ""
     """
     try:
         opened = zipfile.ZipFile(archive)
-    except (*_DAMAGE, OSError) as error:
+    except (*DAMAGE, OSError) as error:
         raise_if_ours(error)
         raise Unreadable("damaged", str(error)) from error
     with opened:
@@ -106,7 +111,7 @@ def _extract(
     try:
         with copy, opened.open(member) as source:
             shutil.copyfileobj(source, copy)
-    except (*_DAMAGE, OSError) as error:
+    except (*DAMAGE, OSError) as error:
         raise_if_ours(error)
         destination.unlink()
         raise Unreadable("damaged", str(error)) from error

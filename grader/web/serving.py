@@ -7,7 +7,7 @@ from collections.abc import Callable
 import flask
 from waitress.server import create_server
 
-from grader.errors import UsageError
+from grader.wording import WordedError
 
 MOST_CONNECTIONS = 400
 IDLE_SECONDS = 30
@@ -18,7 +18,7 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family)
     except OSError as error:
-        raise UsageError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+        raise WordedError("listen", host=host, port=port, detail=error.strerror) from error
 
 
 def address_of(listener: socket.socket) -> str:

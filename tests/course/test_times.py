@@ -37,7 +37,7 @@ def test_a_day_past_the_twelfth_tells_the_order(text):
 
 @pytest.mark.parametrize("text", ["01/02/2027", "2027-02-30", "17:00", "soon", "2027-02-12 25:00"])
 def test_no_time_is_guessed(text):
-    with pytest.raises(ValueError, match="Write it as"):
+    with pytest.raises(ValueError, match=text):
         parse_time(text, STOCKHOLM)
 
 

@@ -30,6 +30,7 @@ course_option = click.option(
     type=options.FOLDER,
     default=Path(),
     metavar="DIR",
+    callback=options.remember,
     help="The course folder. By default the one that you are in.",
 )
 

@@ -16,7 +16,9 @@ from grader.summary import as_json as to_json
 
 
 @click.command()
-@click.argument("folder", metavar="[DIR]", type=options.FOLDER, default=Path())
+@click.argument(
+    "folder", metavar="[DIR]", type=options.FOLDER, default=Path(), callback=options.remember
+)
 @click.option("--jobs", type=click.IntRange(1, 256), help="Checks at once. By default one a core.")
 @click.option(
     "--again", metavar="GROUP", multiple=True, help="Check this group even if nothing has changed."

@@ -32,6 +32,8 @@ def write_whole(path: Path, data: bytes) -> Path:
     try:
         scratch.write_bytes(data)
         return scratch.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         scratch.unlink(missing_ok=True)
 
