@@ -9,14 +9,14 @@ from importlib.resources import files
 from pathlib import Path
 
 from grader.course.config import Kind
-from grader.course.export.exporting import EXPORT, export
+from grader.course.export.exporting import EXPORT, USUAL_PARTS, make, save
 from grader.course.folder import Course, create_course, open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.review import review
 from grader.course.gradebook.standing import pick, standings
 from grader.course.intake.collecting import collect
 from grader.course.opposition.listing import write_list
-from grader.course.opposition.packets import write_packets
+from grader.course.opposition.packets import packets_zip
 from grader.course.opposition.planning import pair
 from grader.handin.archives import is_clutter
 from grader.wording import WordedError
@@ -96,9 +96,9 @@ def pass_the_correction(course: Course) -> None:
 def write_exports(course: Course) -> list[Path]:
     """The results, the feedback and the opposition's papers, with the zips unpacked to look at."""
     folder, wording, plan = course.folder / EXPORT, course.wording(), pair(course)
-    written = export(course, standings(course), folder, wording)
+    written = save(make(course, standings(course), wording, USUAL_PARTS), folder)
     written += write_list(course, plan, folder, wording)
-    written.append(write_packets(course, plan, folder, wording))
+    written += save(packets_zip(course, plan, wording), folder)
     for at, path in enumerate(written):
         if path.suffix == ".zip":
             written[at] = path.with_suffix("")

@@ -52,6 +52,11 @@ class Course:
 
         return open_gradebook(self.folder / "gradebook.sqlite", name_now)
 
+    def revision(self) -> str:
+        """Changes whenever what is exported may: with the gradebook, the settings or the roster."""
+        with self.gradebook() as book:
+            return f"{book.revision()} {self.config} {hash(self.roster)}"
+
     def lock(self, wait: bool = True) -> AbstractContextManager[bool]:
         """Held while hand-ins are moved or graded. Marks and reading never wait for it."""
         return locked(self.folder / ".lock", wait)

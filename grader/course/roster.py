@@ -1,15 +1,15 @@
 """The roster as a teacher types it: a row for each group, or a row for each student."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from grader.course.names import Group, Member, file_name, group_key, run_together, words
+from grader.course.names import PROGRAMME, Group, Member, file_name, group_key, run_together, words
 from grader.course.teacher_tables import TeacherTable, find_tables, tidy
-from grader.errors import UsageError
+from grader.wording import WordedError
 
 _ROLES = {
     "group": r"(project|projekt|lab|labb)?(group|grupp|team)(name|namn|n[or]|number|nummer|id)?",
@@ -18,36 +18,49 @@ _ROLES = {
     "first": r"firstname|givenname|förnamn",
     "last": r"lastname|surname|familyname|efternamn",
     "email": r"(e?mail|epost|mejl)(s|address|adress|addresses|adresser)?\d*",
-    "id": r"((student|liu|(sis|canvas)?user|login)?id|login|username|användarnamn)\d*",
+    "id": r"((sis|canvas|student|liu)?(user|login|användar|inloggnings)?id(number|nummer)?"
+    r"|login|inloggning|username|användarnamn)\d*",
     "programme": r"programme|program|utbildning|utbildningsprogram|klass",
     "track": r"track|spår|ab|type|typ|grupptyp|grouptype|uppgift",
 }
 _PEOPLE = {"members", "name", "first", "last", "email", "id"}
-# In "Berg, Anna" a comma inverts one name, and in "Anna Berg, Bo Ek" it parts two.
-Comma = Literal["inverts", "parts"]
+# In "Berg, Anna" a comma inverts one name, and in "Anna Berg, Bo Ek" it parts two. Among full
+# names it may do either, and a single word beside it shows that it inverts.
+Comma = Literal["inverts", "parts", "either"]
+_FAR_BELOW = 15
+_LOGIN = re.compile(r"\(([a-z]+\d+)\)")
 _ADDRESS = re.compile(r"[<(]?([^\s<>(),;]+@[^\s<>(),;]+)[>)]?")
 _NOTE_OR_SUM = re.compile(r"(?i)#\s*[^\W\d].*|(totalt?|summa):?")
 _BETWEEN_MEMBERS = re.compile(r"[;\r\n|]| / | och | and | & ")
 
 
+@dataclass(frozen=True)
+class _Row:
+    """`place` is the file, and the sheet if it has any."""
+
+    place: str
+    number: int
+    group: Group
+
+    def mistake(self, why: str, **values: Any) -> WordedError:
+        told = {"place": self.place, "row": self.number, "name": self.group.name}
+        return WordedError(f"roster.{why}", **told | values)
+
+
 def read_roster(path: Path, tracks: Collection[str]) -> tuple[Group, ...]:
     tables = find_tables(path, role_of, lambda roles: "group" in roles)
     if not tables:
-        raise UsageError(
-            f"{path}: no column is headed group or grupp. "
-            "The header may also have members, programme, track, email and id."
-        )
-    groups: dict[str, Group] = {}
+        raise WordedError("roster.no-header", path=path)
+    by_label: dict[str, list[_Row]] = defaultdict(list)
     # Another sheet may list the groups for something else, such as times to present.
     for table in [table for table in tables if _PEOPLE & set(table.columns)] or tables:
-        file = f"{path}{table.sheet and ', ' + table.sheet}"
-        for key, group in _read_rows(table, tracks, file).items():
-            if set(groups.setdefault(key, group).members) != set(group.members):
-                raise UsageError(f"{file}: an earlier sheet has another group {group.name}.")
-    for name, count in Counter(file_name(g.name).casefold() for g in groups.values()).items():
+        for row in _rows(table, tracks, f"{path}{table.sheet and ', ' + table.sheet}"):
+            by_label[group_key(row.group.name)].append(row)
+    groups = [group for rows in by_label.values() for group in _groups_of(rows)]
+    for name, count in Counter(file_name(group.name).casefold() for group in groups).items():
         if count > 1:
-            raise UsageError(f"{path}: two groups would share the folder {name}. Rename one.")
-    return tuple(groups.values())
+            raise WordedError("roster.same-folder", path=path, name=name)
+    return tuple(groups)
 
 
 def role_of(heading: str) -> str | None:
@@ -55,64 +68,78 @@ def role_of(heading: str) -> str | None:
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain)), None)
 
 
-def _read_rows(table: TeacherTable, tracks: Collection[str], file: str) -> dict[str, Group]:
-    groups: dict[str, Group] = {}
-    for place, name, members, row in _rows_with_groups(table, file):
-        group = groups.get(group_key(name), Group(name))
-        track = _track(table.cell(row, "track"), tracks, place)
-        programme = table.cell(row, "programme")
-        for column, old, new in (
-            ("track", group.track, track),
-            ("programme", group.programme, programme),
-        ):
-            if old and new and words(old) != words(new):
-                raise UsageError(
-                    f"{place}: group {name} has the {column} {new} here, and {old} further up. "
-                    "Each group needs a name of its own, and one programme and track."
-                )
-        groups[group_key(name)] = replace(
-            group,
-            members=tuple(dict.fromkeys((*group.members, *members))),
-            programme=group.programme or programme,
-            track=group.track or track,
-        )
-    return groups
+def _groups_of(rows: list[_Row]) -> list[Group]:
+    """From the rows with one group's name. Where programmes share it, each has its own in front."""
+    by_programme: dict[str, list[_Row]] = defaultdict(list)
+    programme = next(filter(None, (row.group.programme for row in rows)), "")
+    for row in rows:
+        programme = row.group.programme or programme
+        by_programme[run_together(programme)].append(row)
+    groups = [_joined(own) for own in by_programme.values()]
+    if len(groups) == 1:
+        return groups
+    sizes = [len(group.members) for group in groups]
+    for own, size in zip(by_programme.values(), sizes, strict=True):
+        # One student among several of another programme may be a guest, or a slip.
+        if size == 1 and any(len(other) > 1 for other in by_programme.values()):
+            raise own[0].mistake("which-programme", programmes=[g.programme for g in groups])
+    return [replace(group, name=f"{group.programme} {group.name}") for group in groups]
 
 
-def _rows_with_groups(
-    table: TeacherTable, file: str
-) -> Iterator[tuple[str, str, list[Member], list[str]]]:
-    """The place, the group's name, the members and the cells of each row that is not a note."""
-    labels = Counter(table.cell(row, "group") for _, row in table.body())
-    is_repeated = any(count > 1 for label, count in labels.items() if label)
+def _joined(rows: list[_Row]) -> Group:
+    first = rows[0].group
+    track = next(filter(None, (row.group.track for row in rows)), "")
+    by_sheet: dict[str, dict[Member, None]] = defaultdict(dict)
+    for row in rows:
+        if row.group.track not in ("", track):
+            raise row.mistake("two-tracks", new=row.group.track, old=track)
+        by_sheet[row.place] |= dict.fromkeys(row.group.members)
+    members = by_sheet[rows[0].place]
+    if other := next((row for row in rows if by_sheet[row.place] != members), None):
+        raise other.mistake("other-sheet")
+    programme = next(filter(None, (row.group.programme for row in rows)), "")
+    return Group(first.name, tuple(members), programme, track)
+
+
+def _rows(table: TeacherTable, tracks: Collection[str], place: str) -> Iterator[_Row]:
+    """Each row that is not a note."""
+    body = [(number, row) for number, row in table.body() if not _is_stray(table, number, row)]
+    labels = Counter((table.cell(row, "group"), table.cell(row, "programme")) for _, row in body)
+    is_repeated = any(count > 1 for (label, _), count in labels.items() if label)
     people = [at for role in _PEOPLE for at in table.columns.get(role, ())]
     # In merged cells, only the first row of a group names it. Elsewhere a blank is no group.
     is_merged = not is_repeated and table.columns["group"][0] < min(people, default=0)
-    commas = _commas(table, is_per_student=is_repeated or "" in labels)
-    width = len(table.rows[table.header])
+    is_per_student = is_repeated or not all(label for label, _ in labels)
+    commas = _commas(table, is_per_student)
+    # A sheet for each programme often names it nowhere else.
+    sheet = table.sheet if PROGRAMME.fullmatch(table.sheet) else ""
     last_number, name = -1, ""
-    for number, row in table.body():
-        place, typed = f"{file}, row {number}", table.cell(row, "group")
-        if any(map(tidy, row[width:])):
-            raise UsageError(
-                f"{place} has more cells than the header. Put quotes around a list of members."
-            )
-        members = _members(table, row, commas)
-        is_note = _NOTE_OR_SUM.fullmatch(tidy(row[0]))
-        if is_note or not (typed or members):
+    for number, cells in body:
+        typed, members = table.cell(cells, "group"), _members(table, cells, commas)
+        programme = table.cell(cells, "programme") or sheet
+        row = _Row(place, number, Group(typed or name, tuple(members), programme))
+        if any(map(tidy, cells[len(table.rows[table.header]) :])):
+            raise row.mistake("wide-row")
+        if _NOTE_OR_SUM.fullmatch(tidy(cells[0])) or not (typed or members):
             continue
         if not typed and not (is_merged and number == last_number + 1):
-            raise UsageError(f"{place}: {members[0].name} has no group. Add it, or remove the row.")
-        last_number, name = number, typed or name
-        yield place, name, members, row
+            raise row.mistake("no-group", name=members[0].name)
+        last_number, name = number, row.group.name
+        track = _track(table.cell(cells, "track"), tracks, row)
+        yield replace(row, group=replace(row.group, track=track))
 
 
-def _track(typed: str, tracks: Collection[str], place: str) -> str:
+def _is_stray(table: TeacherTable, number: int, row: list[str]) -> bool:
+    """A single cell, far below everything else."""
+    above = table.rows[max(number - _FAR_BELOW - 1, 0) : number - 1]
+    return sum(map(bool, row)) == 1 and not any(map(any, above))
+
+
+def _track(typed: str, tracks: Collection[str], row: _Row) -> str:
     plain = [word for word in words(typed) if word not in ("track", "spår", "grupp", "group")]
     found = next((track for track in tracks if words(track) == plain), None)
     if plain and not found:
-        known = ", ".join(tracks) or "none"
-        raise UsageError(f"{place}: the track {typed} is not among course.toml's tracks ({known}).")
+        raise row.mistake("track", typed=typed, known=list(tracks))
     return found or ""
 
 
@@ -120,7 +147,13 @@ def _commas(table: TeacherTable, is_per_student: bool) -> Comma:
     """What a comma means in this table: most of its names tell."""
     roles = ("name", "members") if is_per_student else ("name",)
     cells = [tidy(c) for _, row in table.body() for role in roles for c in table.cells(row, role)]
-    return "inverts" if 2 * sum(map(_is_inverted, cells)) >= max(len(cells), 1) else "parts"
+    if 2 * sum(map(_is_inverted, cells)) >= max(len(cells), 1):
+        return "inverts"
+    listed = (
+        c for _, row in table.body() for r in ("name", "members") for c in table.cells(row, r)
+    )
+    names = [name for cell in listed if not _is_inverted(cell) for name in _split(cell, "parts")]
+    return "either" if 2 * sum(" " in name for name in names) > len(names) else "parts"
 
 
 def _is_inverted(name: str) -> bool:
@@ -130,25 +163,33 @@ def _is_inverted(name: str) -> bool:
 
 
 def _members(table: TeacherTable, row: list[str], commas: Comma) -> list[Member]:
+    emails, *ids = (
+        re.findall(r"[^\s,;]+", text)
+        for text in (" ".join(table.cells(row, "email")), *table.cells(row, "id"))
+    )
+    # One address or id for the row shows that a name with a comma is one student's.
+    if commas == "parts" and len(emails or next(iter(ids), [])) == 1:
+        commas = "either"
+    elif len(emails) > 1 and commas == "either" and table.cell(row, "members").count(",") == 1:
+        commas = "parts"
     names = [" ".join(filter(None, (table.cell(row, "first"), table.cell(row, "last"))))]
     if not table.cell(row, "last"):
         names = [
             name for cell in table.cells(row, "name") for name in _split(cell, commas)
         ] or names
     names += [n for cell in table.cells(row, "members") for n in _split(cell, commas)]
-    names = [name for name in names if words(name)]
-    emails, ids = (
-        [part for cell in table.cells(row, role) for part in re.findall(r"[^\s,;]+", cell)]
-        for role in ("email", "id")
-    )
-    names = names or emails or ids
+    names = [name for name in names if words(name)] or emails or next(iter(ids), [])
+    if len(names) == len(ids) > 1 and all(len(column) == 1 for column in ids):
+        ids = [[column[0] for column in ids]]
     members = []
     for at, name in enumerate(names):
         # Addresses that do not pair off with the names cannot be given to anyone.
-        email, login = (v[at] if v and len(names) in (1, len(v)) else "" for v in (emails, ids))
-        if found := _ADDRESS.search(name):
-            name, email = tidy(name.replace(found[0], "")) or found[1], found[1]  # noqa: PLW2901
-        members.append(Member(name, email, login))
+        email, *own = (v[at] if v and len(names) in (1, len(v)) else "" for v in (emails, *ids))
+        if found := _ADDRESS.search(name) or _LOGIN.search(name):
+            name = tidy(name.replace(found[0], "")) or found[1]  # noqa: PLW2901
+            email, own = (found[1], own) if "@" in found[1] else (email, [found[1], *own])
+        login, *others = list(filter(None, own)) or [""]
+        members.append(Member(name, email, login, tuple(others)))
     return members
 
 
@@ -157,4 +198,5 @@ def _split(cell: str, commas: Comma) -> list[str]:
     is_listed = len(parts) > 1 and all(map(_is_inverted, parts))
     if is_listed or (commas == "inverts" and all(part.count(",") == 1 for part in parts)):
         return parts
-    return [piece for part in parts for piece in map(tidy, part.split(",")) if piece]
+    pieces = ([p] if commas == "either" and _is_inverted(p) else p.split(",") for p in parts)
+    return [name for names in pieces for name in map(tidy, names) if name]

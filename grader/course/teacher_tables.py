@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.errors import Unreadable, UsageError
+from grader.errors import Unreadable
+from grader.handin.archives import DAMAGE
 from grader.read.text import decode
 from grader.settings import MEGABYTE
+from grader.wording import WordedError
 
 LARGEST_TABLE_MB = 20
 ROWS_ABOVE_HEADER = 30
@@ -75,7 +77,7 @@ def find_tables(
 
 def _grids(path: Path, verbatim: bool) -> Iterator[tuple[str, str, list[list[str]]]]:
     if path.stat().st_size > LARGEST_TABLE_MB * MEGABYTE:
-        raise UsageError(f"{path} is larger than the limit of {LARGEST_TABLE_MB} MB.")
+        raise WordedError("table.too-large", path=path, megabytes=LARGEST_TABLE_MB)
     content = path.read_bytes()
     try:
         if path.suffix.lower() in WORKBOOKS or content.startswith(_ZIP_MARK):
@@ -87,20 +89,20 @@ def _grids(path: Path, verbatim: bool) -> Iterator[tuple[str, str, list[list[str
             reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=not verbatim)
             yield "", delimiter, list(reader)
     except (Unreadable, csv.Error) as error:
-        raise UsageError(f"{path} cannot be read as a table. Save it as CSV or xlsx.") from error
+        raise WordedError("table.unreadable", path=path) from error
 
 
 def _sheets(content: bytes) -> Iterator[tuple[str, str, list[list[str]]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError
+
+    from grader.read.workbooks import sheets_in
 
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
-            for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-                rows = sheet.to_python(skip_empty_area=False)
-                yield name, "", [[_text(cell) for cell in row] for row in rows]
-    except CalamineError as error:
+        sheets = sheets_in(content, from_corner=True)
+    except (CalamineError, *DAMAGE) as error:
         raise Unreadable("damaged") from error
+    for name, rows in sheets.items():
+        yield name, "", [[_text(cell) for cell in row] for row in rows]
 
 
 def _text(cell: Any) -> str:

@@ -17,12 +17,12 @@ from grader.web.selfcheck.students import Capacity, SelfCheck
 
 @contextmanager
 def open_desk(course: Course, language: str | None = None, trust: bool = False) -> Iterator[Desk]:
-    from grader.web.desk import desk_jobs, reviewing, transfers
+    from grader.web.desk import desk_exports, desk_intake, desk_jobs, desk_marks, reviewing
 
     with closing(Pool(WORKERS, desk_jobs.prepare)) as workers:
         desk = Desk(course, workers, language, trust)
-        desk.register_blueprint(reviewing.routes)
-        desk.register_blueprint(transfers.routes)
+        for pages in (reviewing, desk_marks, desk_intake, desk_exports):
+            desk.register_blueprint(pages.routes)
         refresh(course)
         # The data is parsed in a fork, so that comes before there are threads.
         desk.answers(course)

@@ -43,6 +43,8 @@ class Refusal(Exception):
     def __init__(self, status: int, reason: str, **values: Any) -> None:
         super().__init__(reason)
         self.status, self.reason, self.values = status, reason, values
+        # What a script is told beside the message.
+        self.answer: dict[str, Any] = {}
 
 
 class Front(flask.Flask):
@@ -53,7 +55,7 @@ class Front(flask.Flask):
 
     def __init__(self, language: str, overrides: Path | None, hosts: Collection[str]) -> None:
         super().__init__(__name__, static_folder=None)
-        self.wordings = {code: Wording(code, overrides) for code in LANGUAGES}
+        self.wordings = {code: Wording(code, overrides, terminal=False) for code in LANGUAGES}
         self.language = language
         self.hosts = {host.lower() for host in hosts}
         self.before_request(self._guard)
@@ -94,7 +96,7 @@ class Front(flask.Flask):
         refusal = refusal_for(error)
         message = in_words(refusal, self.wording)
         if wants_json():
-            response = flask.jsonify(message=message)
+            response = flask.jsonify(message=message, **refusal.answer)
             response.status_code = refusal.status
         else:
             response = self.page("refusal", refusal.status, message=message)
@@ -108,7 +110,7 @@ def refusal_for(error: Exception) -> Refusal:
         case Refusal():
             return error
         case UsageError() | OSError():
-            return Refusal(422, "usage", detail=str(error))
+            return Refusal(422, "usage", error=error)
         case Busy():
             return Refusal(503, "busy")
         case TooSlow():
@@ -123,6 +125,8 @@ def refusal_for(error: Exception) -> Refusal:
 
 
 def in_words(refusal: Refusal, wording: Wording) -> str:
+    if refusal.reason == "usage":
+        return wording.error(refusal.values["error"])
     return wording.say(f"web.refusal.{refusal.reason}", **refusal.values)
 
 

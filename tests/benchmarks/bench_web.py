@@ -11,7 +11,6 @@ import scipy.io
 from grader.course.folder import create_course, open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
-from grader.course.gradebook.records import Version
 from grader.course.gradebook.standing import standings
 from grader.course.intake.versions import refresh
 from grader.data.loading import load_dataset
@@ -37,7 +36,7 @@ def make_class(folder, data, answers):
     grade(course)
     refresh(open_course(write(folder, dict(files[GRADED:]))))
     with course.gradebook() as book, book.transaction():
-        versions, graded = book.records(Version), book.graded()
+        versions, graded = book.versions(), book.graded()
         for version in versions[GRADED:]:
             model = versions[int(version.group) % GRADED].id
             book.save_assessment(version.id, graded[model], book.assessment(model))

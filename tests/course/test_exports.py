@@ -9,10 +9,10 @@ import numpy as np
 import openpyxl
 import pytest
 
-from grader.course.export.exporting import export
-from grader.course.export.feedback import feedback_pdf, feedback_zip
+from grader.course.export.exporting import make
+from grader.course.export.feedback import feedback_pdf
 from grader.course.export.overview import overview_html
-from grader.course.export.platform_grades import fill_in
+from grader.course.export.platform_grades import Grades, fill_in
 from grader.course.export.result_sheets import results_csv, results_xlsx
 from grader.course.export.similarity import similar_code
 from grader.course.folder import create_course
@@ -51,7 +51,9 @@ def course(tmp_path_factory, digits):
 @pytest.mark.parametrize("language", ["en", "sv"])
 def test_feedback_is_one_page_about_one_group(course, digits, language):
     wording = course.wording(language)
-    archive = zipfile.ZipFile(io.BytesIO(feedback_zip(course, standings(course), wording)))
+    archive = zipfile.ZipFile(
+        io.BytesIO(make(course, standings(course), wording, ["feedback"]).files["feedback.zip"])
+    )
     assert archive.namelist() == ["1.pdf", "2.pdf", "_script_3.pdf"]
     (page,) = pdf_pages(archive.read("2.pdf"))
     score = digits.score("centroid")
@@ -104,7 +106,7 @@ def test_the_overview_is_self_contained_and_ordered_by_need(course):
         "2",
         "1",
     ]
-    assert re.search(r">2</td><td><b>unknown-cause", page)
+    assert re.search(r">2</td><td><b>Wrong result, cause unknown", page)
 
 
 def test_results_have_a_row_for_each_student_and_no_formula(course):
@@ -126,7 +128,7 @@ def test_results_have_a_row_for_each_student_and_no_formula(course):
 
 def fill(course, tmp_path, text, **options):
     (tmp_path / "grades.csv").write_bytes(text.encode())
-    return fill_in(course, standings(course), tmp_path / "grades.csv", **options)
+    return fill_in(course, standings(course), tmp_path / "grades.csv", Grades(**options))
 
 
 @pytest.mark.parametrize("separator", [",", ";"])
@@ -138,7 +140,9 @@ def test_canvas_gradebook(course, tmp_path, separator):
             ["    Points Possible", "", "", "", "", "5.00", "2.00"],
         ]
         names = ("Berg, Åsa", "Ek, Bo", "Wu, Li", "Else, Someone")
-        rows += [[n, "007", "", "", "A", "1,50", g] for n, g in zip(names, grades, strict=True)]
+        rows += [
+            [n, f"00{len(n)}", "", "", "A", "1,50", g] for n, g in zip(names, grades, strict=True)
+        ]
         stream = io.StringIO(newline="")
         csv.writer(stream, delimiter=separator).writerows(rows)
         return "\ufeff" + stream.getvalue()
@@ -214,8 +218,9 @@ def test_the_report_comes_back_highlighted(tmp_path, digits):
     files = {"1/report.pdf": typeset(text).data, "2/p.csv": predictions(digits)}
     write(tmp_path / "submissions", files)
     grade(course)
-    (path,) = export(course, standings(course), tmp_path / "out", course.wording(), ["reports"])
-    archive = zipfile.ZipFile(path)
+    made = make(course, standings(course), course.wording(), ["reports"])
+    assert made.notes == ["No highlighted report, since there is no checked PDF: 2."]
+    archive = zipfile.ZipFile(io.BytesIO(made.files["reports.zip"]))
     assert archive.namelist() == ["1.pdf"]
     assert b"/Annot" in archive.read("1.pdf") and "is fast" in pdf_pages(archive.read("1.pdf"))[0]
 

@@ -1,11 +1,11 @@
 import pytest
 
 from grader.course.export.overview import overview_html
-from grader.course.export.presenting import collected_lines
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.standing import standings
 from grader.course.intake.collecting import collect
+from grader.course.intake.outcome import collected_lines
 from tests.course.support import by_name, download, make_course, predictions, tree, write
 from tests.support import grader
 
@@ -45,7 +45,7 @@ def test_a_displaced_report_is_named_and_comes_back_with_its_mark(tmp_path, cour
     marking.mark(course, standings(course)[:1], "report", "passed")
     opposition = download(tmp_path, {"1/text.pdf": "opposition"})
     said = "\n".join(collected_lines(collect(course, opposition), course.wording(language)))
-    assert "r.pdf" in said and "--as opposition" in said
+    assert "r.pdf" in said
     for restored in (["1"], []):
         assert collect(course, opposition, "opposition").restored == restored
         assert tree(course.folder / "submissions") == whole

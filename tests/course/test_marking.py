@@ -1,5 +1,7 @@
 import pytest
 
+from grader.course.export.feedback import feedback_pdf
+from grader.course.export.presenting import comparisons
 from grader.course.folder import open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade, outdated
@@ -7,8 +9,16 @@ from grader.course.gradebook.records import Pairing
 from grader.course.gradebook.review import review
 from grader.course.gradebook.standing import standings
 from grader.errors import UsageError
-from tests.course.support import by_name, configure, make_course, predictions, verdicts, write
-from tests.support import grader, variant
+from tests.course.support import (
+    by_name,
+    configure,
+    make_course,
+    pdf_pages,
+    predictions,
+    verdicts,
+    write,
+)
+from tests.support import ROOT, grader, variant
 
 
 def skipping_a_vector(answers, dim):
@@ -49,6 +59,43 @@ def test_marks_keep_their_history_and_outlive_regrading(course, digits):
     ]
     assert (first.report.status, first.report.newer, first.verdict) == ("passed", True, "incorrect")
     assert (second.report.status, second.report.newer) == ("returned", False)
+
+
+def test_a_comment_stays_with_its_hand_in_and_its_decision(course, digits):
+    def marked(state, comment=None):
+        marking.mark(course, standings(course)[:1], "report", state, comment)
+        return standings(course)[0].report.mark.comment
+
+    assert [marked(None, "Mend this."), marked("returned"), marked("returned")] == [
+        "Mend this."
+    ] * 3
+    write(course.folder / "submissions", {"g1/p.csv": predictions(digits, "nearest")})
+    grade(course)
+    assert marked("passed") == ""
+    assert marked(None, "x" * 10_000) == "x" * 10_000
+    with pytest.raises(UsageError, match="10001 characters"):
+        marked(None, "x" * 10_001)
+
+
+def test_an_error_that_is_set_aside_leaves_no_trace_but_the_reason(tmp_path, digits):
+    course = make_course(tmp_path)
+    slips = ROOT / "submissions/example-22-report-with-slips/rapport.pdf"
+    write(
+        tmp_path / "submissions",
+        {"1.csv": skipping_a_vector(digits, 5), "2.pdf": slips.read_bytes()},
+    )
+    grade(course)
+    for standing in standings(course):
+        for code in {brief.code for brief in standing.report.findings if brief.severity == "error"}:
+            marking.set_aside(course, [standing], code)
+    for standing in standings(course):
+        seen = review(course, standing)
+        rows = comparisons(seen.assessment, digits)
+        assert not any(cell.differs for row in rows for cell in row.cells)
+        (page,) = pdf_pages(feedback_pdf(course, seen, digits, course.wording()))
+        assert "are wrong" not in page.replace("that they are wrong", "")
+        assert ("has set aside" in page) == (standing.verdict == "unchecked")
+    assert "unchecked, error set aside" in grader("status", "1", cwd=tmp_path).stdout
 
 
 def test_a_stale_view_cannot_overwrite_a_newer_mark(course):

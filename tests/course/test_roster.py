@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import openpyxl
 import pytest
 from hypothesis import given
@@ -47,7 +50,7 @@ def test_a_workbook_with_a_sheet_for_each_programme(tmp_path):
     book.save(tmp_path / "roster.xlsx")
     assert summary(tmp_path / "roster.xlsx") == CLASS
 
-    book["MT"].append([1, "Per Alm"])
+    book["MT"].append([1, "Per Alm", "ED"])
     book.save(tmp_path / "roster.xlsx")
     with pytest.raises(UsageError, match="MT: an earlier sheet has another group 1"):
         summary(tmp_path / "roster.xlsx")
@@ -58,12 +61,47 @@ def test_a_family_name_before_a_comma_is_one_student(tmp_path):
     assert [g[1] for g in summary(tmp_path / "r.csv")] == [["Berg Ek, Anna Maria"], ["Ek, Bo"]]
 
 
+@pytest.mark.parametrize("heading", ["Namn", "Medlemmar"])
+def test_one_inverted_name_among_plain_ones_is_one_student(tmp_path, heading):
+    rows = ["1;Berg, Anna;a@x.se", "1;Bo Ek;b@x.se", "2;Li Wu;l@x.se", "2;Nils Öst;n@x.se"]
+    (tmp_path / "r.csv").write_text("\n".join([f"Grupp;{heading};E-post", *rows]))
+    first, _ = read_roster(tmp_path / "r.csv", ())
+    assert first.members == (Member("Berg, Anna", "a@x.se"), Member("Bo Ek", "b@x.se"))
+
+
+def test_two_programmes_can_each_have_a_group_1(tmp_path):
+    (tmp_path / "r.csv").write_text(
+        "group,members,programme\n1,Åsa Berg,ED\n1,Bo Ek,MT\n2,Li Wu,MT"
+    )
+    directory = Directory(read_roster(tmp_path / "r.csv", ()))
+    assert [(g.name, g.number) for g in directory.groups] == [("ED 1", 1), ("MT 1", 1), ("2", 2)]
+    assert directory.owner("grupp 1") is None
+    assert directory.owner("grupp 1", "MT/").name == directory.owner("MT_grupp1").name == "MT 1"
+
+
+def test_a_stray_cell_far_away_costs_no_memory(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Grupp", "Medlemmar"], [1, "Åsa Berg"]):
+        book.active.append(row)
+    book.active["CZ1048576"] = "x"
+    book.save(tmp_path / "roster.xlsx")
+    script = (
+        "import resource, sys, pathlib; from grader.course.roster import read_roster;"
+        "resource.setrlimit(resource.RLIMIT_DATA, (600 << 20,) * 2);"
+        "print(*(group.name for group in read_roster(pathlib.Path(sys.argv[1]), ())))"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", script, tmp_path / "roster.xlsx"]) == b"1\n"
+    )
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("1,Anna,ED", "no column is headed group"),
         ("group,track\n1,C", "row 2: the track C"),
-        ("group,programme\n1,ED\nGrupp 1,MT", "row 3: .*programme MT"),
+        ("group,name,programme\n1,A B,ED\n1,C D,ED\nGrupp 1,E F,MT", "row 4: .*ED and MT"),
+        ("group,track\n1,A\n1,B", "row 3: .*track B"),
         ("group,members\n1,Anna Berg,Bo Ek", "row 2 has more cells"),
         ("group,name\n1,Anna\n\n,Bo", "row 4: Bo has no group"),
         ("name,group\nAnna,1\nBo,\nLi,2", "row 3: Bo has no group"),

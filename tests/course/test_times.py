@@ -6,7 +6,8 @@ import pytest
 from grader.course.gradebook import marking
 from grader.course.gradebook.standing import feedback_due, standings, unused_settings
 from grader.course.intake.collecting import collect
-from grader.course.intake.hand_in_times import read_times, record_times
+from grader.course.intake.hand_in_times import read_times
+from grader.course.intake.undoing import undo
 from grader.course.times import after_working_days, parse_time
 from tests.course.support import by_name, configure, download, make_course, write
 
@@ -70,16 +71,20 @@ def test_lateness_follows_the_current_deadline_and_only_a_known_time(tmp_path):
     assert unused_settings(moved, standings(moved)) == ["deadlines.XY"]
 
 
-def test_times_from_moodles_worksheet(tmp_path):
+@pytest.mark.parametrize("heading", ["Last modified (submission)", "Senast modifierat (inlämning)"])
+def test_times_from_moodles_worksheet(tmp_path, heading):
     roster = "group,members\n1,Anna Berg\n2,Bo Ek"
     course = make_course(tmp_path, '[deadlines]\nreport = "2024-02-12 17:00"', roster)
-    collect(course, download(tmp_path, {"1/a.txt": "a", "2/a.txt": "b"}))
+    source = download(tmp_path, {"1/a.txt": "a", "2/a.txt": "b"})
+    collect(course, source)
     sheet = (
-        'Identifier,"Full name",Grade,"Last modified (submission)","Last modified (grade)"\n'
+        f'Identifier,"Full name",Grade,"{heading}","Last modified (grade)"\n'
         'Participant 1,Anna Berg,,"Monday, 12 February 2024, 5:20 PM",-\n'
         "Participant 2,Bo Ek,,-,-\n"
         'Participant 3,Li Wu,,"Monday, 12 February 2024, 1:00 PM",-\n'
     )
     times = read_times(course, write(tmp_path, {"w.csv": sheet}) / "w.csv")
-    assert record_times(course, "report", times) == ["Li Wu"]
+    assert collect(course, source, times=times).strangers == ["Li Wu"]
     assert [s.report.late for s in standings(course)] == [timedelta(minutes=20), None]
+    undo(course)
+    assert [s.report.late for s in standings(course)] == [None, None]

@@ -81,8 +81,9 @@ def ask(address, body=None, headers=None):
 
 
 @contextmanager
-def serving(*arguments, **environment):
-    command = [sys.executable, "-m", "grader", "serve", "--port", "0", *map(str, arguments)]
+def serving(*arguments, port=0, **environment):
+    arguments = arguments if port is None else ("--port", port, *arguments)
+    command = [sys.executable, "-m", "grader", "serve", *map(str, arguments)]
     environment = os.environ | {name: str(value) for name, value in environment.items()}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:

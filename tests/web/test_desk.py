@@ -146,7 +146,10 @@ def test_pairs_and_packets(desk, course):
     desk.post("pair")
     assert "Pairs: 5." in finished(desk, "export")
     assert "Algebra" in pdf_pages(desk.get("pairs.pdf").content)[0]
+    desk.post("pair", {"wish": "pins", "one": "3", "other": "1"})
+    assert "Pinned: 3 → 1." in finished(desk, "export")
     desk.post("export", {"part": "packets"})
+    assert "No packet: 2." in finished(desk, "export")
     link = re.search(r'href="(made[^"]+)"', finished(desk, "export"))[1]
     assert "10/report.pdf" in desk.get(link).unzipped()
 

@@ -1,4 +1,5 @@
 import io
+import shutil
 import zipfile
 from dataclasses import replace
 
@@ -6,8 +7,10 @@ import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
+from grader.course.folder import open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
+from grader.course.intake.collecting import collect
 from tests.course.support import (
     by_name,
     download,
@@ -17,7 +20,7 @@ from tests.course.support import (
     write,
 )
 from tests.web.conftest import BROKEN
-from tests.web.support import MARKUP
+from tests.web.support import MARKUP, ask, serving
 
 NAMES = ".class tbody a"
 
@@ -54,9 +57,12 @@ def test_a_finding_is_set_aside_and_counted_again(browser, desk, course):
     assert len(browser.all("img.digit")) == 5
     assert browser.all(".figures .differs")
     errors = len(browser.all("form.finding.error"))
-    browser.press(*"jx" * errors, "c", "Agreed in class.", Keys.ESCAPE)
+    browser.press(*["jx", Keys.ENTER] * (errors - 1), "jx", "Agreed in class.", Keys.ENTER)
     browser.until(lambda: "incorrect" not in browser.texts("#verdict")[0])
-    assert not browser.all("img.digit")
+    assert not browser.all("img.digit, .figures .differs")
+    browser.shows("#consequences", "The teacher has set aside the error")
+    # The reason has the letters of Pass, Return and Next in it.
+    assert not by_name(course)["<script>"].marks
     reasons = lambda: [one.comment for one in by_name(course)["<script>"].set_aside.values()]  # noqa: E731
     browser.until(lambda: "Agreed in class." in reasons())
 
@@ -65,18 +71,108 @@ def test_a_finding_is_set_aside_and_counted_again(browser, desk, course):
     assert len(reasons()) == errors - 1
 
 
-def test_a_stale_tab_cannot_overwrite_a_newer_mark(browser, desk, course):
+def test_a_stale_tab_shows_both_comments_and_can_save_its_own(browser, desk, course):
     browser.get(desk.link("group", name="1"))
     marking.mark(course, [by_name(course)["1"]], "report", "returned", "Elsewhere.")
-    browser.press("p")
-    browser.shows(".moment [role=alert]", "returned: Elsewhere.")
-    assert [mark.state for mark in by_name(course)["1"].marks] == ["returned"]
-    assert browser.texts(".is-chosen .state") == ["waiting, no report"]
-
-    browser.refresh()
+    browser.press("c", "Mine.", Keys.ESCAPE, "p")
+    browser.shows(".is-chosen .theirs", "Elsewhere.")
+    browser.shows(".is-chosen .state", "returned")
+    assert browser.one("textarea").get_property("value") == "Mine."
     browser.press("p")
     browser.shows(".is-chosen .state", "passed")
-    assert moment(course, "1").mark.comment == "Elsewhere."
+    assert moment(course, "1").mark.comment == "Mine."
+
+    marking.mark(course, [by_name(course)["1"]], "report", None, "Elsewhere again.")
+    browser.press("c", " More.", Keys.ESCAPE)
+    browser.shows(".is-chosen .theirs", "Elsewhere again.")
+    browser.one(".is-chosen .keep-mine").click()
+    browser.shows(".is-chosen .saved", "Saved")
+    assert moment(course, "1").mark.comment == "Mine. More."
+
+
+def test_typed_text_survives_a_reload_and_a_restart(browser, graded, tmp_path):
+    course = open_course(shutil.copytree(graded, tmp_path / "course"))
+    with serving("--course", course.folder, port=None) as first:
+        browser.get(first.link("group", name="1"))
+    browser.press("c", "Typed while it was down.", Keys.ESCAPE)
+    browser.shows(".moment [role=alert]", "did not get through")
+    with serving("--course", course.folder, port=None) as second:
+        browser.get(second.link("group", name="1"))
+        browser.refresh()
+        assert browser.one("textarea").get_property("value") == "Typed while it was down."
+        browser.one(".is-chosen .keep-mine").click()
+        browser.shows(".is-chosen .saved", "Saved")
+    assert moment(course, "1").mark.comment == "Typed while it was down."
+
+
+def test_an_over_long_comment_is_refused_and_stays_whole(browser, desk, course):
+    browser.get(desk.link("group", name="10"))
+    browser.press("c")
+    browser.execute_cdp_cmd("Input.insertText", {"text": "x" * 10_050})
+    browser.press(Keys.ESCAPE)
+    browser.shows(".moment [role=alert]", "10050 characters")
+    assert len(browser.one("textarea").get_property("value")) == 10_050
+    assert not by_name(course)["10"].marks
+    browser.one(".is-chosen .drop-mine").click()
+
+
+def test_passing_a_correction_does_not_keep_the_old_comment(browser, desk, course, tmp_path):
+    marking.mark(course, [by_name(course)["1"]], "report", "returned", "Mend this.")
+    collect(course, download(tmp_path, {"1/report.md": "Mended."}), "corrected")
+    browser.get(desk.link("group", name="1"))
+    browser.shows(".earlier-comment", "Mend this.")
+    browser.press("p")
+    browser.shows(".is-chosen .state", "passed")
+    assert moment(course, "1").mark.comment == ""
+
+
+def test_the_place_in_a_list_and_its_filter_are_kept(browser, desk, course, tmp_path):
+    collect(course, download(tmp_path, {"2/opposition.md": "Text."}), "opposition")
+    browser.get(desk.link())
+    Select(browser.one("[name=moment]")).select_by_value("report")
+    browser.shows(".count", "Showing 4")
+    browser.one("#languages a").click()
+    browser.shows(".count", "Visar 4")
+    browser.one("#languages a").click()
+    browser.shows(".count", "Showing 4")
+    browser.press("j", Keys.ENTER)
+    for name, key in (("1", "n"), ("2", "b")):
+        browser.shows("h1", f"Group {name}")
+        browser.press("p", key)
+    browser.shows("h1", "Group 1")
+    browser.shows(".bar nav", "1 of 4")
+    browser.one("#pages a").click()
+    browser.shows(".count", "Showing 2 of 6")
+
+    browser.get(desk.link("group", name="2", verdict="incorrect"))
+    assert browser.texts(".is-chosen h2") == ["Report"]
+
+
+def test_the_class_list_speaks_in_words(browser, desk):
+    browser.get(desk.link(search="wrong numbers"))
+    assert browser.texts(NAMES) == ["2"]
+    assert "report-numbers" not in browser.texts(".class")[0]
+    for language in ("sv", "en"):
+        browser.get(desk.link(lang=language))
+        choices = browser.texts("[name=verdict] option")
+        assert len(set(choices)) == len(choices)
+
+
+def test_a_phone_shows_the_figures_of_every_class(browser, desk):
+    browser.resize(360, 700)
+    browser.get(desk.link("group", name="1"))
+    cells = [cell for cell in browser.all(".compared td") if cell.is_displayed()]
+    assert {"8", "9", "Total"} <= {cell.text for cell in cells}
+    assert all(cell.rect["x"] + cell.rect["width"] <= 360 for cell in cells)
+
+
+def test_one_student_is_held_back_and_released(browser, desk, course):
+    browser.get(desk.link("group", name="1"))
+    browser.one("#holds summary").click()
+    browser.one("#holds .stack button").click()
+    browser.shows(".held", "Ada Example is held back")
+    browser.one("[name=release]").click()
+    browser.until(lambda: not by_name(course)["1"].holds)
 
 
 def test_a_refused_mark_keeps_the_page_from_moving_on(browser, desk, course):
@@ -137,15 +233,14 @@ def test_a_download_is_dropped_collected_and_graded(browser, desk, course, digit
     browser.get(desk.link("collect"))
     browser.drop(".drop", download(tmp_path, files))
     browser.one("#collect .primary").click()
-    browser.shows("#task", "1 checked")
-    assert "Matches no group: Stranger" in browser.texts("#task")[0]
+    browser.shows("#task", "Matches no group: Stranger")
+    assert by_name(course)["10"].report.status == "missing"
+    assert not browser.unusable()
+    Select(browser.one("#confirm select")).select_by_value("1")
+    browser.one("#confirm .primary").click()
+    browser.shows("#task", "New: 1, 10.")
+    browser.shows("#task", "2 checked")
     assert by_name(course)["10"].verdict == "correct"
-
-    browser.one("#collect summary").click()
-    browser.one("[name=assign]").send_keys("Stranger = 1")
-    browser.one("#collect .primary").click()
-    browser.shows("#task", "New: 1.")
-    browser.shows("#task", "1 checked")
 
     browser.get(desk.link("group", name="1"))
     browser.shows("#verdict", "incorrect")
@@ -156,6 +251,38 @@ def test_a_download_is_dropped_collected_and_graded(browser, desk, course, digit
     browser.shows(".is-chosen .state", "passed, new version")
 
 
+def test_nothing_of_one_collection_slips_into_the_next(browser, desk, course, tmp_path):
+    browser.get(desk.link("collect"))
+    browser.one("#collect summary").click()
+    browser.one("[name=group]").send_keys("10")
+    browser.drop(".drop", write(tmp_path, {"notes.txt": "Notes."}) / "notes.txt")
+    browser.one("#collect .primary").click()
+    browser.shows("#task", "1 checked")
+    assert not browser.all(".chosen li")
+    assert browser.one("[name=group]").get_property("value") == ""
+
+    browser.one("#undo").click()
+    browser.shows("#task", "Taken back: notes.txt")
+    assert by_name(course)["10"].report.status == "missing"
+
+
+def test_a_new_group_is_asked_about_and_can_be_removed(browser, desk, course, tmp_path):
+    (course.folder / "roster.csv").unlink()
+    course, source = open_course(course.folder), download(tmp_path, {"korrigering/a.txt": "a"})
+    for button, said in (("[name=cancel]", "Nothing was collected"), (".primary", "checked")):
+        assert "korrigering" not in by_name(course)
+        browser.get(desk.link("collect"))
+        browser.drop(".drop", source)
+        browser.one("#collect .primary").click()
+        browser.shows("#task", "did not have: korrigering")
+        browser.one(f"#confirm {button}").click()
+        browser.shows("#task", said)
+    browser.get(desk.link("group", name="korrigering"))
+    browser.one("#remove").click()
+    browser.shows("#task", "korrigering is removed")
+    assert "korrigering" not in by_name(course)
+
+
 def test_exports_are_downloaded(browser, desk, course, tmp_path):
     marking.mark(course, [by_name(course)["1"]], "report", "passed", "Well done.")
     browser.get(desk.link("export"))
@@ -163,6 +290,18 @@ def test_exports_are_downloaded(browser, desk, course, tmp_path):
     with zipfile.ZipFile(io.BytesIO(browser.downloaded("feedback.zip"))) as archive:
         assert len(archive.namelist()) == 4
         assert "Well done." in pdf_pages(archive.read("1.pdf"))[0]
+    browser.shows("#task", "nothing is checked or marked: 10")
+    assert browser.texts("#task h2") != ["Done"]
+    leftover = browser.one("#made").get_property("href")
+    marking.mark(course, [by_name(course)["1"]], "report", None, "Very well done.")
+    assert ask(leftover).status == 409
+    browser.refresh()
+    assert not browser.all("#made")
+
+    browser.one("#upload button").click()
+    assert (
+        "1/feedback.pdf" in zipfile.ZipFile(io.BytesIO(browser.downloaded("upload.zip"))).namelist()
+    )
     browser.one("#reports button").click()
     assert zipfile.ZipFile(io.BytesIO(browser.downloaded("reports.zip"))).namelist() == ["2.pdf"]
     browser.one("#overview button").click()

@@ -7,20 +7,34 @@ import click
 from grader.cli import options
 from grader.cli.teacher.course_terminal import course_option, show_lines
 from grader.cli.terminal import progress_bar
-from grader.course.export.exporting import EXPORT, PARTS, export
-from grader.course.export.platform_grades import fill_in
+from grader.course.config import KINDS, Kind
+from grader.course.export.exporting import (
+    CONTENTS,
+    EXPORT,
+    PARTS,
+    USUAL_PARTS,
+    Uploading,
+    make,
+    save,
+)
+from grader.course.export.platform_grades import Grades, fill_in, filled_lines
 from grader.course.folder import open_course
-from grader.course.gradebook.grading import outdated
 from grader.course.gradebook.marking import moment_named
 from grader.course.gradebook.standing import pick, standings
 from grader.course.intake.versions import refresh
+from grader.course.names import file_name
 from grader.write.draft.generated_files import write_whole
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS, case_sensitive=False))
 @click.option("--out", type=options.FOLDER, help="By default export/ in the course folder.")
-@click.option("--group", "groups", multiple=True, help="Only this group. May be given again.")
+@click.option(
+    "--group",
+    "groups",
+    multiple=True,
+    help="Only this group, in a folder of its own. May be given again.",
+)
 @click.option(
     "--fill",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -30,6 +44,18 @@ from grader.write.draft.generated_files import write_whole
 @click.option("--column", help="With --fill: the assignment's column.")
 @click.option("--passed", metavar="GRADE", help="With --fill: what to write for a pass.")
 @click.option("--returned", metavar="GRADE", help="With --fill: what to write for a return.")
+@click.option(
+    "--with",
+    "content",
+    type=click.Choice(CONTENTS, case_sensitive=False),
+    help="With upload: what the groups get. By default their feedback.",
+)
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(KINDS, case_sensitive=False),
+    help="With upload: the assignment that it goes to. By default the latest with reports.",
+)
 @course_option
 @options.language
 def command(
@@ -41,31 +67,42 @@ def command(
     column: str | None,
     passed: str | None,
     returned: str | None,
+    content: str | None,
+    kind: Kind | None,
     folder: Path,
     language: str | None,
 ) -> None:
     """Write the results per student, the class overview, the feedback and the highlighted reports.
 
-    By default all four. With --fill, only the parts that are named.
+    By default those four. `upload` is a zip to give back to Canvas or Moodle. With --fill, only
+    the parts that are named are written.
     """
     if not fill and (moment or column or passed or returned):
         raise click.UsageError("--moment, --column, --passed and --returned go with --fill.")
+    if (content or kind) and "upload" not in parts:
+        raise click.UsageError("--with and --as go with upload.")
     course = open_course(folder)
-    wording, out = course.wording(language), out or course.folder / EXPORT
-    say = wording.say
+    wording = course.wording(language)
     refresh(course)
     found = pick(standings(course), groups) if groups else standings(course)
-    lines = []
+    home = course.folder / EXPORT
+    if groups and (not out or out.resolve() == home):
+        out = home / "groups" / file_name("+".join(standing.name for standing in found))
+    out = out or home
     if fill:
-        moment = moment and moment_named(course, moment)
-        made = fill_in(course, found, fill, moment, column, passed, returned)
-        path = write_whole(out / f"{fill.stem}-filled.csv", made.content)
-        lines.append(say("course.filled", path=path, count=made.filled))
-        lines += [say("course.no-group", names=made.unmatched)] if made.unmatched else []
-        lines += [say("course.no-row", names=made.absent)] if made.absent else []
-    with progress_bar(say("course.exporting")) as progress:
-        written = export(course, found, out, wording, parts or (() if fill else PARTS), progress)
-    lines += [say("course.wrote", path=path) for path in written]
-    if outdated(course, found):
-        lines.append(say("course.ungraded"))
-    show_lines(lines)
+        grades = Grades(moment and moment_named(course, moment), column, passed, returned)
+        filled = fill_in(course, found, fill, grades)
+        path = write_whole(out / f"{fill.stem}-filled.csv", filled.content)
+        show_lines([*filled_lines(filled, wording), wording.say("course.wrote", path=path)])
+    uploading = Uploading(content or CONTENTS[0], kind)
+    with progress_bar(wording.say("course.exporting")) as progress:
+        made = make(
+            course, found, wording, parts or (() if fill else USUAL_PARTS), progress, uploading
+        )
+    show_lines(
+        [
+            *(wording.say("course.wrote", path=path) for path in save(made, out)),
+            *made.notes,
+            *made.advice,
+        ]
+    )

@@ -7,7 +7,7 @@ import click
 
 from grader.cli import options
 from grader.cli.teacher.course_terminal import course_option, show_lines
-from grader.course.export.presenting import moment_name, moment_summary
+from grader.course.export.presenting import hold_line, moment_name, moment_summary
 from grader.course.folder import Course, open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import outdated
@@ -15,11 +15,9 @@ from grader.course.gradebook.records import State
 from grader.course.gradebook.standing import Standing, pick, standings
 from grader.course.intake.versions import refresh
 from grader.course.times import parse_time
-from grader.errors import UsageError
-from grader.wording import Wording
+from grader.wording import WordedError, Wording
 
 _CONTRADICTION = "These options contradict each other."
-_NONE_FITS = "No group fits, so nothing was marked."
 
 
 @click.command()
@@ -40,6 +38,8 @@ _NONE_FITS = "No group fits, so nothing was marked."
 @click.option(
     "--restore", metavar="FINDING", help="Let a finding count again, or reopen a question."
 )
+@click.option("--hold", metavar="STUDENT", help="This member does not pass with the group.")
+@click.option("--release", metavar="STUDENT", help="End a hold.")
 @click.option("--handed-in", metavar="TIME", help="When the hand-in came: 2027-02-12 17:05.")
 @course_option
 @options.language
@@ -55,6 +55,8 @@ def command(
     set_aside: str | None,
     settle: str | None,
     restore: str | None,
+    hold: str | None,
+    release: str | None,
     handed_in: str | None,
     folder: Path,
     language: str | None,
@@ -69,19 +71,32 @@ def command(
     grader mark --all --moment presentation --pass
     grader mark 9 --set-aside matrix-norm --comment "That file is a draft."
     grader mark 5 --settle 53a1d0ab --comment "It is an extra experiment."
+    grader mark 7 --hold "Bo Ek" --moment presentation --comment "Present on 3 March."
     """
     state = _only({"passed": passes, "returned": returns, "open": clears})
     finding, *others = list(filter(None, (set_aside, settle, restore))) or [""]
-    if others:
+    student = hold or release
+    if others or (hold and release) or (student and finding):
         raise click.UsageError(_CONTRADICTION)
-    if not any((state, finding, handed_in, comment is not None)):
-        raise click.UsageError("Give --pass, --return, --comment, --set-aside or --settle.")
-    if [bool(groups), everyone, correct].count(True) != 1:
-        raise click.UsageError("Name the groups, or give either --all or --correct.")
+    if not any((state, finding, student, handed_in, comment is not None)):
+        raise click.UsageError("Give --pass, --return, --comment, --set-aside, --settle or --hold.")
+    if [bool(groups), everyone, correct].count(True) != 1 or (student and len(groups) != 1):
+        raise click.UsageError(
+            "Name one group." if student else "Name the groups, or give either --all or --correct."
+        )
     course = open_course(folder)
-    wording, moment = course.wording(language), _moment(course, moment)
+    wording, asked, moment = course.wording(language), moment, _moment(course, moment)
     refresh(course)
     chosen = _chosen(course, groups, moment, correct, wording)
+    if student:
+        # The comment is about the student, and the rest of the group must not read it.
+        made = marking.hold(
+            course, chosen[0], student, moment if asked else "", comment or "", bool(hold)
+        )
+        comment, name = None, made.student.name
+        show_lines(
+            [hold_line(made, wording) if hold else wording.say("course.released", name=name)]
+        )
     if handed_in:
         marking.set_hand_in_time(course, chosen, moment, _time(course, handed_in))
     if finding:
@@ -92,7 +107,7 @@ def command(
     if passes and not groups:
         chosen = _without_questions(_afresh(course, chosen), moment, wording)
     if state or (comment is not None and not finding):
-        marking.mark(course, chosen, moment, state, comment or "")
+        marking.mark(course, chosen, moment, state, comment)
     show_lines(
         f"{standing.name}: {moment_name(wording, moment)}: "
         + moment_summary(standing.moments[moment], wording)
@@ -118,7 +133,7 @@ def _time(course: Course, typed: str) -> datetime:
     try:
         return parse_time(typed, course.config.zone)
     except ValueError as error:
-        raise UsageError(f"--handed-in: {error}") from error
+        raise WordedError("time", typed=typed) from error
 
 
 def _afresh(course: Course, chosen: list[Standing]) -> list[Standing]:
@@ -138,7 +153,7 @@ def _chosen(
         and (not correct or (state.is_waiting and state.verdict == "correct"))
     ]
     if correct and outdated(course, chosen):
-        raise UsageError("The course has changed since these were checked. Run grader grade first.")
+        raise WordedError("mark.outdated")
     if correct:
         gaps = {s.name: state for s in chosen if (state := s.moments[moment]).gap}
         show_lines(
@@ -147,7 +162,7 @@ def _chosen(
         )
         chosen = [standing for standing in chosen if standing.name not in gaps]
     if not chosen:
-        raise UsageError(_NONE_FITS)
+        raise WordedError("mark.none-fits")
     return chosen
 
 
@@ -157,5 +172,5 @@ def _without_questions(chosen: list[Standing], moment: str, wording: Wording) ->
     for name, count in counts.items():
         show_lines([wording.say("course.skipped-questions", group=name, count=count)])
     if len(counts) == len(chosen):
-        raise UsageError(_NONE_FITS)
+        raise WordedError("mark.none-fits")
     return [standing for standing in chosen if standing.name not in counts]

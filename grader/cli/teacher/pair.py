@@ -8,7 +8,7 @@ import click
 from grader.cli import options
 from grader.cli.teacher.course_terminal import course_option, show_lines, tell_if_busy
 from grader.cli.terminal import print_json, progress_bar
-from grader.course.export.exporting import EXPORT
+from grader.course.export.exporting import EXPORT, save
 from grader.course.folder import open_course
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.standing import standings
@@ -79,12 +79,12 @@ def command(
     written = write_list(course, plan, out, wording)
     lacking = []
     if not no_packets and plan.has_packets:
-        from grader.course.opposition.packets import without_report, write_packets
+        from grader.course.opposition.packets import packets_zip
 
         with progress_bar(wording.say("pair.packing")) as progress:
-            written.append(write_packets(course, plan, out, wording, progress, os.cpu_count() or 1))
-        if names := without_report(course, plan):
-            lacking = [wording.say("pair.no-report", items=names)]
+            made = packets_zip(course, plan, wording, progress, os.cpu_count() or 1)
+        written += save(made, out)
+        lacking = [note for note in made.notes if note not in lines]
     if as_json:
         pairs = [{"opponent": one, "opposed": other} for one, other in plan.pairs.items()]
         told = {"changed": plan.changed, "remarks": lines + lacking, "files": [*map(str, written)]}

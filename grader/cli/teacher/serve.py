@@ -5,6 +5,7 @@ import ipaddress
 import os
 import signal
 import socket
+import zlib
 from pathlib import Path
 
 import click
@@ -26,6 +27,7 @@ from grader.wording import Wording
 
 LOOPBACK = "127.0.0.1"
 STUDENTS_PORT = 8080
+DESK_PORTS = range(20_000, 30_000)
 MOST_USUAL_JOBS = 8
 # For the page itself and for refusals, while every place for an upload is taken.
 SPARE_THREADS = 8
@@ -38,7 +40,7 @@ _STUDENTS_ONLY = ("data", "run_code", "host", "public_name", "jobs", "max_upload
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
-    help=f"By default any free one for the desk, and {STUDENTS_PORT} for students.",
+    help=f"By default one of the course's own for the desk, and {STUDENTS_PORT} for students.",
 )
 @options.language
 @options.trust
@@ -85,7 +87,7 @@ def command(
     if not students:
         if misplaced := next(filter(_is_given, _STUDENTS_ONLY), None):
             raise click.UsageError(f"--{misplaced.replace('_', '-')} goes with --students.")
-        _serve_desk(open_course(folder), port or 0, language, trust)
+        _serve_desk(open_course(folder), port, language, trust)
         return
     if trust:
         raise click.UsageError("Uploaded code runs only in the sandbox: see --run-code.")
@@ -111,15 +113,25 @@ def command(
             serve(app, listener, capacity.uploads + SPARE_THREADS, lambda: click.echo(line))
 
 
-def _serve_desk(course: Course, port: int, language: str | None, trust: bool) -> None:
+def _serve_desk(course: Course, port: int | None, language: str | None, trust: bool) -> None:
     with (
         contextlib.suppress(KeyboardInterrupt),
-        listen(LOOPBACK, port) as listener,
+        _desk_listener(course, port) as listener,
         fronts.open_desk(course, language, trust) as app,
     ):
         address = f"{address_of(listener)}{app.token}/"
         line = course.wording(language).say("web.serve.desk", address=address)
         serve(app, listener, desk_app.THREADS, lambda: click.echo(line))
+
+
+def _desk_listener(course: Course, port: int | None) -> socket.socket:
+    """A browser keeps unsaved text by port, so a course gets the same one whenever it is free."""
+    if port is None:
+        with contextlib.suppress(UsageError):
+            return listen(
+                LOOPBACK, DESK_PORTS[zlib.crc32(os.fsencode(course.folder)) % len(DESK_PORTS)]
+            )
+    return listen(LOOPBACK, port or 0)
 
 
 def _is_given(parameter: str) -> bool:

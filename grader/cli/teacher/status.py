@@ -11,7 +11,7 @@ from rich.console import Console
 from grader.cli import options
 from grader.cli.teacher.course_terminal import course_option, question_lines, show_lines
 from grader.cli.terminal import STYLES, plain, print_json, show_finding, table
-from grader.course.export.presenting import local_time, moment_name, moment_summary
+from grader.course.export.presenting import hold_line, local_time, moment_name, moment_summary
 from grader.course.folder import Course, open_course
 from grader.course.gradebook.grading import outdated
 from grader.course.gradebook.review import review
@@ -88,6 +88,7 @@ def _show_class(course: Course, found: list[Standing], wording: Wording) -> None
             values = {"moment": moment_name(wording, name), "due": sorted(due.items())}
             lines.append(say("course.waiting", count=waiting, **values))
     lines += question_lines(found, wording)
+    lines += [f"{s.name}: {hold_line(hold, wording)}" for s in found for hold in s.holds]
     if outdated(course, found):
         lines.append(say("course.ungraded"))
     finals = [s.name for s in found if not any(v.kind == "corrected" for v in s.versions)]
@@ -108,6 +109,7 @@ def _show_group(course: Course, standing: Standing, wording: Wording) -> None:
             "due": feedback_due(course, moment),
         }
         show_lines([say("course.moment-line", **values)])
+    show_lines(hold_line(hold, wording) for hold in standing.holds)
     console.print()
     current = (moment.version for moment in (standing.report, *standing.moments.values()))
     for version in {version.id: version for version in current if version}.values():
@@ -117,7 +119,8 @@ def _show_group(course: Course, standing: Standing, wording: Wording) -> None:
         for key, finding, aside in seen.findings:
             line = "course.question-line" if finding.question else "course.finding-line"
             note = say(line, key=key, code=finding.code, aside=aside)
-            console.print(plain(note, "dim" if aside else STYLES[level_of(finding)]))
+            if key:
+                console.print(plain(note, "dim" if aside else STYLES[level_of(finding)]))
             show_finding(finding, wording, console)
     events = [(v.seen_at, say("course.version-line", version=v)) for v in standing.versions]
     events += [
@@ -155,4 +158,13 @@ def _as_json(course: Course, standing: Standing, wording: Wording) -> dict[str, 
         for name, moment in standing.moments.items()
     }
     group = msgspec.to_builtins(standing.group)
-    return {**group, "passed": standing.passed, "moments": msgspec.to_builtins(moments)}
+    held = [
+        {"name": h.student.name, "moment": h.moment or None, "comment": h.comment}
+        for h in standing.holds
+    ]
+    return {
+        **group,
+        "passed": standing.passed,
+        "held": held,
+        "moments": msgspec.to_builtins(moments),
+    }

@@ -1,12 +1,12 @@
 """A page of feedback for each group. It is made from that group's review, and nothing else."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from grader.course.export.presenting import cause_of, comparisons, differing_digits, moment_name
-from grader.course.export.saving import zip_of_pdfs
+from grader.course.export.saving import notes_on
 from grader.course.folder import Course
 from grader.course.gradebook.grading import Progress
 from grader.course.gradebook.review import Review, reviews
@@ -68,19 +68,17 @@ def feedback_pdf(course: Course, review: Review, answers: Answers, wording: Word
     return typeset(html(told=told, size=size)).data
 
 
-def feedback_zip(
-    course: Course,
-    found: Sequence[Standing],
-    wording: Wording,
-    progress: Progress = lambda done, total: None,
-) -> bytes:
-    """A PDF for each group that has been graded or marked."""
+def feedback_pages(
+    course: Course, found: Sequence[Standing], wording: Wording, progress: Progress
+) -> tuple[dict[str, bytes], list[str]]:
+    """A PDF for each group that has been graded or marked, and notes on what they lack."""
     wanted = [standing for standing in found if standing.verdict or standing.marks]
-    answers = Answers(course.dataset())
-
-    def pages() -> Iterator[tuple[str, bytes]]:
-        for done, review in enumerate(reviews(course, wanted), start=1):
-            yield review.standing.name, feedback_pdf(course, review, answers, wording)
-            progress(done, len(wanted))
-
-    return zip_of_pdfs(pages())
+    answers, pages = Answers(course.dataset()), {}
+    for done, review in enumerate(reviews(course, wanted), start=1):
+        pages[review.standing.name] = feedback_pdf(course, review, answers, wording)
+        progress(done, len(wanted))
+    lacking = {
+        "no-feedback": [standing.name for standing in found if standing.name not in pages],
+        "unmarked": [standing.name for standing in wanted if standing.report.is_waiting],
+    }
+    return pages, notes_on(wording, lacking)

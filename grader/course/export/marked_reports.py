@@ -1,8 +1,10 @@
 """Each group's own report, with the findings highlighted where they stand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from grader.course.export.saving import notes_on
 from grader.course.folder import Course
+from grader.course.gradebook.grading import Progress
 from grader.course.gradebook.review import Review, reviews
 from grader.course.gradebook.standing import Standing
 from grader.errors import Unreadable
@@ -29,8 +31,13 @@ def marked_report(course: Course, review: Review, wording: Wording) -> bytes | N
 
 
 def marked_reports(
-    course: Course, found: Sequence[Standing], wording: Wording
-) -> Iterator[tuple[str, bytes]]:
-    for review in reviews(course, found):
+    course: Course, found: Sequence[Standing], wording: Wording, progress: Progress
+) -> tuple[dict[str, bytes], list[str]]:
+    """By group, and a note on the hand-ins that gave none."""
+    reports = {}
+    for done, review in enumerate(reviews(course, found), start=1):
         if content := marked_report(course, review, wording):
-            yield review.standing.name, content
+            reports[review.standing.name] = content
+        progress(done, len(found))
+    lacking = [s.name for s in found if s.report.version and s.name not in reports]
+    return reports, notes_on(wording, {"no-highlights": lacking})

@@ -7,76 +7,167 @@ import io
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.course.export.result_sheets import comments
 from grader.course.folder import Course
-from grader.course.gradebook.standing import Standing
-from grader.course.names import run_together
-from grader.course.people import People, identity_role
+from grader.course.gradebook.standing import Standing, standings
+from grader.course.names import Member, run_together
+from grader.course.people import Identity, Person, identify, identity_role, person_in
 from grader.course.teacher_tables import TeacherTable, find_tables, tidy
-from grader.errors import UsageError
 from grader.read.numbers import parse_number
-from grader.wording import Wording
+from grader.wording import WordedError, Wording
 
 _MOODLE = {
     "grade": r"grade|betyg|betygomdöme|omdöme",
     "maximum": r"maximumgrade|max\w*betyg\w*|högstabetyg\w*",
     "scale": r"scale|skala",
+    "changeable": r"gradecanbechanged|betyg\w*kanändras",
     "comment": r"feedbackcomments|\w*(återkoppling|feedback)\w*",
 }
 _NAMES = {"name", "last", "email", "group"}
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
+# Canvas writes N/A for a student who does not have the assignment.
+_LEFT_ALONE = {"ex": "excused", "na": "not-assigned"}
 
 
 @dataclass(frozen=True)
+class Grades:
+    """Which marks to write and how. With no `moment`, those for the whole project."""
+
+    moment: str | None = None
+    column: str | None = None
+    passed: str | None = None
+    returned: str | None = None
+
+
+@dataclass(frozen=True)
+class ChangedRow:
+    student: str
+    group: str
+    old: str
+    new: str
+    is_held: bool
+
+
+@dataclass
 class Filled:
-    content: bytes
-    filled: int
-    # Rows that are about no group, and groups that have no row.
-    unmatched: list[str]
-    absent: list[str]
+    content: bytes = b""
+    filled: int = 0
+    changed: list[ChangedRow] = field(default_factory=list)
+    # Rows that would have got a grade, each with the reason why it did not.
+    left: list[tuple[str, str]] = field(default_factory=list)
+    # Rows that are about no group, and rows that could be about either of two students.
+    unmatched: list[str] = field(default_factory=list)
+    unclear: list[str] = field(default_factory=list)
+    # Groups that have no row, and each member of another group who has none, with the group.
+    absent: list[str] = field(default_factory=list)
+    not_found: list[tuple[str, str]] = field(default_factory=list)
+    unmarked: list[str] = field(default_factory=list)
 
 
 def fill_in(
-    course: Course,
-    found: Sequence[Standing],
-    path: Path,
-    moment: str | None = None,
-    column: str | None = None,
-    passed: str | None = None,
-    returned: str | None = None,
+    course: Course, found: Sequence[Standing], path: Path, grades: Grades = Grades()
 ) -> Filled:
-    """The marks for one moment, or for the whole project. What is not yet marked is left alone."""
-    table = _table(path, column)
-    target = _grade_column(table, path)
-    people, wording = People(found), course.wording()
-    rows, filled, unmatched, reached = [list(row) for row in table.rows], 0, [], set()
-    usual = _usual_grades(table, target)
-    for number, row in table.body():
-        if _is_canvas_note(table, row):
+    """The rows of the groups in `found`. What is not yet marked is left alone."""
+    table = _table(path, grades.column)
+    target, wording = _grade_column(table, path), course.wording()
+    usual, asked = _usual_grades(table, target), {standing.name for standing in found}
+    body = [(number, row) for number, row in table.body() if not _is_canvas_note(table, row)]
+    people = [person_in(table, row) for _, row in body]
+    identities = identify(course, standings(course), people)
+    rows, made = [list(row) for row in table.rows], Filled()
+    for (number, row), person, identity in zip(body, people, identities, strict=True):
+        standing = identity.standing
+        if (
+            not standing
+            or standing.name not in asked
+            or not (status := _status(standing, grades.moment))
+        ):
             continue
-        names = People.names_in(table, row)
-        if not (standing := people.find(names)):
-            unmatched.append(names[-1] or names[0] or str(number))
+        old = tidy("".join(row[target : target + 1]))
+        if reason := _why_left(table, row, old):
+            made.left.append((person.label, reason))
             continue
-        reached.add(standing.name)
-        if not (status := _status(standing, moment)):
-            continue
+        known = filter(None, (identity.member, Member(person.name, other_ids=person.identifiers)))
+        hold = next(filter(None, (standing.hold_on(one, grades.moment) for one in known)), None)
         best, worst = _moodle_grades(table, row) or usual
-        cells = {target: (passed or best) if status == "passed" else (returned or worst)}
-        if not cells[target]:
-            raise UsageError(f"{path} does not say what a pass is. Give --passed and --returned.")
-        said = _comment(standing, moment, wording)
-        if said and "comment" in table.columns:
-            cells[table.columns["comment"][0]] = _as_html(said)
-        for at, cell in cells.items():
-            rows[number - 1] += [""] * (at + 1 - len(rows[number - 1]))
-            rows[number - 1][at] = cell
-        filled += 1
-    absent = [standing.name for standing in found if standing.name not in reached]
-    return Filled(_written(rows, table, path), filled, unmatched, absent)
+        new = (
+            (grades.passed or best)
+            if status == "passed" and not hold
+            else (grades.returned or worst)
+        )
+        if not new:
+            raise WordedError("fill.no-pass", path=path)
+        said = "\n".join(
+            filter(None, (_comment(standing, grades.moment, wording), hold.comment if hold else ""))
+        )
+        cells = {target: new} | {
+            at: _as_html(said) for at in table.columns.get("comment", ())[:1] if said
+        }
+        if _write(rows[number - 1], cells):
+            made.changed.append(ChangedRow(person.label, standing.name, old, new, bool(hold)))
+        made.filled += 1
+    _tell_what_is_missing(found, people, identities, grades, made)
+    made.content = _written(rows, table, path)
+    return made
+
+
+def filled_lines(made: Filled, wording: Wording) -> list[str]:
+    say = wording.say
+    lines = [say("fill.count", made=made), *(say("fill.changed", row=row) for row in made.changed)]
+    lines += [say("fill.left", name=name, why=why) for name, why in made.left]
+    lines += [say("fill.not-found", name=name, group=group) for name, group in made.not_found]
+    lists = {
+        "fill.unclear": made.unclear,
+        "course.no-group": made.unmatched,
+        "course.no-row": made.absent,
+        "fill.unmarked": made.unmarked,
+    }
+    return lines + [say(key, names=names) for key, names in lists.items() if names]
+
+
+def _why_left(table: TeacherTable, row: Sequence[str], grade: str) -> str | None:
+    is_locked = run_together(table.cell(row, "changeable")) in ("no", "nej")
+    return "locked" if is_locked else _LEFT_ALONE.get(run_together(grade))
+
+
+def _write(row: list[str], cells: dict[int, str]) -> bool:
+    """Whether that changed anything. 2.00 and 2 are one grade."""
+    row += [""] * (max(cells) + 1 - len(row))
+    changes = {at: cell for at, cell in cells.items() if _value(row[at]) != _value(cell)}
+    for at, cell in changes.items():
+        row[at] = cell
+    return bool(changes)
+
+
+def _value(cell: str) -> float | str:
+    number = parse_number(tidy(cell))
+    return number.value if number else cell
+
+
+def _tell_what_is_missing(
+    found: Sequence[Standing],
+    people: Sequence[Person],
+    identities: Sequence[Identity],
+    grades: Grades,
+    made: Filled,
+) -> None:
+    for person, identity in zip(people, identities, strict=True):
+        if not identity.standing:
+            (made.unclear if identity.is_unclear else made.unmatched).append(person.label)
+    reached = {(one.standing.name, one.member) for one in identities if one.standing}
+    with_rows = {name for name, _ in reached}
+    for standing in found:
+        name = standing.name
+        made.not_found += [
+            (m.name, name) for m in standing.group.members if (name, m) not in reached
+        ]
+        if name not in with_rows:
+            made.absent.append(name)
+        elif not _status(standing, grades.moment):
+            made.unmarked.append(name)
 
 
 def _status(standing: Standing, moment: str | None) -> str | None:
@@ -108,12 +199,9 @@ def _table(path: Path, column: str | None) -> TeacherTable:
         path, role_of, lambda roles: len(roles) > 1 and bool(roles & _NAMES), verbatim=True
     )
     if not tables or not tables[0].delimiter:
-        raise UsageError(
-            f"{path} is neither Canvas's gradebook nor Moodle's grading worksheet. "
-            "Give the CSV file as it was downloaded, in English or Swedish."
-        )
+        raise WordedError("fill.unknown", path=path)
     if column and "chosen" not in tables[0].columns:
-        raise UsageError(f"{path} has no column {column}.")
+        raise WordedError("fill.no-column", path=path, column=column)
     return tables[0]
 
 
@@ -122,8 +210,8 @@ def _grade_column(table: TeacherTable, path: Path) -> int:
     options = columns.get("chosen") or columns.get("assignment") or columns.get("grade", [])
     if len(options) != 1:
         header = table.rows[table.header]
-        listed = "; ".join(tidy(header[at]) for at in options or range(len(header)))
-        raise UsageError(f"{path}: say with --column which column to fill in: {listed}.")
+        listed = [tidy(header[at]) for at in options or range(len(header))]
+        raise WordedError("fill.which-column", path=path, columns=listed)
     return options[0]
 
 

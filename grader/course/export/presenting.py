@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from grader.course.folder import Course
+from grader.course.gradebook.records import Collection, Hold
 from grader.course.gradebook.standing import Moment
-from grader.course.intake.collecting import Collected
 from grader.judge.answers import Answers
 from grader.results import Assessment
 from grader.wording import Wording
@@ -140,6 +140,8 @@ def moment_summary(moment: Moment, wording: Wording) -> str:
         notes.append(wording.say("course.newer"))
     if moment.is_waiting and moment.verdict:
         notes.append(wording.say(f"verdict.{moment.verdict}"))
+    if moment.is_waiting and moment.is_overruled and moment.verdict:
+        notes.append(wording.gist("overruled").lower())
     if moment.questions:
         notes.append(wording.say("questions.open", count=moment.questions))
     if moment.is_waiting and moment.gap:
@@ -147,18 +149,11 @@ def moment_summary(moment: Moment, wording: Wording) -> str:
     return ", ".join(filter(None, [*notes, lateness(moment, wording)]))
 
 
-def collected_lines(collected: Collected, wording: Wording) -> list[str]:
-    lines = [wording.say("collect.counts", new=collected.new, unchanged=collected.unchanged)]
-    for key in ("new", "earlier", "merged", "oppositions", "restored", "missing"):
-        if groups := getattr(collected, key):
-            lines.append(wording.say(f"collect.{key}", groups=groups))
-    for key in ("displaced", "dropped"):
-        lines += [
-            wording.say(f"collect.{key}", group=g, files=f) for g, f in getattr(collected, key)
-        ]
-    if collected.displaced:
-        lines.append(wording.say("collect.how-to-restore"))
-    lines += [wording.say("collect.resent", group=g, old=o, new=n) for g, o, n in collected.resent]
-    lines += [wording.say("collect.unmatched", place=place) for place in collected.unmatched]
-    lines += [wording.say("collect.refused", group=g, finding=f) for g, f in collected.refused]
-    return lines
+def collection_name(course: Course, collection: Collection, wording: Wording) -> str:
+    return wording.say("collect.last", last=collection, time=local_time(course, collection.at))
+
+
+def hold_line(hold: Hold, wording: Wording) -> str:
+    return wording.say(
+        "course.held", hold=hold, moment=hold.moment and moment_name(wording, hold.moment)
+    )

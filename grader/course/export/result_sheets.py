@@ -21,21 +21,34 @@ def result_rows(course: Course, found: Sequence[Standing], wording: Wording) -> 
     header = [*(say(f"course.{key}") for key in keys), *moments]
     rows = [[*header, say("course.check"), say("course.lateness"), say("course.comments")]]
     for standing in found:
-        group = standing.group
-        shared = [
-            *(group.name, group.programme, group.track),
-            say("status.passed" if standing.passed else "course.not-yet"),
-            *(say(f"status.{moment.status}") for moment in standing.moments.values()),
-            say(f"verdict.{standing.verdict}") if standing.verdict else "",
-            "\n".join(
-                f"{name}: {lateness(moment, wording)}"
-                for name, moment in zip(moments, standing.moments.values(), strict=True)
-                if moment.late
-            ),
-            comments(standing, wording),
-        ]
-        rows += [[m.name, m.email, m.id, *shared] for m in group.members or (Member(""),)]
+        # With no roster, those who are held back are the only members that are known.
+        held = dict.fromkeys(hold.student for hold in standing.holds)
+        members = standing.group.members or (Member(""), *held)
+        rows += [_row(standing, member, wording) for member in members]
     return rows
+
+
+def _row(standing: Standing, member: Member, wording: Wording) -> list[str]:
+    say, group, hold = wording.say, standing.group, standing.hold_on(member)
+    return [
+        *(member.name, member.email, member.id, group.name, group.programme, group.track),
+        say("status.passed" if standing.passed and not hold else "course.not-yet"),
+        *(
+            say(
+                "course.held-status"
+                if standing.hold_on(member, name)
+                else f"status.{moment.status}"
+            )
+            for name, moment in standing.moments.items()
+        ),
+        say(f"verdict.{standing.verdict}") if standing.verdict else "",
+        "\n".join(
+            f"{moment_name(wording, name)}: {lateness(moment, wording)}"
+            for name, moment in standing.moments.items()
+            if moment.late
+        ),
+        "\n".join(filter(None, (comments(standing, wording), hold.comment if hold else ""))),
+    ]
 
 
 def comments(standing: Standing, wording: Wording) -> str:

@@ -1,21 +1,34 @@
 """The gradebook, in SQLite. Grading writes `assessments` only; the teacher's tables only grow."""
 
+import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from grader.course.gradebook.records import Graded, Mark, Pairing, SetAside, Version
-from grader.errors import UsageError
+from grader.course.gradebook.records import (
+    Collection,
+    Graded,
+    Hold,
+    Mark,
+    Pairing,
+    Place,
+    Sender,
+    SetAside,
+    Version,
+)
 from grader.results import Assessment
+from grader.wording import WordedError
 
-FORMAT = 1
+FORMAT = 2
 PATIENCE_SECONDS = 60
 # Each record is JSON, so that a later release can add a field without converting anything.
+# Format 2 only adds tables, so this script is also the migration from format 1.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, group_name TEXT, record TEXT);
@@ -24,19 +37,22 @@ CREATE TABLE IF NOT EXISTS marks (id INTEGER PRIMARY KEY, group_name TEXT, recor
 CREATE TABLE IF NOT EXISTS set_asides (id INTEGER PRIMARY KEY, group_name TEXT, record TEXT);
 CREATE TABLE IF NOT EXISTS pairings (id INTEGER PRIMARY KEY, record TEXT);
 CREATE TABLE IF NOT EXISTS digests (signature TEXT PRIMARY KEY, digest TEXT);
+CREATE TABLE IF NOT EXISTS collections (id INTEGER PRIMARY KEY, record TEXT);
+CREATE TABLE IF NOT EXISTS holds (id INTEGER PRIMARY KEY, group_name TEXT, record TEXT);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-_TABLES = {Version: "versions", Mark: "marks", SetAside: "set_asides"}
+_TABLES = {Version: "versions", Mark: "marks", SetAside: "set_asides", Hold: "holds"}
 
-Record = TypeVar("Record", Version, Mark, SetAside)
+Record = TypeVar("Record", Version, Mark, SetAside, Hold)
+OfAGroup = TypeVar("OfAGroup", Version, Mark, SetAside, Hold, Sender, Place)
 
 
 class Gradebook:
     """One connection, for one thread. A write is committed at once, unless in `transaction`."""
 
     def __init__(self, connection: sqlite3.Connection, name_now: Callable[[str], str]) -> None:
-        self._name_now = name_now
+        self._name_now = cache(name_now)
         self._run = connection.execute
         self._connection = connection
 
@@ -48,26 +64,70 @@ class Gradebook:
             yield
 
     def records(self, kind: type[Record]) -> list[Record]:
-        """Every version, mark or set-aside, oldest first, under its group's present name."""
+        """Every record of a kind, oldest first, under its group's present name."""
         rows = self._run(f"SELECT record FROM {_TABLES[kind]} ORDER BY id")
         decoder = msgspec.json.Decoder(kind)
-        stored = [decoder.decode(record) for (record,) in rows]
-        stored = [r for r in stored if not (isinstance(r, Version) and r.misfiled)]
-        names = {name: self._name_now(name) for name in {record.group for record in stored}}
-        return [
-            r if names[r.group] == r.group else replace(r, group=names[r.group]) for r in stored
-        ]
+        return [self._renamed(decoder.decode(record)) for (record,) in rows]
+
+    def versions(self) -> list[Version]:
+        """Those that count."""
+        return [one for one in self.records(Version) if not (one.misfiled or one.taken_back)]
+
+    def marks(self) -> list[Mark]:
+        """A mark follows its hand-in when that is taken back and collected again."""
+        heirs, marks = self._heirs(), self.records(Mark)
+        for at, mark in enumerate(marks):
+            if mark.version in heirs or mark.comment_version in heirs:
+                version, about = (
+                    heirs.get(one or 0, one) for one in (mark.version, mark.comment_version)
+                )
+                rests = mark.version is not None and version is None
+                marks[at] = replace(mark, version=version, comment_version=about, rests=rests)
+        return marks
+
+    def _heirs(self) -> dict[int, int | None]:
+        """For each version that was taken back, the one with the same files that counts."""
+        stored = self.records(Version)
+        live = {
+            (v.group, v.slot, v.digest): v.id for v in stored if not (v.taken_back or v.misfiled)
+        }
+        return {v.id: live.get((v.group, v.slot, v.digest)) for v in stored if v.taken_back}
+
+    def _renamed(self, record: OfAGroup) -> OfAGroup:
+        name = self._name_now(record.group)
+        return record if name == record.group else replace(record, group=name)
+
+    def last_id(self, kind: type[Record]) -> int:
+        return int(self._run(f"SELECT max(id) FROM {_TABLES[kind]}").fetchone()[0] or 0)
 
     def add(self, record: Record) -> Record:
         """Give a record the next id, and keep it. Call it within a transaction."""
         table = _TABLES[type(record)]
-        (last,) = self._run(f"SELECT max(id) FROM {table}").fetchone()
-        record = replace(record, id=(last or 0) + 1)
+        record = replace(record, id=self.last_id(type(record)) + 1)
         self._run(f"INSERT INTO {table} VALUES (?, ?, ?)", (record.id, record.group, _json(record)))
         return record
 
     def update(self, version: Version) -> None:
         self._run("UPDATE versions SET record = ? WHERE id = ?", (_json(version), version.id))
+
+    def collections(self) -> list[Collection]:
+        """Those that have not been undone, oldest first."""
+        rows = self._run("SELECT id, record FROM collections ORDER BY id")
+        stored = (replace(msgspec.json.decode(text, type=Collection), id=n) for n, text in rows)
+        return [
+            replace(
+                one,
+                places=tuple(self._renamed(place) for place in one.places),
+                senders=tuple(self._renamed(sender) for sender in one.senders),
+            )
+            for one in stored
+            if not one.undone
+        ]
+
+    def save_collection(self, collection: Collection) -> None:
+        """One whose id is 0 is new."""
+        values = (collection.id or None, _json(collection))
+        self._run("INSERT OR REPLACE INTO collections VALUES (?, ?)", values)
 
     def graded(self) -> dict[int, Graded]:
         """By the id of the version."""
@@ -92,6 +152,14 @@ class Gradebook:
         if pairing != self.pairing():
             self._run("INSERT INTO pairings (record) VALUES (?)", (_json(pairing),))
 
+    def revision(self) -> str:
+        """A digest of all that is on record but the assessments' details."""
+        digest = hashlib.sha256()
+        for table in (*_TABLES.values(), "assessments", "pairings", "collections"):
+            for (record,) in self._run(f"SELECT record FROM {table}"):
+                digest.update(record.encode())
+        return digest.hexdigest()
+
     def digests(self) -> dict[str, str]:
         """What hand-ins hashed to, by their files' sizes and times. It only saves time."""
         return dict(self._run("SELECT signature, digest FROM digests"))
@@ -108,16 +176,14 @@ def open_gradebook(path: Path, name_now: Callable[[str], str]) -> Iterator[Grade
         try:
             (found,) = connection.execute("PRAGMA user_version").fetchone()
             if found > FORMAT:
-                raise UsageError(
-                    f"{path} has format {found}, from a later release. Upgrade grader."
-                )
-            if not found:
+                raise WordedError("later-format", path=path, found=found)
+            if found < FORMAT:
                 connection.executescript(_SCHEMA)
             yield Gradebook(connection, name_now)
         finally:
             connection.close()
     except sqlite3.DatabaseError as error:
-        raise UsageError(f"{path}: {error}. What was saved before this is kept.") from error
+        raise WordedError("gradebook", path=path, detail=str(error)) from error
 
 
 @contextmanager
@@ -126,7 +192,7 @@ def locked(path: Path, wait: bool) -> Iterator[bool]:
     try:
         connection = sqlite3.connect(path, timeout=0.1 * wait, isolation_level=None)
     except sqlite3.DatabaseError as error:
-        raise UsageError(f"{path}: {error}.") from error
+        raise WordedError("gradebook", path=path, detail=str(error)) from error
     try:
         # Short waits, since Ctrl-C is not heard during one.
         while not (is_held := _try_to_lock(connection, path)) and wait:
@@ -142,7 +208,7 @@ def _try_to_lock(connection: sqlite3.Connection, path: Path) -> bool:
         connection.execute("BEGIN IMMEDIATE")
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise UsageError(f"{path}: {error}.") from error
+            raise WordedError("gradebook", path=path, detail=str(error)) from error
         return False
     return True
 

@@ -51,7 +51,7 @@ def grade(
     tools = _tools()
     with course.lock(), course.gradebook() as book:
         take_stock(course, book)
-        current, graded = current_versions(book.records(Version)), book.graded()
+        current, graded = current_versions(book.versions()), book.graded()
         pending: list[tuple[Version, Job, str]] = []
         everything = _jobs(course, trust, check_opposition)
         for key, job in everything.items():

@@ -1,20 +1,21 @@
 """The teacher's decisions. Each is added to a history, and nothing else ever writes one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from grader.course.folder import Course
-from grader.course.gradebook.records import Mark, SetAside, State, Version
-from grader.course.gradebook.standing import Standing
-from grader.course.names import run_together
+from grader.course.gradebook.records import Hold, Mark, SetAside, State
+from grader.course.gradebook.standing import Standing, latest_mark
+from grader.course.names import Directory, Member, is_same_student, run_together
 from grader.course.times import now
-from grader.errors import UsageError
+from grader.wording import WordedError
 
 LONGEST_COMMENT = 10_000
 
 
-class StaleMark(UsageError):
+class StaleMark(WordedError):
     """The moment was marked again after the caller last saw it."""
 
 
@@ -30,7 +31,7 @@ def moment_named(course: Course, typed: str) -> str:
         moment for moment in moments if any(name.startswith(wanted) for name in names[moment])
     ]
     if len(found) != 1 or not wanted:
-        raise UsageError(f"There is no moment {typed}. Choose among {', '.join(moments)}.")
+        raise WordedError("mark.no-moment", name=typed, moments=moments)
     return found[0]
 
 
@@ -39,31 +40,78 @@ def mark(
     groups: Sequence[Standing],
     moment: str,
     state: State | None,
-    comment: str = "",
+    comment: str | None = None,
     seen_mark: int | None = None,
     seen_version: int | None = None,
 ) -> list[Mark]:
     """Mark all the groups or none. With no `state`, only the comment changes.
 
+    With no `comment`, one that was written for this hand-in and this decision stays.
     `seen_mark` is the id of the moment's mark as the caller saw it, or 0 for none: `StaleMark` is
     raised if there is a later one. `seen_version` is the hand-in that they saw, or 0 for none.
     """
-    if moment not in course.config.moments:
-        raise UsageError(f"There is no moment {moment}.")
-    comment = _comment(comment)
+    _require_moment(course, moment)
+    comment = None if comment is None else _comment(comment)
     with course.gradebook() as book, book.transaction():
-        latest = {old.group: old for old in book.records(Mark) if old.moment == moment}
-        made = []
+        history, made = defaultdict(list), []
+        for one in book.marks():
+            history[one.group].append(one)
         for standing in groups:
-            old, current = latest.get(standing.name), standing.moments[moment].version
+            old, current = (
+                latest_mark(history[standing.name], moment),
+                standing.moments[moment].version,
+            )
             if seen_mark is not None and seen_mark != (old.id if old else 0):
-                raise StaleMark(f"{standing.name} has a newer mark for {moment}.")
-            version = (current and current.id) if seen_version is None else seen_version
-            new = Mark(0, standing.name, moment, state or "open", comment, version or None, now())
-            if old and not state:
-                new = replace(new, state=old.state, version=old.version)
-            made.append(book.add(new))
+                raise StaleMark("mark.stale", group=standing.name)
+            version = ((current and current.id) if seen_version is None else seen_version) or None
+            new = Mark(0, standing.name, moment, state or "open", comment or "", version, now())
+            made.append(book.add(_after(old, new, bool(state), comment is not None)))
     return made
+
+
+def _after(old: Mark | None, new: Mark, has_state: bool, has_comment: bool) -> Mark:
+    if old and not has_state:
+        return replace(new, state=old.state, version=old.version, comment_version=new.version)
+    if old and not has_comment and old.state in ("open", new.state):
+        return replace(new, comment=old.comment_about(new.version))
+    return new
+
+
+def hold(
+    course: Course,
+    standing: Standing,
+    student: str,
+    moment: str = "",
+    comment: str = "",
+    active: bool = True,
+) -> Hold:
+    """Hold back one student, by name, address or login. `active=False` releases them."""
+    if moment:
+        _require_moment(course, moment)
+    member = _member(standing, student)
+    if not active and not standing.hold_on(member, moment):
+        raise WordedError("mark.not-held", name=member.name)
+    with course.gradebook() as book, book.transaction():
+        return book.add(Hold(0, standing.name, member, moment, active, _comment(comment), now()))
+
+
+def _member(standing: Standing, typed: str) -> Member:
+    members, name = standing.group.members, _comment(typed)
+    # With no roster, the name is all that there is to go by.
+    if not members and run_together(name):
+        return Member(name)
+    if student := Directory([standing.group]).student(name, [name] * (" " not in name)):
+        return student.member
+    known = (*members, *(hold.student for hold in standing.holds))
+    if same := next((one for one in known if is_same_student(one, Member(name))), None):
+        return same
+    names = [member.name for member in members]
+    raise WordedError("mark.no-member", name=name, group=standing.name, members=names)
+
+
+def _require_moment(course: Course, moment: str) -> None:
+    if moment not in course.config.moments:
+        raise WordedError("mark.no-moment", name=moment, moments=course.config.moments)
 
 
 def set_aside(
@@ -90,8 +138,7 @@ def set_aside(
                 record = SetAside(0, standing.name, key, code, active, comment, now(), question)
                 made.append(book.add(record))
         if not made:
-            what = "question" if only_questions else "finding"
-            raise UsageError(f"There is no {what} {finding}. grader status GROUP lists them.")
+            raise WordedError("mark.no-finding", name=finding, is_question=only_questions)
     return made
 
 
@@ -100,14 +147,15 @@ def set_hand_in_time(
 ) -> None:
     """Record when the current hand-in really came."""
     with course.gradebook() as book, book.transaction():
-        versions = {version.id: version for version in book.records(Version)}
+        versions = {version.id: version for version in book.versions()}
         for standing in groups:
             if not (version := standing.moments[moment].version):
-                raise UsageError(f"{standing.name} has handed in nothing for {moment}.")
+                raise WordedError("mark.nothing", group=standing.name, moment=moment)
             book.update(replace(versions[version.id], handed_in_at=time))
 
 
 def _comment(text: str) -> str:
+    text = text.replace("\r\n", "\n").strip()
     if len(text) > LONGEST_COMMENT:
-        raise UsageError(f"A comment can have at most {LONGEST_COMMENT} characters.")
-    return text.replace("\r\n", "\n").strip().encode(errors="replace").decode()
+        raise WordedError("mark.too-long", length=len(text), most=LONGEST_COMMENT)
+    return text.encode(errors="replace").decode()

@@ -10,6 +10,7 @@ import msgspec
 
 from grader.course.config import Kind
 from grader.course.layout import Slot
+from grader.course.names import Member
 from grader.findings import Finding, Severity
 from grader.results import Verdict
 
@@ -44,6 +45,52 @@ class Version:
     displaces: bool = False
     # It turned out to be the group's opposition, and no longer counts as a version of the report.
     misfiled: bool = False
+    # Its collection was undone, or its group removed. The files are still in versions/.
+    taken_back: bool = False
+
+    @property
+    def slot(self) -> Slot:
+        return slot_of(self.kind)
+
+
+@dataclass(frozen=True)
+class Sender:
+    """Who a group's files came from. On Canvas, `upload` is the number of one of the files."""
+
+    group: str
+    name: str
+    platform: str = ""
+    id: str = ""
+    upload: int = 0
+
+
+@dataclass(frozen=True)
+class Place:
+    """A group's entry in submissions/ or oppositions/, and whether there was one before."""
+
+    group: str
+    slot: Slot
+    was_filled: bool
+
+
+@dataclass(frozen=True)
+class Collection:
+    """A download that was taken in, with all that it takes to undo that.
+
+    With no `kind` it is the removal of the group that `source` names.
+    """
+
+    id: int
+    kind: Kind | None
+    source: str
+    at: datetime
+    # The highest id of a version before it. In the places that it changed, all later ones go.
+    last_version: int
+    places: tuple[Place, ...] = ()
+    # The older versions that it changed, as they were.
+    changed: tuple[Version, ...] = ()
+    senders: tuple[Sender, ...] = ()
+    undone: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,6 +122,27 @@ class Mark:
     comment: str
     # The hand-in that the teacher had before them.
     version: int | None
+    at: datetime
+    # Where the comment was written later than the decision: the hand-in that it is about.
+    comment_version: int | None = None
+    # Worked out when it is read: its hand-in has been taken back, so the mark does not count.
+    rests: bool = False
+
+    def comment_about(self, version: int | None) -> str:
+        return self.comment if (self.comment_version or self.version) == version else ""
+
+
+@dataclass(frozen=True)
+class Hold:
+    """A student who does not pass with their group: in one moment, or with none in any."""
+
+    id: int
+    group: str
+    student: Member
+    moment: str
+    # False where the teacher has released the student.
+    active: bool
+    comment: str
     at: datetime
 
 

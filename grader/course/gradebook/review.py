@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from grader.course.folder import Course
 from grader.course.gradebook.database import Gradebook
+from grader.course.gradebook.overruling import without_set_aside
 from grader.course.gradebook.records import SetAside, Version, finding_key, slot_of
-from grader.course.gradebook.standing import Standing, without_set_aside
+from grader.course.gradebook.standing import Standing
 from grader.findings import Finding
-from grader.levels import by_level, level_of
+from grader.levels import level_of, rank_of
 from grader.results import Assessment
 
 
@@ -26,10 +27,16 @@ class Review:
 
     @property
     def findings(self) -> list[tuple[str, Finding, SetAside | None]]:
-        """Every automatic finding, with its key and the teacher's decision to set it aside."""
-        found = by_level(self.automatic.findings if self.automatic else ())
-        keys = map(finding_key, found)
-        return [(k, f, self.standing.set_aside.get(k)) for k, f in zip(keys, found, strict=True)]
+        """Each finding, with its key and the teacher's decision to set it aside.
+
+        One that only follows from such a decision has no key.
+        """
+        automatic = {finding_key(f): f for f in (self.automatic.findings if self.automatic else ())}
+        counted = {finding_key(f): f for f in (self.assessment.findings if self.assessment else ())}
+        aside = self.standing.set_aside
+        found = [(k, f, aside.get(k)) for k, f in automatic.items() if k in counted or k in aside]
+        found += [("", finding, None) for key, finding in counted.items() if key not in automatic]
+        return sorted(found, key=lambda one: rank_of(one[1]))
 
 
 def review(course: Course, standing: Standing, version: Version | None = None) -> Review:
@@ -51,7 +58,9 @@ def _review(course: Course, book: Gradebook, standing: Standing, version: Versio
     opposition = _opposition_findings(book, standing) if slot == "report" else ()
     if not version or not automatic:
         return Review(standing, version, opposition_findings=opposition)
-    counted = without_set_aside(automatic, standing.set_aside, course, standing.group, slot)
+    counted = without_set_aside(
+        automatic, standing.set_aside, course.settings(standing.group), slot
+    )
     mended = _mended(book, standing, version, automatic) if version.kind == "corrected" else ()
     return Review(standing, version, automatic, counted, mended, opposition)
 

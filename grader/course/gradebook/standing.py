@@ -8,24 +8,24 @@ from typing import Literal
 
 from grader.course.folder import Course
 from grader.course.gradebook.database import Gradebook, Record
+from grader.course.gradebook.overruling import without_set_aside
 from grader.course.gradebook.records import (
     SLOT_OF_MOMENT,
     Brief,
     Graded,
+    Hold,
     Mark,
     SetAside,
     Version,
-    finding_key,
     in_force,
-    slot_of,
 )
 from grader.course.intake.versions import current_versions
 from grader.course.layout import FOLDERS, Slot
-from grader.course.names import Directory, Group, group_key, natural_order
+from grader.course.names import Directory, Group, Member, group_key, is_same_student, natural_order
 from grader.course.times import after_working_days
-from grader.errors import UsageError
 from grader.levels import count_questions
-from grader.results import Assessment, Verdict
+from grader.results import Verdict
+from grader.wording import WordedError
 
 # waiting: handed in, and for the teacher to mark. missing: nothing handed in.
 # open: unmarked, in a moment that has no hand-in.
@@ -54,6 +54,8 @@ class Moment:
     # Zero when it came in time, and None when that is not known.
     late: timedelta | None = None
     gap: Gap | None = None
+    # It is unchecked because the teacher has set its errors aside.
+    is_overruled: bool = False
 
     @property
     def is_waiting(self) -> bool:
@@ -76,6 +78,8 @@ class Standing:
     marks: tuple[Mark, ...]
     # Those in force, by the finding's key.
     set_aside: Mapping[str, SetAside]
+    # Those in force.
+    holds: tuple[Hold, ...] = ()
 
     @property
     def name(self) -> str:
@@ -98,6 +102,11 @@ class Standing:
     @property
     def passed(self) -> bool:
         return all(moment.status == "passed" for moment in self.moments.values())
+
+    def hold_on(self, student: Member, moment: str | None = None) -> Hold | None:
+        """What keeps a student from passing a moment, or with none the project, with the group."""
+        holds = (hold for hold in self.holds if not moment or hold.moment in ("", moment))
+        return next((hold for hold in holds if is_same_student(hold.student, student)), None)
 
     @property
     def attention(self) -> Attention:
@@ -125,9 +134,13 @@ def standings(course: Course) -> list[Standing]:
     """Every group on the roster, with a hand-in or with a mark, in natural order."""
     entries = {slot: course.entries(slot) for slot in FOLDERS}
     with course.gradebook() as book:
-        versions, marks = _by_group(book.records(Version)), _by_group(book.records(Mark))
+        versions, marks = _by_group(book.versions()), _by_group(book.marks())
         set_asides, graded = _by_group(book.records(SetAside)), book.graded()
-        names = {group.name for group in course.roster}.union(marks, *entries.values())
+        holds = _by_group(book.records(Hold))
+        removed = {version.group for version in book.records(Version)} - versions.keys()
+        names = {group.name for group in course.roster}.union(
+            marks.keys() - removed, *entries.values()
+        )
         found = []
         for name in sorted(names, key=natural_order):
             group = course.group(name)
@@ -145,7 +158,9 @@ def standings(course: Course) -> list[Standing]:
                 moments[moment] = made
             required = {moment: moments[moment] for moment in course.config.moments}
             history = tuple(versions[name]), tuple(marks[name])
-            found.append(Standing(group, required, moments["report"], *history, aside))
+            found.append(
+                Standing(group, required, moments["report"], *history, aside, _held(holds[name]))
+            )
     return found
 
 
@@ -155,10 +170,20 @@ def pick(found: Sequence[Standing], typed: Iterable[str]) -> list[Standing]:
     directory = Directory(standing.group for standing in found)
     picked = {}
     for name in typed:
-        if not (group := by_name[name].group if name in by_name else directory.group(name)):
-            raise UsageError(f"There is no group {name}. grader status lists them.")
+        groups = [by_name[name].group] if name in by_name else directory.groups_called(name)
+        if len(groups) != 1:
+            choices = [group.name for group in groups]
+            raise WordedError("which-group" if groups else "no-group", name=name, groups=choices)
+        (group,) = groups
         picked[group.name] = by_name[group.name]
     return list(picked.values())
+
+
+def latest_mark(marks: Sequence[Mark], moment: str) -> Mark | None:
+    """The one that counts, of one group's."""
+    return next(
+        (mark for mark in reversed(marks) if mark.moment == moment and not mark.rests), None
+    )
 
 
 def feedback_due(course: Course, moment: Moment) -> date | None:
@@ -171,22 +196,6 @@ def feedback_due(course: Course, moment: Moment) -> date | None:
     start = max(known, default=moment.version.seen_at).astimezone(course.config.zone).date()
     rule = course.config.feedback
     return after_working_days(start, rule.working_days, rule.country)
-
-
-def without_set_aside(
-    assessment: Assessment, aside: Mapping[str, SetAside], course: Course, group: Group, slot: Slot
-) -> Assessment:
-    kept = tuple(finding for finding in assessment.findings if finding_key(finding) not in aside)
-    if len(kept) == len(assessment.findings):
-        return assessment
-    verdict = assessment.verdict
-    if verdict == "incorrect" and not any(finding.severity == "error" for finding in kept):
-        from grader.judge.verdict import verdict_of
-
-        is_report = slot == "report"
-        settings = course.settings(group)
-        verdict = verdict_of(assessment.results, kept, settings) if is_report else "correct"
-    return replace(assessment, verdict=verdict, findings=kept)
 
 
 def unused_settings(course: Course, found: Sequence[Standing]) -> list[str]:
@@ -207,10 +216,24 @@ def _by_group(records: list[Record]) -> defaultdict[str, list[Record]]:
     return grouped
 
 
+def _held(records: list[Hold]) -> tuple[Hold, ...]:
+    held: list[Hold] = []
+    for record in records:
+        # A release with no moment ends every hold on the student.
+        ends = ("",) if not (record.active or record.moment) else ()
+        held = [
+            hold
+            for hold in held
+            if not is_same_student(hold.student, record.student)
+            or record.moment not in (hold.moment, *ends)
+        ] + [record] * record.active
+    return tuple(held)
+
+
 def _moment(
     name: str, slot: Slot | None, is_there: bool, version: Version | None, marks: list[Mark]
 ) -> Moment:
-    mark = next((mark for mark in reversed(marks) if mark.moment == name), None)
+    mark = latest_mark(marks, name)
     if mark and mark.state != "open":
         newer = version is not None and version.id != mark.version
         return Moment(name, mark.state, mark, version, newer=newer)
@@ -242,11 +265,12 @@ def _judged(
     findings = tuple(brief for brief in graded.findings if brief.key not in aside)
     verdict, version = graded.verdict, moment.version
     if findings != graded.findings and version and (whole := book.assessment(version.id)):
-        verdict = without_set_aside(whole, aside, course, group, slot_of(version.kind)).verdict
+        verdict = without_set_aside(whole, aside, course.settings(group), version.slot).verdict
     gap: Gap | None = "prompts" if any(b.code == "report-prompt" for b in findings) else None
     has_report = any(brief.code == "report-taken" for brief in graded.findings)
     # A check that failed never looked for the report.
     has_failed = any(brief.code == "check-failed" for brief in graded.findings)
     if moment.name == "report" and not (has_report or has_failed):
         gap = "no-report"
-    return replace(moment, verdict=verdict, findings=findings, gap=gap)
+    is_overruled = verdict == "unchecked" != graded.verdict
+    return replace(moment, verdict=verdict, findings=findings, gap=gap, is_overruled=is_overruled)

@@ -1,68 +1,38 @@
-"""Taking in a download: matching its parcels to groups, and keeping what is new."""
+"""Taking in a download. All that it would change is worked out before anything is."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from grader.course.config import Kind
 from grader.course.folder import Course
 from grader.course.gradebook.database import Gradebook
 from grader.course.gradebook.grading import Progress
-from grader.course.gradebook.records import Version, slot_of
-from grader.course.intake.assembling import (
-    Files,
-    assemble,
-    carried_over,
-    half,
-    halves,
-    is_named_opposition,
-)
-from grader.course.intake.download import Download, Parcel
-from grader.course.intake.senders import Matcher
+from grader.course.gradebook.records import Collection, Place, Sender, Version, slot_of
+from grader.course.gradebook.standing import standings
+from grader.course.intake.changes import Arrival, Change, change_by
+from grader.course.intake.download.assembling import assemble
+from grader.course.intake.download.halves import Files, has_substance
+from grader.course.intake.download.parcels import Parcel
+from grader.course.intake.download.senders import Matcher
+from grader.course.intake.download.sorting import all_from, leave_unmatched, sort
+from grader.course.intake.hand_in_times import HandInTimes, timed_versions
+from grader.course.intake.outcome import Collected
 from grader.course.intake.versions import (
-    current_versions,
-    digest_of,
-    digest_of_files,
     new_home,
     place_current,
     scratch_folder,
     take_stock,
+    unrecorded,
 )
-from grader.course.layout import FOLDERS, Slot
+from grader.course.layout import FOLDERS
 from grader.course.names import natural_order
 from grader.course.times import now
-from grader.errors import Unreadable, UsageError
-from grader.findings import Finding, unreadable
-from grader.handin.files import open_hand_in, shown
-
-
-@dataclass(frozen=True)
-class Collected:
-    """Lists of groups, where nothing else is said."""
-
-    new: list[str] = field(default_factory=list)
-    unchanged: list[str] = field(default_factory=list)
-    # It is kept, and a later version stays the current one.
-    earlier: list[str] = field(default_factory=list)
-    # Members sent different files of the same name.
-    merged: list[str] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
-    # Left in the download: it was collected as a report, and its name says opposition.
-    oppositions: list[str] = field(default_factory=list)
-    # What had been collected as the report was the opposition, so the earlier report is back.
-    restored: list[str] = field(default_factory=list)
-    # The group, and the documents that other documents took the place of.
-    displaced: list[tuple[str, list[str]]] = field(default_factory=list)
-    # The group, and other files that the new version no longer has.
-    dropped: list[tuple[str, list[str]]] = field(default_factory=list)
-    # The group, a file that was left out, and the one that was sent in its place.
-    resent: list[tuple[str, str, str]] = field(default_factory=list)
-    # Places in the download.
-    unmatched: list[str] = field(default_factory=list)
-    # The group, if that is known, and what was left out.
-    refused: list[tuple[str, Finding]] = field(default_factory=list)
+from grader.handin.files import shown
+from grader.wording import WordedError
 
 
 def collect(
@@ -72,159 +42,160 @@ def collect(
     assigned: Mapping[str, str] | None = None,
     only_group: str | None = None,
     progress: Progress = lambda done, total: None,
+    *,
+    times: HandInTimes = (),
+    dry_run: bool = False,
+    accepts: Callable[[Collected], bool] = lambda planned: True,
 ) -> Collected:
-    """`assigned` gives senders their groups. With `only_group`, all of it is that group's."""
+    """`assigned` gives senders their groups. With `only_group`, all of it is that group's.
+
+    Nothing is changed on a dry run, or if `accepts` does not like what would be.
+    """
     download = download.resolve()
     if course.folder.is_relative_to(download):
-        raise UsageError(f"{download} holds the course itself. Name the download.")
-    done = Collected()
+        raise WordedError("collect.holds-course", path=download)
+    told = Collected()
     with course.lock(), course.gradebook() as book, ExitStack() as stack:
-        take_stock(course, book)
+        if not dry_run:
+            take_stock(course, book)
         scratch = stack.enter_context(scratch_folder(course))
-        versions = book.records(Version)
-        matcher = Matcher(course, assigned or {}, takes_new_groups=kind == "report")
+        earlier = (sender for one in book.collections() for sender in one.senders)
+        matcher = Matcher(course, assigned or {}, kind == "report", earlier)
         if only_group:
-            name = shown(download.name)
-            parcels = {matcher.named(only_group): [Parcel(download, name, name, file=name)]}
+            group = matcher.named(only_group)
+            parcels = {group: all_from(group, download, scratch, matcher)}
         else:
-            parcels = _sort(download, scratch, matcher, course, done)
-        present = course.entries("report")
-        for at, group in enumerate(sorted(parcels, key=natural_order)):
+            parcels = sort(download, scratch, matcher, told)
+        versions = book.versions() + (unrecorded(course, book, {}) if dry_run else [])
+        changes: dict[str, Change] = {}
+        progress(0, len(parcels))
+        arrivals = _arrivals(course, kind, parcels, versions, matcher, bool(only_group))
+        for at, arrival in enumerate(arrivals, start=1):
+            if change := _planned(arrival, parcels[arrival.group], matcher, told):
+                changes[arrival.group] = change if dry_run else _staged(change, scratch / str(at))
             progress(at, len(parcels))
-            history = [version for version in versions if version.group == group]
-            _keep(course, book, group, kind, parcels[group], history, group in present, done)
-        _restore_removed(course, book, slot_of(kind), done)
-        place_current(course, book)
-        progress(len(parcels), len(parcels))
-        has_sent = {version.group for version in book.records(Version) if version.kind == kind}
-    groups = {group.name for group in course.roster}.union(*map(course.entries, FOLDERS))
-    done.missing.extend(sorted(groups - has_sent, key=natural_order))
-    return done
-
-
-def _sort(
-    path: Path, scratch: Path, matcher: Matcher, course: Course, done: Collected
-) -> dict[str, list[Parcel]]:
-    download = Download(scratch, matcher.is_known)
-    try:
-        parcels = download.parcels(path)
-    except Unreadable as error:
-        raise UsageError(course.wording().located(unreadable(shown(path.name), error))) from error
-    by_group: dict[str, list[Parcel]] = {}
-    for parcel, group in zip(parcels, matcher.groups_of(parcels), strict=True):
-        if group:
-            by_group.setdefault(group, []).append(parcel)
-        else:
-            done.unmatched.append(parcel.place)
-    done.unmatched.extend(download.strays)
-    done.refused.extend(("", unreadable(name, error)) for name, error in download.refused)
-    return by_group
-
-
-def _keep(
-    course: Course,
-    book: Gradebook,
-    group: str,
-    kind: Kind,
-    parcels: Sequence[Parcel],
-    history: Sequence[Version],
-    is_present: bool,
-    done: Collected,
-) -> None:
-    with ExitStack() as stack:
-        sent = assemble(parcels, stack)
-        done.refused.extend((group, finding) for finding in sent.refused)
-        if sent.has_conflict:
-            done.merged.append(group)
-        if kind == "report" and is_named_opposition(sent.files):
-            done.oppositions.append(group)
-            return
-        received = digest_of_files(sent.files.items())
-        if kind == "opposition" and _take_back(book, group, received, history):
-            done.restored.append(group)
-        if _is_kept_already(group, kind, received, history, done):
-            return
-        done.resent.extend((group, *names) for names in sent.resent)
-        report = current_versions(history).get((group, "report"))
-        is_behind = kind == "report" and report and report.kind == "corrected"
-        # A report that the teacher has taken out of submissions/ is not built on.
-        builds_on_it = kind == "corrected" or (kind == "report" and is_present and not is_behind)
-        before = _files_of(course, report, stack) if report and builds_on_it else {}
-        carried = carried_over(sent.files, before)
-        files = carried | sent.files
-        lost = sorted(before.keys() - carried.keys())
-        displaces = kind == "report" and _tell_losses(group, lost, sent.files, done)
-        home = _store(files, new_home(course, group, kind))
-        version = Version(
-            0,
-            group,
-            kind,
-            home.relative_to(course.folder).as_posix(),
-            digest_of(home),
-            now(),
-            received,
-            carried=tuple(sorted(carried)),
-            refused=sent.refused,
-            placed=False,
-            displaces=displaces,
+        _tell_missing(course, kind, changes, told)
+        if dry_run or not accepts(told):
+            return told
+        senders = tuple(one for group in changes for one in _senders(group, parcels[group]))
+        begun = Collection(
+            0, kind, shown(download.name), now(), book.last_id(Version), senders=senders
         )
+        _apply(course, book, begun, list(changes.values()))
+        if times:
+            told.strangers = _record_times(course, book, kind, times)
+    told.is_done = True
+    return told
+
+
+def _arrivals(
+    course: Course,
+    kind: Kind,
+    parcels: Mapping[str, list[Parcel]],
+    versions: Sequence[Version],
+    matcher: Matcher,
+    is_assigned: bool,
+) -> Iterator[Arrival]:
+    """One at a time, so that only one group's zips lie unpacked."""
+    histories = defaultdict(list)
+    for version in versions:
+        histories[version.group].append(version)
+    entries = {slot: course.entries(slot) for slot in FOLDERS}
+    for group in sorted(parcels, key=natural_order):
+        filled = {slot for slot in FOLDERS if group in entries[slot]}
+        is_named = is_assigned or any(map(matcher.assigned, parcels[group]))
+        with ExitStack() as stack:
+            sent = assemble(parcels[group], stack)
+            yield Arrival(course, group, kind, sent, histories[group], filled, is_named, stack)
+
+
+def _planned(
+    arrival: Arrival, parcels: list[Parcel], matcher: Matcher, told: Collected
+) -> Change | None:
+    group, files = arrival.group, arrival.sent.files
+    told.refused += [(group, finding) for finding in arrival.sent.refused]
+    is_new = group not in matcher.groups
+    if arrival.is_assigned and not (files or arrival.sent.refused) and len(parcels) == 1:
+        raise WordedError("collect.empty", name=parcels[0].place)
+    if is_new and not (has_substance(files) or (files and arrival.is_assigned)):
+        leave_unmatched(parcels, told)
+        return None
+    change = change_by(arrival, told)
+    if not change:
+        told.left += dict.fromkeys(parcel.origin for parcel in parcels)
+    elif is_new:
+        told.made.append(group)
+    return change
+
+
+def _staged(change: Change, folder: Path) -> Change:
+    """With its files copied to `folder`, which becomes the new version's home."""
+    if not change.version:
+        return change
+    _store(change.files, folder)
+    return Change(replace(change.version, path=str(folder)), {}, change.updated)
+
+
+def _store(files: Files, home: Path) -> None:
+    home.mkdir()
+    for name, source in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, home / name)
+
+
+def _tell_missing(
+    course: Course, kind: Kind, changes: Mapping[str, Change], told: Collected
+) -> None:
+    """A group that has passed owes nothing."""
+    present = () if kind == "corrected" else course.entries(slot_of(kind))
+    for standing in standings(course):
+        moment = (
+            standing.moments.get("written-opposition") if kind == "opposition" else standing.report
+        )
+        status = moment.status if moment else None
+        counted = ("report", "corrected") if kind == "report" else (kind,)
+        has_sent = any(version.kind in counted for version in standing.versions)
+        if standing.name not in changes:
+            is_there = standing.name in present
+            told.missing += [standing.name] * (not (has_sent or is_there) and status != "passed")
+        elif kind == "corrected" and standing.name in told.unchanged and not has_sent:
+            told.uncorrected += [standing.name] * (status == "returned")
+
+
+def _senders(group: str, parcels: Sequence[Parcel]) -> list[Sender]:
+    latest = {parcel.origin: parcel for parcel in sorted(parcels, key=lambda one: one.upload)}
+    return [Sender(group, p.sender, p.platform, p.sender_id, p.upload) for p in latest.values()]
+
+
+def _apply(course: Course, book: Gradebook, begun: Collection, changes: Sequence[Change]) -> None:
+    added = []
+    for version in (change.version for change in changes if change.version):
+        home = new_home(course, version.group, version.kind)
+        home.rmdir()
+        Path(version.path).rename(home)
+        added.append(replace(version, path=home.relative_to(course.folder).as_posix()))
+    updated = {version.id: version for change in changes for version in change.updated}
+    entries = {slot: course.entries(slot) for slot in FOLDERS}
+    places = (
+        Place(v.group, v.slot, v.group in entries[v.slot]) for v in (*added, *updated.values())
+    )
     with book.transaction():
-        book.add(version)
-    (done.earlier if is_behind else done.new).append(group)
+        changed = tuple(version for version in book.versions() if version.id in updated)
+        book.save_collection(replace(begun, places=tuple(dict.fromkeys(places)), changed=changed))
+        for version in updated.values():
+            book.update(version)
+        for version in added:
+            book.add(version)
+    place_current(course, book)
 
 
-def _is_kept_already(
-    group: str, kind: Kind, received: str, history: Sequence[Version], done: Collected
-) -> bool:
-    same = [v for v in history if v.kind == kind and received in (v.received, v.digest)]
-    if same:
-        is_current = any(version in same for version in current_versions(history).values())
-        (done.unchanged if is_current else done.earlier).append(group)
-    return bool(same)
-
-
-def _files_of(course: Course, version: Version, stack: ExitStack) -> Files:
-    hand_in = stack.enter_context(open_hand_in(course.folder / version.path))
-    return {file.name: file.path for file in hand_in.files}
-
-
-def _tell_losses(group: str, lost: Sequence[str], sent: Files, done: Collected) -> bool:
-    """Note the files that are not carried over. True if documents alone displace the report."""
-    is_text = halves(sent) == {"report"}
-    displaced = [name for name in lost if is_text and half(name) == "report"]
-    if displaced:
-        done.displaced.append((group, displaced))
-    elif dropped := [name for name in lost if name not in sent]:
-        done.dropped.append((group, dropped))
-    return bool(displaced)
-
-
-def _take_back(book: Gradebook, group: str, received: str, history: Sequence[Version]) -> bool:
-    """If this opposition is what displaced the group's report, the report is current again."""
-    wrong = current_versions(history).get((group, "report"))
-    if not (wrong and wrong.displaces and wrong.received == received):
-        return False
-    report = current_versions(v for v in history if v != wrong)[group, "report"]
+def _record_times(course: Course, book: Gradebook, kind: Kind, times: HandInTimes) -> list[str]:
+    """As a part of the latest collection. Returns the rows that are about no group."""
+    timed, strangers = timed_versions(course, kind, times)
     with book.transaction():
-        book.update(replace(wrong, misfiled=True))
-        book.update(replace(report, placed=False))
-    return True
-
-
-def _restore_removed(course: Course, book: Gradebook, slot: Slot, done: Collected) -> None:
-    """A hand-in that is already kept comes back if it has been taken out of its folder."""
-    present, current = course.entries(slot), current_versions(book.records(Version))
-    for group in (*done.unchanged, *done.earlier):
-        if group not in present:
-            book.update(replace(current[group, slot], placed=False))
-
-
-def _store(files: Files, home: Path) -> Path:
-    try:
-        for name, source in files.items():
-            (home / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, home / name)
-    except BaseException:
-        shutil.rmtree(home, ignore_errors=True)
-        raise
-    return home
+        latest = book.collections()[-1]
+        changed = tuple(version for version, _ in timed if version.id <= latest.last_version)
+        book.save_collection(replace(latest, changed=changed + latest.changed))
+        for version, time in timed:
+            book.update(replace(version, handed_in_at=time))
+    return strangers

@@ -10,7 +10,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -49,8 +49,27 @@ def take_stock(course: Course, book: Gradebook) -> None:
     """Finish what an interrupted collect began, and keep a version of each new or changed entry."""
     shutil.rmtree(course.folder / SCRATCH, ignore_errors=True)
     place_current(course, book)
-    current = current_versions(book.records(Version))
-    known, digests, added = book.digests(), {}, []
+    digests: dict[str, str] = {}
+    added = []
+    for version in unrecorded(course, book, digests):
+        entry, home = course.folder / version.path, new_home(course, version.group, version.kind)
+        kept = home if _is_folder(entry) else home / shown(entry.name)
+        _copy(entry, kept)
+        added.append(replace(version, path=kept.relative_to(course.folder).as_posix()))
+    if added or digests != book.digests():
+        with book.transaction():
+            book.save_digests(digests)
+            for version in added:
+                book.add(version)
+
+
+def unrecorded(course: Course, book: Gradebook, digests: dict[str, str]) -> list[Version]:
+    """A version for each entry that is new or changed, with the entry as its path.
+
+    `digests` is filled with what is worth remembering for the next time.
+    """
+    current, known, found = current_versions(book.versions()), book.digests(), list[Version]()
+    first = book.last_id(Version) + 1
     for slot in FOLDERS:
         for group, entry in course.entries(slot).items():
             signature = _signature(entry)
@@ -59,17 +78,11 @@ def take_stock(course: Course, book: Gradebook) -> None:
                 digests[signature] = digest
             before = current.get((group, slot))
             if not before or before.digest != digest:
-                kind = before.kind if before else slot
-                home = new_home(course, group, kind)
-                kept = home if _is_folder(entry) else home / shown(entry.name)
-                _copy(entry, kept)
-                path = kept.relative_to(course.folder).as_posix()
-                added.append(Version(0, group, kind, path, digest, now()))
-    if added or digests != known:
-        with book.transaction():
-            book.save_digests(digests)
-            for version in added:
-                book.add(version)
+                kind, path = before.kind if before else slot, entry.relative_to(course.folder)
+                found.append(
+                    Version(first + len(found), group, kind, path.as_posix(), digest, now())
+                )
+    return found
 
 
 def new_home(course: Course, group: str, kind: Kind) -> Path:
@@ -84,7 +97,7 @@ def new_home(course: Course, group: str, kind: Kind) -> Path:
 
 def place_current(course: Course, book: Gradebook) -> None:
     """Put a copy of each newly collected version where the teacher looks for it."""
-    versions = book.records(Version)
+    versions = book.versions()
     waiting = {key: v for key, v in current_versions(versions).items() if not v.placed}
     if not waiting:
         return
@@ -93,21 +106,42 @@ def place_current(course: Course, book: Gradebook) -> None:
     with scratch_folder(course) as scratch:
         for (group, slot), version in waiting.items():
             kept, fresh = course.folder / version.path, scratch / f"new-{version.id}"
-            _copy(kept, fresh if kept.is_dir() else fresh / kept.name)
-            fresh.mkdir(exist_ok=True)
             target = course.folder / FOLDERS[slot] / file_name(group)
             target.parent.mkdir(exist_ok=True)
+            if original := next(_original_home(course, version).glob("*"), None):
+                fresh, target = original, target.with_name(original.name)
+            else:
+                _copy(kept, fresh if kept.is_dir() else fresh / kept.name)
+                fresh.mkdir(exist_ok=True)
             if old := entries[slot].get(group):
-                before = standing.get((group, slot))
-                is_a_copy = before and before.received and before.digest == digest_of(old)
-                # What the teacher put there may hold more than its version does, such as .git.
-                home = scratch if is_a_copy else course.folder / VERSIONS / file_name(group)
-                home.mkdir(exist_ok=True)
-                old.rename(home / f"replaced-{time.time_ns()}-{file_name(shown(old.name))}")
+                put_away(course, group, old, standing.get((group, slot)), scratch)
             fresh.rename(target)
         with book.transaction():
             for version in waiting.values():
                 book.update(replace(version, placed=True))
+
+
+def put_away(
+    course: Course, group: str, entry: Path, version: Version | None, scratch: Path
+) -> None:
+    """Empty a group's place. Only our own copy of `version` is thrown away.
+
+    What the teacher put there may hold more than its version does, such as .git.
+    """
+    home = course.folder / VERSIONS / file_name(group) / f"replaced-{time.time_ns()}"
+    if version and version.digest == digest_of(entry):
+        if version.received:
+            home = Path(tempfile.mkdtemp(dir=scratch))
+        elif not any(_original_home(course, version).glob("*")):
+            home = _original_home(course, version)
+    home.mkdir(parents=True, exist_ok=True)
+    entry.rename(home / entry.name)
+
+
+def _original_home(course: Course, version: Version) -> Path:
+    """Where an entry of the teacher's own waits while a later version has its place."""
+    home = course.folder.joinpath(*Path(version.path).parts[:3])
+    return home.with_name(f"{home.name}-original")
 
 
 @contextmanager
@@ -115,8 +149,12 @@ def scratch_folder(course: Course) -> Iterator[Path]:
     """On the course's own disk, so that a finished folder can be moved into place in one step."""
     parent = course.folder / SCRATCH
     parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=parent) as scratch:
-        yield Path(scratch)
+    try:
+        with tempfile.TemporaryDirectory(dir=parent) as scratch:
+            yield Path(scratch)
+    finally:
+        with suppress(OSError):
+            parent.rmdir()
 
 
 def digest_of(entry: Path) -> str:

@@ -1,6 +1,6 @@
 """The list of who opposes whom: for posting, and with remarks for the teacher alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grader.course.export.result_sheets import csv_file
@@ -40,6 +40,21 @@ def write_list(course: Course, plan: Plan, folder: Path, wording: Wording) -> li
 
 
 def remarks(plan: Plan, wording: Wording) -> list[str]:
+    return _in_words(_remarkable(plan), wording) + gaps(plan, wording)
+
+
+def gaps(plan: Plan, wording: Wording) -> list[str]:
+    """Why some groups get no packet."""
+    groups = plan.standings.items()
+    found = {
+        "unpaired": plan.unpaired if plan.pairs else [],
+        "no-hand-in": [name for name, one in groups if one.report.status == "missing"],
+        "ungraded": [name for name, one in groups if one.is_ungraded],
+    }
+    return _in_words(found.items(), wording)
+
+
+def _in_words(found: Iterable[tuple[str, list[str]]], wording: Wording) -> list[str]:
     return [
         wording.say(
             f"pair.remark.{key}",
@@ -47,7 +62,7 @@ def remarks(plan: Plan, wording: Wording) -> list[str]:
             more=max(len(items) - MOST_NAMED, 0),
             count=len(items),
         )
-        for key, items in _remarkable(plan)
+        for key, items in found
         if items
     ]
 
@@ -63,6 +78,3 @@ def _remarkable(plan: Plan) -> Iterator[tuple[str, list[str]]]:
     yield "pins", [f"{one} → {other}" for one, other in stored.pins]
     yield "exclusions", [f"{one} – {other}" for one, other in stored.exclusions]
     yield "withdrawn", list(stored.withdrawn)
-    yield "unpaired", plan.unpaired if pairs else []
-    yield "no-hand-in", [n for n, s in plan.standings.items() if s.report.status == "missing"]
-    yield "ungraded", [n for n, s in plan.standings.items() if s.is_ungraded]

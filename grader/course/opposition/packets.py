@@ -1,20 +1,19 @@
 """A packet for each group. It is made from two groups' hand-ins, and from nothing else."""
 
-import io
 import tempfile
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from grader.course.export.saving import Export, notes_on, zip_of_folders
 from grader.course.folder import Course, open_course
 from grader.course.gradebook.grading import Progress
 from grader.course.gradebook.review import Review, review
 from grader.course.gradebook.standing import Standing
 from grader.course.names import file_name
 from grader.course.opposition.comparison import Side, compare
-from grader.course.opposition.listing import PACKETS
+from grader.course.opposition.listing import PACKETS, gaps
 from grader.course.opposition.planning import Plan
 from grader.course.opposition.sheet import make_sheet
 from grader.course.opposition.skeleton import CHART, MARKDOWN, SHEET, write_skeleton
@@ -24,9 +23,8 @@ from grader.handin.files import File, HandIn, open_hand_in
 from grader.pool import Pool
 from grader.report.outline import report_file
 from grader.results import Assessment
-from grader.wording import Wording
+from grader.wording import WordedError, Wording
 from grader.write.draft.drafting import Authors
-from grader.write.draft.generated_files import write_whole
 
 # Starting a process costs about as much as this many packets.
 PACKETS_PER_WORKER = 6
@@ -41,9 +39,57 @@ class Packet:
     files: dict[str, bytes]
 
 
-def packets(course: Course, plan: Plan, wording: Wording, jobs: int = 1) -> Iterator[Packet]:
-    """For each group whose opposed group has been graded, in up to `jobs` processes."""
-    pairs = _wanted(plan)
+def packets_for(
+    course: Course,
+    plan: Plan,
+    wording: Wording,
+    progress: Progress = lambda done, total: None,
+    jobs: int = 1,
+    only: Sequence[Standing] | None = None,
+) -> tuple[dict[str, dict[str, bytes]], list[str]]:
+    """The files of each group whose opposed group has been graded, and notes on what is missing."""
+    if not plan.pairs:
+        raise WordedError("not-paired")
+    asked = plan.standings.keys() if only is None else {standing.name for standing in only}
+    pairs, made = [(ours, theirs) for ours, theirs in _wanted(plan) if ours.name in asked], {}
+    progress(0, len(pairs))
+    for done, packet in enumerate(_packets(course, pairs, wording, jobs), start=1):
+        made[packet.group] = packet.files
+        progress(done, len(pairs))
+    lacking = [name for name in plan.standings if name in asked and name not in made]
+    notes = notes_on(wording, {"no-packet": lacking}) + gaps(plan, wording) * bool(lacking)
+    if names := _without_report(course, [theirs for _, theirs in pairs]):
+        notes.append(wording.say("pair.no-report", items=names))
+    return made, notes
+
+
+def packets_zip(
+    course: Course,
+    plan: Plan,
+    wording: Wording,
+    progress: Progress = lambda done, total: None,
+    jobs: int = 1,
+) -> Export:
+    made, notes = packets_for(course, plan, wording, progress, jobs)
+    return Export({PACKETS: zip_of_folders(made.items()) if made else None}, notes)
+
+
+def opposition_by(course: Course, standing: Standing, stem: str) -> dict[str, bytes]:
+    """A group's written opposition as it was handed in, under another name. Empty if none."""
+    moment = standing.moments.get("written-opposition")
+    if not moment or not moment.version:
+        return {}
+    found = review(course, standing, moment.version).automatic or _NOTHING
+    taken = [f.source.file for f in found.findings if f.code == "opposition-taken" and f.source]
+    with open_hand_in(course.folder / moment.version.path) as hand_in:
+        documents = hand_in.with_suffix(*_DOCUMENTS, ".md")
+        chosen = [file for file in documents if file.name in taken] or documents
+        return {stem + file.suffix: file.path.read_bytes() for file in chosen if len(chosen) == 1}
+
+
+def _packets(
+    course: Course, pairs: Sequence[tuple[Standing, Standing]], wording: Wording, jobs: int
+) -> Iterator[Packet]:
     workers = min(jobs, len(pairs) // PACKETS_PER_WORKER)
     if workers < 2:
         dataset = course.dataset()
@@ -54,42 +100,9 @@ def packets(course: Course, plan: Plan, wording: Wording, jobs: int = 1) -> Iter
             yield made.result()
 
 
-def packets_zip(
-    course: Course,
-    plan: Plan,
-    wording: Wording,
-    progress: Progress = lambda done, total: None,
-    jobs: int = 1,
-) -> bytes:
-    """A folder for each group. None shares another's, even where letter case is ignored."""
-    stream, taken, total = io.BytesIO(), set(), len(_wanted(plan))
-    progress(0, total)
-    with zipfile.ZipFile(stream, "w") as archive:
-        for done, packet in enumerate(packets(course, plan, wording, jobs), start=1):
-            folder = file_name(packet.group)
-            while folder.casefold() in taken:
-                folder += "_"
-            taken.add(folder.casefold())
-            for name, content in packet.files.items():
-                archive.writestr(f"{folder}/{name}", content)
-            progress(done, total)
-    return stream.getvalue()
-
-
-def write_packets(
-    course: Course,
-    plan: Plan,
-    folder: Path,
-    wording: Wording,
-    progress: Progress = lambda done, total: None,
-    jobs: int = 1,
-) -> Path:
-    return write_whole(folder / PACKETS, packets_zip(course, plan, wording, progress, jobs))
-
-
-def without_report(course: Course, plan: Plan) -> list[str]:
+def _without_report(course: Course, opposed: Sequence[Standing]) -> list[str]:
     """Graded groups in whose hand-in no report was found, so that a packet lacks it."""
-    graded = (_first_round(course, s) for s in plan.standings.values() if s.verdict)
+    graded = (_first_round(course, standing) for standing in opposed)
     return [
         found.standing.name
         for found in graded

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from grader.errors import UsageError
 from grader.reference.problem import Flags, Floats, Ints
+from grader.wording import WordedError
 
 Pair = tuple[str, str]
 
@@ -44,7 +44,7 @@ def make_pairs(
     PairingConstraints about groups that are not on the list are passed over.
     """
     if len(tracks) > MOST_GROUPS:
-        raise UsageError(f"A list has {len(tracks)} groups, and the limit is {MOST_GROUPS}.")
+        raise WordedError("pair.too-many", count=len(tracks), most=MOST_GROUPS)
     names = sorted(tracks, key=lambda n: hashlib.sha256(f"{rules.seed} {n}".encode()).digest())
     index = {name: at for at, name in enumerate(names)}
     allowed, cost = _allowed(index, rules), _cost(index, tracks, rules)
@@ -52,7 +52,7 @@ def make_pairs(
     cost[~allowed] = forbidden
     opposed = _cheapest(cost)
     if not allowed[np.arange(len(names)), opposed].all():
-        raise UsageError(_conflict(names, allowed, opposed, rules))
+        raise _conflict(names, allowed, opposed, rules)
     opposed = _with_fewest_mutual(cost, opposed, forbidden)
     return {name: names[opposed[index[name]]] for name in tracks}
 
@@ -151,29 +151,16 @@ def _crowded(allowed: Flags, chosen: Ints) -> tuple[list[int], list[int]]:
     return rows, np.flatnonzero(reached).tolist()
 
 
-def _conflict(names: list[str], allowed: Flags, opposed: Ints, rules: PairingConstraints) -> str:
-    sides = {
-        "oppose": _crowded(allowed, opposed),
-        "be opposed by": _crowded(allowed.T, np.argsort(opposed)),
-    }
-    verb = min(sides, key=lambda side: len(sides[side][0]))
-    stuck, left = ([names[at] for at in indices] for indices in sides[verb])
+def _conflict(
+    names: list[str], allowed: Flags, opposed: Ints, rules: PairingConstraints
+) -> WordedError:
+    sides = {True: _crowded(allowed, opposed), False: _crowded(allowed.T, np.argsort(opposed))}
+    are_opponents = min(sides, key=lambda side: len(sides[side][0]))
+    stuck, left = (sorted(names[at] for at in indices) for indices in sides[are_opponents])
     listed, involved = set(names), set(stuck)
-    causes = [
-        *(
-            f"--exclude {a} {b}"
-            for a, b in rules.exclusions
-            if {a, b} <= listed and {a, b} & involved
-        ),
-        *(f"--pin {a} {b}" for a, b in rules.pins if {a, b} <= listed),
+    wishes = [
+        *(("exclude", a, b) for a, b in rules.exclusions if {a, b} <= listed and {a, b} & involved),
+        *(("pin", a, b) for a, b in rules.pins if {a, b} <= listed),
     ]
-    room = f"only {_some(sorted(left))} between them" if left else "no group"
-    return (
-        f"No pairing is possible: {_some(sorted(stuck))} can {verb} {room}. "
-        f"This follows from {_some(causes)}. Leave one out, or take it back with --forget."
-    )
-
-
-def _some(items: list[str]) -> str:
-    more = f" and {len(items) - MOST_NAMED} more" if len(items) > MOST_NAMED else ""
-    return ", ".join(items[:MOST_NAMED]) + more
+    told = {"stuck": stuck, "left": left, "wishes": wishes, "most": MOST_NAMED}
+    return WordedError("pair.impossible", are_opponents=are_opponents, **told)

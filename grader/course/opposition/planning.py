@@ -9,7 +9,7 @@ from grader.course.gradebook.records import Pairing
 from grader.course.gradebook.review import reviews
 from grader.course.gradebook.standing import Standing, standings
 from grader.course.names import Directory, Group
-from grader.errors import UsageError
+from grader.wording import WordedError
 
 Pair = tuple[str, str]
 
@@ -92,10 +92,7 @@ def pair(course: Course, request: Request = Request()) -> Plan:
     with course.gradebook() as book, book.transaction():
         old = _renamed(book.pairing(), find)
         if old.pairs and request.seed not in (None, old.seed) and not request.afresh:
-            raise UsageError(
-                f"The groups are already paired, with seed {old.seed}. "
-                "Add --afresh to give up those pairs and draw again."
-            )
+            raise WordedError("pair.other-seed", seed=old.seed)
         wishes = _with_request(old, request, find)
         lists = _lists(course, [s.group for s in found if s.name not in wishes.withdrawn])
         _refuse_impossible(wishes, lists)
@@ -159,7 +156,7 @@ def _with_request(old: Pairing, request: Request, find: Callable[[str], str | No
 
     def name(typed: str) -> str:
         if not (meant := find(typed)) and typed not in remembered:
-            raise UsageError(f"There is no group {typed}. grader status lists them.")
+            raise WordedError("no-group", name=typed)
         return meant or typed
 
     def named(pairs: Iterable[Pair]) -> list[Pair]:
@@ -168,7 +165,7 @@ def _with_request(old: Pairing, request: Request, find: Callable[[str], str | No
     forgotten = [set(both) for both in named(request.forgotten)]
     for both in forgotten:
         if both not in map(set, (*old.pins, *old.exclusions)):
-            raise UsageError(f"There is no pin or exclusion between {' and '.join(sorted(both))}.")
+            raise WordedError("pair.no-wish", groups=sorted(both))
 
     def merged(stored: Iterable[Pair], added: Iterable[Pair]) -> tuple[Pair, ...]:
         kept = (both for both in stored if set(both) not in forgotten)
@@ -177,7 +174,7 @@ def _with_request(old: Pairing, request: Request, find: Callable[[str], str | No
     withdrawn = {*old.withdrawn} - {*map(name, request.restored)} | {*map(name, request.withdrawn)}
     for one, other in named(request.pins):
         if gone := withdrawn & {one, other}:
-            raise UsageError(f"--pin {one} {other}: {min(gone)} is withdrawn. See --restore.")
+            raise WordedError("pair.withdrawn", wish=("pin", one, other), name=min(gone))
     return Pairing(
         old.seed if request.seed is None else request.seed,
         old.pairs,
@@ -197,34 +194,23 @@ def _lists(course: Course, groups: Iterable[Group]) -> dict[str, list[Group]]:
 def _refuse_impossible(wishes: Pairing, lists: Mapping[str, Sequence[Group]]) -> None:
     list_of = {group.name: name for name, groups in lists.items() for group in groups}
     if len(list_of) < 2:
-        raise UsageError("Pairing needs at least two groups, on the roster or in submissions/.")
+        raise WordedError("pair.too-few")
     for name, groups in lists.items():
         if len(groups) == 1:
-            advice = (
-                f"Let {name} share a list, under [opposition] in course.toml"
-                if name
-                else "Give it a programme in the roster"
-            )
-            raise UsageError(
-                f"{groups[0].name} is alone on its list, and has nobody to oppose. "
-                f"{advice}, or leave the group out with --withdraw."
-            )
+            raise WordedError("pair.alone", name=groups[0].name, programme=name)
     excluded = set(map(frozenset, wishes.exclusions))
-    taken: dict[tuple[int, str], str] = {}
+    taken: dict[tuple[int, str], tuple[str, str, str]] = {}
     for one, other in (pin for pin in wishes.pins if pin[0] in list_of and pin[1] in list_of):
-        pin, undo = f"--pin {one} {other}", "Leave one out, or take it back with --forget."
+        pin = ("pin", one, other)
         if one == other:
-            raise UsageError(f"{pin}: no group opposes itself.")
+            raise WordedError("pair.itself", wish=pin)
         if list_of[one] != list_of[other]:
-            raise UsageError(
-                f"{pin}: they are on different lists. Let their programmes share one, "
-                "under [opposition] in course.toml, or take the pin back with --forget."
-            )
+            raise WordedError("pair.other-list", wish=pin)
         if {one, other} in excluded:
-            raise UsageError(f"{pin} conflicts with --exclude {one} {other}. {undo}")
+            raise WordedError("pair.conflict", wish=pin, other=("exclude", one, other))
         for role in enumerate((one, other)):
             if taken.setdefault(role, pin) != pin:
-                raise UsageError(f"{pin} conflicts with {taken[role]}. {undo}")
+                raise WordedError("pair.conflict", wish=pin, other=taken[role])
 
 
 def _plan(course: Course, found: Sequence[Standing], pairing: Pairing) -> Plan:

@@ -1,17 +1,21 @@
 """The class as the desk lists it: which groups, and in what order."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from grader.course.gradebook.standing import Standing
+from grader.course.gradebook.standing import Moment, Standing
 from grader.course.names import group_key
+from grader.wording import Wording
 
-VERDICTS = ("incorrect", "unchecked", "correct", "none")
+# The last two are for a hand-in that has not been checked yet, and for none at all.
+VERDICTS = ("incorrect", "unchecked", "correct", "ungraded", "none")
 # Offered among the verdicts, though a group of any verdict may have them.
 QUESTIONS = "questions"
 STATUSES = ("waiting", "returned", "missing", "open", "passed")
+REMEMBERED_ROUNDS = 100
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class View:
     status: str = ""
     # A column, or "moment:" and a moment. A leading minus reverses it.
     sort: str = ""
+    # Which pass through the list this is. See `Rounds`.
+    round: str = ""
 
     @classmethod
     def asked(cls, arguments: Mapping[str, str]) -> "View":
@@ -32,10 +38,11 @@ class View:
 
     @property
     def is_filtered(self) -> bool:
-        return replace(self, sort="") != View()
+        return replace(self, sort="", round="") != View()
 
     def link(self, page: str, **more: Any) -> str:
-        query = urlencode({key: value for key, value in (asdict(self) | more).items() if value})
+        asked = asdict(self if page == "group" else replace(self, round="")) | more
+        query = urlencode({key: value for key, value in asked.items() if value})
         return f"{page}?{query}" if query else page
 
     def order_of(self, column: str) -> str:
@@ -47,20 +54,41 @@ class View:
             "./", sort=f"-{column}" if self.order_of(column) == "ascending" else column
         )
 
-    def listed(self, found: Sequence[Standing], also: str | None = None) -> list[Standing]:
+    def listed(
+        self, found: Sequence[Standing], wording: Wording, also: str | None = None
+    ) -> list[Standing]:
         """`found` is in the order of the names. `also` is listed even if it no longer matches."""
-        kept = [standing for standing in found if standing.name == also or self._matches(standing)]
+        kept = [
+            standing
+            for standing in found
+            if standing.name == also or self._matches(standing, wording)
+        ]
         if (key := _sort_key(self.sort.removeprefix("-"))) is None:
             return kept[::-1] if self.sort == "-name" else kept
         return sorted(kept, key=key, reverse=self.sort.startswith("-"))
 
-    def _matches(self, standing: Standing) -> bool:
+    def moment_of(self, standing: Standing) -> str:
+        """The moment that has put the group on this list, or else the first that is waiting."""
+        moments = standing.moments
+        if self.moment in moments:
+            return self.moment
+        if self.verdict == QUESTIONS:
+            reasons = [name for name, moment in moments.items() if moment.questions]
+        elif self.verdict or self.search:
+            reasons = ["report"]
+        else:
+            reasons = [
+                name for name, moment in moments.items() if _is(moment, self.status or "waiting")
+            ]
+        return next(iter(reasons), "report")
+
+    def _matches(self, standing: Standing, wording: Wording) -> bool:
         if self.programme and standing.group.programme != self.programme:
             return False
-        checks = ("", standing.verdict or "none", QUESTIONS if standing.questions else "")
+        checks = ("", check_of(standing), QUESTIONS if standing.questions else "")
         if self.verdict not in checks:
             return False
-        return self._has_status(standing) and self._is_found(standing)
+        return self._has_status(standing) and self._is_found(standing, wording)
 
     def _has_status(self, standing: Standing) -> bool:
         """A moment alone means those left to mark in it. A pass alone is one in every moment."""
@@ -68,23 +96,46 @@ class View:
             return standing.passed
         if not self.status and not self.moment:
             return True
-        wanted = self.status or "unmarked"
-        return any(
-            moment.status == wanted
-            or (wanted == "waiting" and moment.is_waiting)
-            or (wanted == "unmarked" and (moment.is_waiting or moment.status == "open"))
-            for name, moment in standing.moments.items()
-            if self.moment in ("", name)
-        )
+        moments = (one for name, one in standing.moments.items() if self.moment in ("", name))
+        return any(_is(moment, self.status or "unmarked") for moment in moments)
 
-    def _is_found(self, standing: Standing) -> bool:
+    def _is_found(self, standing: Standing, wording: Wording) -> bool:
         if not self.search:
             return True
         group = standing.group
         people = (text for member in group.members for text in (member.name, member.email))
-        texts = (group.name, *people, *(brief.code for brief in standing.report.findings))
+        codes = {brief.code for brief in standing.report.findings if brief.severity != "note"}
+        texts = (group.name, *people, *codes, *map(wording.gist, codes))
         is_in_a_text = any(self.search.casefold() in text.casefold() for text in texts)
         return is_in_a_text or group_key(self.search) == group_key(group.name)
+
+
+class Rounds:
+    """Each list as it was when the teacher set out, so that a mark does not move anyone in it."""
+
+    def __init__(self) -> None:
+        self._lists: dict[View, list[str]] = {}
+        self._lock = threading.Lock()
+
+    def names(self, view: View, found: Sequence[Standing], wording: Wording, at: str) -> list[str]:
+        with self._lock:
+            names = self._lists.pop(view, [])
+            if at not in names:
+                names = [standing.name for standing in view.listed(found, wording, also=at)]
+            self._lists[view] = names
+            if len(self._lists) > REMEMBERED_ROUNDS:
+                del self._lists[next(iter(self._lists))]
+        present = {standing.name for standing in found}
+        return [name for name in names if name in present]
+
+
+def check_of(standing: Standing) -> str:
+    return standing.verdict or ("ungraded" if standing.is_ungraded else "none")
+
+
+def _is(moment: Moment, status: str) -> bool:
+    is_left = moment.is_waiting or (status == "unmarked" and moment.status == "open")
+    return moment.status == status or (status in ("waiting", "unmarked") and is_left)
 
 
 def _sort_key(column: str) -> Callable[[Standing], Any] | None:
@@ -95,7 +146,7 @@ def _sort_key(column: str) -> Callable[[Standing], Any] | None:
     keys: dict[str, Callable[[Standing], Any]] = {
         "programme": lambda standing: (standing.group.programme.casefold(), standing.group.track),
         "verdict": lambda standing: (
-            VERDICTS.index(standing.verdict or "none"),
+            VERDICTS.index(check_of(standing)),
             -standing.questions,
         ),
         "moment": by_moment,

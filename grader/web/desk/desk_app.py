@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import flask
+from werkzeug.wrappers import Response
 
 from grader.course.folder import Course, open_course
 from grader.judge.answers import Answers
 from grader.pool import Pool, Progress
-from grader.web.desk.tasks import Tasks
+from grader.web.desk.class_list import Rounds, View
+from grader.web.desk.tasks import Task, Tasks
 from grader.web.pages import LOOPBACK_NAMES, Front, Refusal
 from grader.web.uploads import limit_uploads
 
@@ -34,7 +36,7 @@ class Desk(Front):
         self.folder: Path = course.folder
         self.workers, self.trust = workers, trust
         self.token = secrets.token_urlsafe(18)
-        self.tasks = Tasks()
+        self.tasks, self.rounds = Tasks(), Rounds()
         self._answers: tuple[str, Answers] | None = None
         limit_uploads(self, LARGEST_UPLOAD_MB, MOST_FILES)
         self.before_request(_require_token)
@@ -67,9 +69,17 @@ class Desk(Front):
         )
 
     def desk_page(self, template: str, **values: Any) -> flask.Response:
+        task = self.tasks.latest
+        values = {"view": View.asked(flask.request.args), "task": task} | values
+        is_current = bool(task and task.downloads and task.revision == self.course.revision())
         return self.page(
-            template, here=template, course=self.course, task=self.tasks.latest, **values
+            template, here=template, course=self.course, is_current=is_current, **values
         )
+
+    def start(self, page: str, work: Callable[[Task], None]) -> Response:
+        """Start a task, and go to the page where its outcome belongs."""
+        self.tasks.start(page, work, self.wording)
+        return flask.redirect(View.asked(flask.request.args).link(page), 303)
 
     def _remember_language(self, response: flask.Response) -> flask.Response:
         if (code := flask.request.args.get("lang")) in self.wordings and flask.request.script_root:

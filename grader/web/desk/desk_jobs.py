@@ -4,19 +4,18 @@ import importlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.export.feedback import feedback_pdf, feedback_zip
-from grader.course.export.marked_reports import marked_report, marked_reports
-from grader.course.export.overview import overview_html
-from grader.course.export.platform_grades import Filled, fill_in
-from grader.course.export.saving import zip_of_pdfs
+from grader.course.export.exporting import Uploading, make
+from grader.course.export.feedback import feedback_pdf
+from grader.course.export.marked_reports import marked_report
+from grader.course.export.platform_grades import Filled, Grades, fill_in
+from grader.course.export.saving import Export
 from grader.course.folder import Course
 from grader.course.gradebook.review import Review
 from grader.course.gradebook.standing import standings
 from grader.course.names import file_name
 from grader.course.opposition import listing
 from grader.course.opposition.packets import packets_zip
-from grader.course.opposition.planning import Plan, stored_plan
-from grader.errors import UsageError
+from grader.course.opposition.planning import stored_plan
 from grader.findings import Finding
 from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
@@ -24,7 +23,7 @@ from grader.pool import Progress
 from grader.results import Assessment
 from grader.web import previews
 from grader.web.pages import Attachment
-from grader.wording import Wording
+from grader.wording import WordedError
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,9 @@ def contents(
     with open_hand_in(course.folder / path) as hand_in:
         file = previews.report_in(hand_in, assessment)
         return HandInContents(
-            previews.preview(file, assessment, course.wording(language)) if file else None,
+            previews.preview(file, assessment, course.wording(language, terminal=False))
+            if file
+            else None,
             previews.listings(hand_in, assessment.findings if assessment else ()),
             [(file.name, file.path.stat().st_size) for file in hand_in.files],
         )
@@ -70,47 +71,21 @@ def feedback(_: None, course: Course, language: str, review: Review) -> Attachme
     return Attachment(f"{file_name(review.standing.name)}.pdf", content)
 
 
-def all_feedback(_: None, course: Course, language: str, progress: Progress) -> Attachment:
-    return Attachment(
-        "feedback.zip", feedback_zip(course, standings(course), course.wording(language), progress)
-    )
-
-
-def all_marked(_: None, course: Course, language: str, progress: Progress) -> Attachment:
-    wording = course.wording(language)
-    found = standings(course)
-    reports: list[tuple[str, bytes]] = []
-    for done, standing in enumerate(found, start=1):
-        reports += marked_reports(course, [standing], wording)
-        progress(done, len(found))
-    if not reports:
-        raise UsageError(wording.say("web.export.reports.none"))
-    return Attachment("reports.zip", zip_of_pdfs(reports))
-
-
-def overview(_: None, course: Course, language: str, progress: Progress) -> Attachment:
-    page = overview_html(course, standings(course), course.wording(language))
-    return Attachment("overview.html", page.encode(errors="replace"))
+def exported(
+    _: None, course: Course, language: str, part: str, uploading: Uploading, progress: Progress
+) -> Export:
+    wording = course.wording(language, terminal=False)
+    if part == "packets":
+        return packets_zip(course, stored_plan(course), wording, progress)
+    return make(course, standings(course), wording, [part], progress, uploading)
 
 
 def pairs(_: None, course: Course, language: str, suffix: str) -> Attachment:
     write = listing.list_pdf if suffix == "pdf" else listing.list_csv
-    wording = course.wording(language)
-    return Attachment(f"pairs.{suffix}", write(course, _plan(course, wording), wording))
-
-
-def packets(_: None, course: Course, language: str, progress: Progress) -> Attachment:
-    wording = course.wording(language)
-    return Attachment(
-        listing.PACKETS, packets_zip(course, _plan(course, wording), wording, progress)
-    )
-
-
-def filled(_: None, course: Course, path: Path, choices: dict[str, str]) -> Filled:
-    return fill_in(course, standings(course), path, **choices)
-
-
-def _plan(course: Course, wording: Wording) -> Plan:
     if not (plan := stored_plan(course)).pairs:
-        raise UsageError(wording.say("web.export.pairs.none"))
-    return plan
+        raise WordedError("not-paired")
+    return Attachment(f"pairs.{suffix}", write(course, plan, course.wording(language)))
+
+
+def filled(_: None, course: Course, path: Path, grades: Grades) -> Filled:
+    return fill_in(course, standings(course), path, grades)

@@ -1,9 +1,12 @@
-"""The desk's pages for the class and for one group, and the marks that they save."""
+"""The desk's pages for the class and for one group."""
 
+import os
+import secrets
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any, cast, get_args
+from typing import Any
 
 import flask
 import msgspec
@@ -11,10 +14,15 @@ from flask import request
 from werkzeug.wrappers import Response
 
 from grader.course.export.feedback import page_values
-from grader.course.export.presenting import lateness, local_time, moment_name, moment_summary
-from grader.course.gradebook import marking
+from grader.course.export.presenting import (
+    hold_line,
+    lateness,
+    local_time,
+    moment_name,
+    moment_summary,
+)
 from grader.course.gradebook.grading import outdated
-from grader.course.gradebook.records import SLOT_OF_MOMENT, State, slot_of
+from grader.course.gradebook.records import SLOT_OF_MOMENT, slot_of
 from grader.course.gradebook.review import Review, review
 from grader.course.gradebook.standing import Moment, Standing, feedback_due, standings
 from grader.course.names import file_name
@@ -22,9 +30,9 @@ from grader.handin.files import open_hand_in
 from grader.results import Assessment
 from grader.web import previews
 from grader.web.desk import desk_jobs
-from grader.web.desk.class_list import QUESTIONS, STATUSES, VERDICTS, View
+from grader.web.desk.class_list import QUESTIONS, STATUSES, VERDICTS, View, check_of
 from grader.web.desk.desk_app import Desk, current_desk
-from grader.web.pages import Attachment, Refusal, attachment, wants_json
+from grader.web.pages import Attachment, attachment
 from grader.wording import Wording
 
 REMEMBERED_HAND_INS = 16
@@ -42,10 +50,11 @@ def class_page() -> Response:
         "class",
         view=view,
         found=found,
-        listed=view.listed(found),
+        listed=view.listed(found, desk.wording),
         waiting=_WAITING,
-        queue=_WAITING.listed(found),
+        queue=_WAITING.listed(found, desk.wording),
         questioned=_QUESTIONED,
+        check_of=check_of,
         passed=sum(standing.passed for standing in found),
         outdated=len(outdated(desk.course, found)),
         filters=_filters(desk, found),
@@ -57,15 +66,16 @@ def class_page() -> Response:
 def group_page() -> Response:
     desk, view = current_desk(), View.asked(request.args)
     course, found = desk.course, standings(desk.course)
-    shown = _asked_review(desk, found, view.moment)
+    view = view if view.round else replace(view, round=secrets.token_hex(4))
+    shown = _asked_review(desk, found, view)
     standing, version = shown.standing, shown.version
-    listed = [other.name for other in view.listed(found, also=standing.name)]
+    listed = desk.rounds.names(view, found, desk.wording, standing.name)
     at = listed.index(standing.name)
     current = {name: moment.version for name, moment in standing.moments.items()}
     slot = slot_of(version.kind) if version else "report"
     # A mark is about the version that is on the screen, even when that is an earlier one.
     seen = current | {n: version for n in current if version and SLOT_OF_MOMENT.get(n) == slot}
-    asked = [] if "version" in request.args else [view.moment]
+    asked = [] if "version" in request.args else [view.moment_of(standing)]
     shown_first = (
         *asked,
         *(name for name in current if SLOT_OF_MOMENT.get(name) == slot),
@@ -86,7 +96,9 @@ def group_page() -> Response:
         current=[one.id for one in (standing.report.version, *current.values()) if one],
         due=partial(feedback_due, course),
         local_time=partial(local_time, course),
-        longest_comment=marking.LONGEST_COMMENT,
+        hold_line=partial(hold_line, wording=desk.wording),
+        is_removable=bool(standing.versions) and standing.group not in course.roster,
+        draft_key=f"{zlib.crc32(os.fsencode(course.folder))} {standing.name}",
         **_helpers(desk),
     )
 
@@ -94,10 +106,10 @@ def group_page() -> Response:
 @routes.get("/hand-in")
 def hand_in_page() -> Response:
     desk = current_desk()
-    shown = _asked_review(desk, standings(desk.course), request.args.get("moment", ""))
+    shown = _asked_review(desk, standings(desk.course), View.asked(request.args))
     assessment = msgspec.json.encode(shown.assessment)
     contents = _contents(desk, desk.wording.language, _path(shown), assessment)
-    return desk.desk_page("hand-in", review=shown, contents=contents, view=View())
+    return desk.desk_page("hand-in", review=shown, contents=contents)
 
 
 @routes.get("/marked-report")
@@ -122,42 +134,8 @@ def handed_in_file() -> Response:
 @routes.get("/feedback")
 def feedback() -> Response:
     desk = current_desk()
-    shown = review(desk.course, _asked_group(standings(desk.course)))
+    shown = review(desk.course, asked_group(standings(desk.course)))
     return attachment(desk.work(desk_jobs.feedback, desk.course, desk.wording.language, shown))
-
-
-@routes.post("/mark")
-def mark() -> Response:
-    desk, form = current_desk(), request.form
-    course, name = desk.course, form["moment"]
-    standing = _asked_group(standings(course))
-    state = form.get("state") or None
-    if state not in (None, *get_args(State)):
-        flask.abort(400)
-    seen = (_number("seen-mark"), _number("seen-version"))
-    try:
-        (made,) = marking.mark(
-            course, [standing], name, cast(State | None, state), form["comment"], *seen
-        )
-    except marking.StaleMark:
-        newer = _asked_group(standings(course)).moments[name]
-        raise Refusal(409, "stale", moment=newer) from None
-    if not wants_json():
-        return _back_to(standing)
-    moment = _asked_group(standings(course)).moments[name]
-    return flask.jsonify(mark=made.id, status=moment.status, summary=_summary(moment, desk.wording))
-
-
-@routes.post("/set-aside")
-def set_aside() -> Response:
-    course, form = current_desk().course, request.form
-    standing = _asked_group(standings(course))
-    earlier = standing.set_aside.get(form["key"])
-    if _number("seen-mark") != (earlier.id if earlier else 0):
-        raise Refusal(409, "stale-finding")
-    is_active = form.get("active") != "no"
-    (made,) = marking.set_aside(course, [standing], form["key"], form.get("comment", ""), is_active)
-    return flask.jsonify(mark=made.id if is_active else 0) if wants_json() else _back_to(standing)
 
 
 def _helpers(desk: Desk) -> dict[str, Any]:
@@ -165,12 +143,12 @@ def _helpers(desk: Desk) -> dict[str, Any]:
     return {
         "moments": {name: moment_name(wording, name) for name in desk.course.config.moments},
         "moment_name": partial(moment_name, wording),
-        "summary": partial(_summary, wording=wording),
+        "summary": partial(summary, wording=wording),
         "lateness": partial(lateness, wording=wording),
     }
 
 
-def _summary(moment: Moment, wording: Wording) -> str:
+def summary(moment: Moment, wording: Wording) -> str:
     """The verdict and the questions have a place of their own on the page."""
     return moment_summary(replace(moment, verdict=None, findings=()), wording)
 
@@ -182,7 +160,7 @@ def _filters(desk: Desk, found: Sequence[Standing]) -> dict[str, list[tuple[str,
     return {
         "programme": [(programme, programme) for programme in programmes],
         "verdict": [
-            *((v, say("web.no-verdict" if v == "none" else f"verdict.{v}")) for v in VERDICTS),
+            *((verdict, say(f"web.check.{verdict}")) for verdict in VERDICTS),
             (QUESTIONS, say("web.class.has-questions")),
         ],
         "moment": [(name, moment_name(wording, name)) for name in desk.course.config.moments],
@@ -190,28 +168,23 @@ def _filters(desk: Desk, found: Sequence[Standing]) -> dict[str, list[tuple[str,
     }
 
 
-def _asked_group(found: Sequence[Standing]) -> Standing:
+def asked_group(found: Sequence[Standing]) -> Standing:
     name = request.args["name"]
     return next((standing for standing in found if standing.name == name), None) or flask.abort(404)
 
 
-def _asked_review(desk: Desk, found: Sequence[Standing], moment: str = "") -> Review:
-    """Of the version that is asked for, or else the moment's, or else the one that is waiting."""
-    standing = _asked_group(found)
+def _asked_review(desk: Desk, found: Sequence[Standing], view: View | None = None) -> Review:
+    """Of the version that is asked for, or else that of the moment which the list is about."""
+    standing = asked_group(found)
     if asked := request.args.get("version"):
         versions = {str(version.id): version for version in standing.versions}
         return review(desk.course, standing, versions.get(asked) or flask.abort(404))
-    waiting = next((one for one in standing.moments.values() if one.is_waiting), standing.report)
-    return review(desk.course, standing, standing.moments.get(moment, waiting).version)
+    moment = standing.moments.get((view or View()).moment_of(standing), standing.report)
+    return review(desk.course, standing, moment.version)
 
 
 def _path(shown: Review) -> str:
     return shown.version.path if shown.version else flask.abort(404)
-
-
-def _number(field: str) -> int:
-    number = request.form.get(field, type=int)
-    return number if number is not None and 0 <= number < 2**63 else flask.abort(400)
 
 
 def _excerpts(desk: Desk, shown: Review) -> dict[str, list[previews.CodeLine]]:
@@ -224,7 +197,3 @@ def _contents(desk: Desk, language: str, path: str, assessment: bytes) -> desk_j
     """A kept version never changes. Each page asks for the next group's, so that is ready."""
     decoded = msgspec.json.decode(assessment, type=Assessment | None)
     return desk.work(desk_jobs.contents, desk.course, language, path, decoded)
-
-
-def _back_to(standing: Standing) -> Response:
-    return flask.redirect(View.asked(request.args).link("group", name=standing.name), 303)

@@ -15,6 +15,8 @@ if (document.querySelector(".panes")) {
   loadHandIn();
 }
 if (document.getElementById("task")) enableTasks();
+// Going back must not show marks or downloads from before.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 function enableFilters(form) {
   let timer, latest;
@@ -65,7 +67,10 @@ function enableTasks() {
       event.submitter.disabled = true;
       if (bar) bar.hidden = false;
       try {
-        follow(parse(await (await send(form.action, formData(form), bar)).text()), true);
+        const page = parse(await (await send(form.action, formData(form), bar)).text());
+        // Neither the files nor the choices of one collection may slip into the next.
+        if ("afresh" in form.dataset) return location.replace(location.href.split("#")[0]);
+        follow(page, true);
         scrollTo(0, 0);
       } catch (error) {
         tell(form, error.message);
@@ -83,6 +88,7 @@ async function follow(page, isOurs) {
     const newer = page.getElementById("task");
     const isRunning = newer.hasAttribute("data-running");
     if (newer.innerHTML !== task.innerHTML) show(task, newer, isRunning);
+    refresh(page);
     if (!isRunning) break;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     page = await getPage(location.href).catch(() => location.reload());

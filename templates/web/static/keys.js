@@ -14,7 +14,8 @@ export function enableKeys() {
     const hasCommand = event.ctrlKey || event.metaKey;
     if (help.open || event.isComposing) return;
     if (event.target.matches("input, textarea, select")) {
-      const leaves = event.key === "Escape" || (event.key === "Enter" && hasCommand);
+      const isOneLine = event.target.closest(".reason") && !event.shiftKey;
+      const leaves = event.key === "Escape" || (event.key === "Enter" && (hasCommand || isOneLine));
       if (leaves) leave(event);
     } else if (isOn.checked && !hasCommand && !event.altKey && press(event)) {
       event.preventDefault();

@@ -1,8 +1,11 @@
 // Saving marks at once and in order, and not leaving a page before they are safe.
+import { draftOf, forgetDraft, keepDraft } from "./drafts.js";
 import { getPage, refresh, tell } from "./talk.js";
 
 let queue, renewal;
 let waiting = 0;
+// The decision that each form was refused with, to make again if the teacher stands by it.
+const refusedButtons = new Map();
 
 export function enableMarks() {
   rest();
@@ -10,12 +13,27 @@ export function enableMarks() {
     const comment = form.elements.comment;
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      // At once, so that the next key already finds the field for the reason.
-      if (form.matches(".finding")) showSetAside(form, event.submitter.value === "yes");
+      // At once, so that the next key is already typed into the reason, and marks nothing.
+      if (form.matches(".finding")) {
+        const isAside = event.submitter.value === "yes";
+        form.classList.toggle("is-aside", isAside);
+        (isAside ? comment : form).focus();
+      }
       save(form, event.submitter);
     });
-    comment.addEventListener("input", () => showSaved(form, false));
-    comment.addEventListener("blur", () => isEdited(comment) && save(form));
+    comment.addEventListener("input", () => {
+      showSaved(form, false);
+      keepDraft(form);
+    });
+    // Beside another's text, only a button decides which stays.
+    comment.addEventListener("blur", () => isEdited(comment) && form.querySelector(".unsaved").hidden && save(form));
+    form.querySelector(".keep-mine").addEventListener("click", () => save(form, refusedButtons.get(form)));
+    form.querySelector(".drop-mine").addEventListener("click", () => {
+      forgetDraft(form, comment.value);
+      comment.value = comment.defaultValue;
+      settle(form);
+    });
+    restoreDraft(form);
   }
   for (const moment of document.querySelectorAll(".moment")) {
     // On a click and not before it, or the buttons would move from under the pointer.
@@ -62,29 +80,67 @@ function save(form, button) {
 
 async function post(form, button) {
   const comment = form.elements.comment;
-  if (!button && !isEdited(comment)) return true;
+  if (!button && !isEdited(comment)) return settle(form);
   const body = new URLSearchParams(new FormData(form, button));
   const sent = comment.value;
   try {
     const response = await fetch(form.action, { method: "POST", body, headers: { Accept: "application/json" } });
     const answer = await response.json();
-    tell(form, answer.message);
-    if (!response.ok) return refused(form);
+    if (!response.ok) return refused(form, button, answer);
     form.elements["seen-mark"].value = answer.mark;
     comment.defaultValue = sent;
+    forgetDraft(form, sent);
     if (form.matches(".moment")) showMark(form, answer);
     else renew();
-    return true;
+    return settle(form);
   } catch {
-    tell(form, document.body.dataset.offline);
-    return refused(form);
+    return refused(form, button, { message: document.body.dataset.offline });
   }
 }
 
-function refused(form) {
-  if (form.matches(".finding")) showSetAside(form, form.elements["seen-mark"].value !== "0");
+function settle(form) {
+  refusedButtons.delete(form);
+  form.querySelector(".unsaved").hidden = true;
+  tell(form);
+  return true;
+}
+
+function refused(form, button, answer) {
+  tell(form, answer.message);
+  refusedButtons.set(form, button);
+  if ("mark" in answer) {
+    const comment = form.elements.comment;
+    const typed = isEdited(comment) ? comment.value : answer.comment;
+    comment.defaultValue = answer.comment;
+    comment.value = typed;
+    // Keys that were pressed before this was on the screen must not overwrite it.
+    queue.then(() => (form.elements["seen-mark"].value = answer.mark));
+    if (form.matches(".moment")) showMark(form, answer);
+    showSaved(form, false);
+  }
+  if (form.matches(".finding")) {
+    const isAside = Number(answer.mark ?? form.elements["seen-mark"].value) !== 0;
+    form.classList.toggle("is-aside", isAside || isEdited(form.elements.comment));
+  }
+  showUnsaved(form);
   form.querySelector("[role=alert]").scrollIntoView({ block: "nearest" });
   return false;
+}
+
+function restoreDraft(form) {
+  const comment = form.elements.comment;
+  const draft = draftOf(form);
+  if (draft?.trim() === comment.defaultValue.trim()) forgetDraft(form, draft);
+  else if (draft !== undefined && !form.matches(".finding:not(.is-aside)")) {
+    comment.value = draft;
+    showUnsaved(form);
+  }
+}
+
+function showUnsaved(form) {
+  const comment = form.elements.comment;
+  form.querySelector(".theirs .comment").textContent = isEdited(comment) ? comment.defaultValue : "";
+  form.querySelector(".unsaved").hidden = false;
 }
 
 function showMark(form, { status, summary }) {
@@ -95,11 +151,6 @@ function showMark(form, { status, summary }) {
   form.querySelector(".due").hidden = status !== "waiting";
   showSaved(form, !isEdited(form.elements.comment));
   if (document.getElementById("history").open) renew();
-}
-
-function showSetAside(form, isAside) {
-  form.classList.toggle("is-aside", isAside);
-  form.focus();
 }
 
 function showSaved(form, isSaved) {

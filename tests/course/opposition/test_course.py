@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 import zipfile
 
@@ -13,7 +14,7 @@ from grader.course.gradebook.standing import pick, standings
 from grader.course.intake.collecting import collect
 from grader.course.opposition import packets
 from grader.course.opposition.listing import list_csv, list_pdf, remarks
-from grader.course.opposition.packets import packets_zip, without_report
+from grader.course.opposition.packets import packets_zip
 from grader.course.opposition.planning import Request, pair, stored_plan
 from grader.errors import UsageError
 from tests.course.support import download, make_course, pdf_pages, predictions, write
@@ -126,7 +127,8 @@ def course(graded, tmp_path):
 
 
 def packet_texts(course, plan):
-    with zipfile.ZipFile(io.BytesIO(packets_zip(course, plan, course.wording()))) as archive:
+    made = packets_zip(course, plan, course.wording())
+    with zipfile.ZipFile(io.BytesIO(made.files["packets.zip"])) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     sheets = {name: pdf_pages(files[f"{name}/comparison.pdf"]) for name in plan.pairs}
     assert all(len(pages) == 1 for pages in sheets.values())
@@ -143,7 +145,10 @@ def test_a_packet_holds_the_report_and_nothing_of_others(course):
     made = ("report.pdf", "comparison.pdf", "comparison.png", "opposition.md")
     assert names == {f"birch/{name}" for name in made}
     assert files["birch/report.pdf"] == SLIPS.read_bytes()
-    assert without_report(course, plan) == ["birch", "cedar", "damson"]
+    assert "No report was found in the hand-in of" in made.notes[-1]
+    assert {"birch", "cedar", "damson"} == set(
+        re.findall(r"birch|cedar|damson|alder", made.notes[-1])
+    )
     for name, text in texts.items():
         assert {group for group in plan.pairs if group in text} == {name, plan.pairs[name]}
         assert "Confidential" not in text

@@ -1,51 +1,20 @@
 """Telling a download apart into parcels: a file, a folder or a zip, each with its sender."""
 
 import os
-import re
 import tempfile
+import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.names import group_label
+from grader.course.intake.download.parcels import Parcel, parcel_at
+from grader.course.names import PROGRAMME, group_label
 from grader.errors import Unreadable
-from grader.handin.archives import Allowance, is_clutter, unpack
+from grader.handin.archives import DAMAGE, Allowance, is_clutter, member_path, unpack
 from grader.handin.files import shown
 
 DOWNLOAD_MB = 16_384
 DOWNLOAD_FILES = 200_000
 MOST_WRAPPERS = 5
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S)
-# The name is in lower case, with no punctuation.
-_CANVAS = re.compile(
-    r"(?P<name>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<id>\d+)_(?P<upload>\d{3,})_(?P<file>.+)", re.S
-)
-_DATED = re.compile(r"_(19|20)\d\d_\d{4}_|_\d\d_20\d\d_")
-
-
-@dataclass(frozen=True)
-class Parcel:
-    path: Path
-    # Where it lay in the download.
-    place: str
-    sender: str
-    # The platform's number for the sender, and the file's name before the platform changed it.
-    sender_id: str = ""
-    file: str = ""
-    platform: str = ""
-    # Canvas numbers files in the order that they were uploaded.
-    upload: int = 0
-
-
-def parcel_at(path: Path, place: str) -> Parcel:
-    name = shown(path.name)
-    if found := _MOODLE.fullmatch(name):
-        return Parcel(path, place, found["name"], found["id"], found["file"] or "", "moodle")
-    found = _CANVAS.fullmatch(name)
-    if found and not path.is_dir() and not _DATED.match(name, found.end("name")):
-        upload = int(found["upload"])
-        return Parcel(path, place, found["name"], found["id"], found["file"], "canvas", upload)
-    return Parcel(path, place, name if path.is_dir() else Path(name).stem, file=name)
 
 
 class Download:
@@ -56,7 +25,7 @@ class Download:
         self._is_known = is_known
         self._allowance = Allowance(DOWNLOAD_MB, DOWNLOAD_FILES)
         # What belongs to no group, such as a platform's index beside the groups' folders.
-        self.strays: list[str] = []
+        self.strays: list[Parcel] = []
 
     @property
     def refused(self) -> list[tuple[str, Unreadable]]:
@@ -64,7 +33,7 @@ class Download:
 
     def parcels(self, path: Path) -> list[Parcel]:
         """Raises `Unreadable` if the download as a whole is damaged or past a limit."""
-        whole = parcel_at(path, shown(path.name))
+        whole = parcel_at(path, shown(path.name), self._is_known)
         if not _is_container(path):
             return [whole]
         inside = self._children(self._opened(whole), "")
@@ -84,7 +53,7 @@ class Download:
                 yield entry
             elif not _is_container(entry.path):
                 if holders or 2 * len(named) >= len(entries):
-                    self.strays.append(entry.place)
+                    self.strays.append(entry)
                 else:
                     yield entry
             elif depth >= MOST_WRAPPERS:
@@ -94,7 +63,7 @@ class Download:
 
     def _wrapper_or_parcel(self, entry: Parcel, is_alone: bool, depth: int) -> Iterator[Parcel]:
         # A zip among others is one sender's, and is opened later, under the limits for a group.
-        if not is_alone and not entry.path.is_dir():
+        if not (is_alone or entry.path.is_dir() or self._lists_senders(entry)):
             yield entry
             return
         refused = len(self.refused)
@@ -102,11 +71,35 @@ class Download:
             inside = self._children(self._opened(entry), f"{entry.place}/")
         except Unreadable:
             inside = []
-        if self._are_groups(inside, is_alone):
+        is_of_many = is_alone or not entry.path.is_dir()
+        if self._are_groups(inside, is_of_many):
             yield from self._sort(inside, depth + 1)
         else:
             del self.refused[refused:]
             yield entry
+
+    def _lists_senders(self, archive: Parcel) -> bool:
+        """Whether a zip is itself a download, by the names in it."""
+        try:
+            with zipfile.ZipFile(archive.path) as opened:
+                paths = [member_path(member).parts for member in opened.infolist()]
+        except (*DAMAGE, OSError):
+            return False
+        paths = [parts for parts in paths if parts and not any(map(is_clutter, parts))]
+        names = {parts[0] for parts in paths}
+        if len(names) == 1 and not self._names_a_sender(self._listed(archive, min(names))):
+            names = {parts[1] for parts in paths if parts[1:]}
+        inside = [self._listed(archive, name) for name in names]
+        # Bare numbers may be a group's folders for the ten classes.
+        is_listed = bool(PROGRAMME.fullmatch(archive.sender))
+        named = [
+            e for e in inside if self._names_a_sender(e) and (is_listed or not e.sender.isdecimal())
+        ]
+        is_several = len({entry.sender for entry in named}) > 1 or any(e.platform for e in named)
+        return is_several and 2 * len(named) >= len(inside)
+
+    def _listed(self, archive: Parcel, name: str) -> Parcel:
+        return parcel_at(archive.path / name[:200], name, self._is_known)
 
     def _are_groups(self, entries: list[Parcel], is_alone: bool) -> bool:
         """Whether these are several senders' parcels, and not the files of one."""
@@ -119,7 +112,8 @@ class Download:
         return is_alone and len(holders) > len(entries) / 2
 
     def _names_a_sender(self, entry: Parcel) -> bool:
-        return bool(entry.platform or self._is_known(entry.sender) or group_label(entry.sender))
+        is_known = self._is_known(entry.sender) or self._is_known(entry.place)
+        return bool(entry.platform or is_known or group_label(entry.sender))
 
     def _opened(self, entry: Parcel) -> Path:
         if entry.path.is_dir():
@@ -132,7 +126,7 @@ class Download:
         if not os.access(folder, os.R_OK | os.X_OK):
             raise Unreadable("denied")
         paths = sorted(path for path in folder.iterdir() if not is_clutter(path.name))
-        return [parcel_at(path, prefix + shown(path.name)) for path in paths]
+        return [parcel_at(path, prefix + shown(path.name), self._is_known) for path in paths]
 
 
 def _is_container(path: Path) -> bool:

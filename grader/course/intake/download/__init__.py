@@ -1,0 +1,1 @@
+"""Telling a download apart: who sent each file, and which files make a group's hand-in."""

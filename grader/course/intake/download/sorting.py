@@ -1,0 +1,66 @@
+"""Sorting a download's parcels by group."""
+
+from pathlib import Path
+
+from grader.course.intake.download.parcels import Parcel
+from grader.course.intake.download.senders import Matcher
+from grader.course.intake.download.unwrapping import Download
+from grader.course.intake.outcome import Collected
+from grader.course.names import group_key, group_label
+from grader.errors import Unreadable
+from grader.findings import unreadable
+from grader.handin.files import shown
+from grader.wording import WordedError
+
+# More senders than this are a class.
+LARGEST_GROUP = 8
+
+
+def sort(path: Path, scratch: Path, matcher: Matcher, told: Collected) -> dict[str, list[Parcel]]:
+    download = Download(scratch, matcher.is_known)
+    try:
+        parcels = download.parcels(path)
+    except Unreadable as error:
+        raise WordedError(
+            "collect.unreadable", finding=unreadable(shown(path.name), error)
+        ) from error
+    if not (parcels or download.strays or download.refused):
+        raise WordedError("collect.empty", name=shown(path.name))
+    by_group: dict[str, list[Parcel]] = {}
+    for parcel, group in zip(parcels, matcher.groups_of(parcels), strict=True):
+        by_group.setdefault(group or "", []).append(parcel)
+    leave_unmatched([*by_group.pop("", []), *download.strays], told)
+    told.refused += [("", unreadable(name, error)) for name, error in download.refused]
+    return by_group
+
+
+def leave_unmatched(parcels: list[Parcel], told: Collected) -> None:
+    told.unmatched += [parcel.place for parcel in parcels]
+    told.left += dict.fromkeys(parcel.origin for parcel in parcels)
+
+
+def all_from(group: str, path: Path, scratch: Path, matcher: Matcher) -> list[Parcel]:
+    """The download as one group's. It is refused if it is plainly that of several."""
+    name = shown(path.name)
+    download = Download(scratch, matcher.is_known)
+    try:
+        parcels = download.parcels(path)
+    except Unreadable:
+        parcels = []
+    owners = dict(zip(parcels, matcher.groups_of(parcels), strict=True))
+    # Bare numbers may be a group's folders for the ten classes.
+    named = [
+        p for p in parcels if p.platform or group_label(p.sender) or owners[p] in matcher.groups
+    ]
+    if download.strays or not all(
+        parcel.path.is_dir() and owners[parcel] in matcher.groups for parcel in parcels
+    ):
+        named = [parcel for parcel in named if not parcel.sender.isdecimal() or parcel.platform]
+    known = {owner for parcel in named if (owner := owners[parcel]) in matcher.groups}
+    labels = {group_key(label) for parcel in named if (label := group_label(parcel.sender))}
+    senders = list(dict.fromkeys(parcel.sender for parcel in named))
+    if len(known) > 1 or len(labels) > 1 or len(senders) > LARGEST_GROUP:
+        raise WordedError("collect.several", name=name, group=group, senders=senders)
+    if parcels and all(parcel.platform for parcel in parcels) and not download.refused:
+        return [*parcels, *download.strays]
+    return [Parcel(path, name, name, file=name)]
