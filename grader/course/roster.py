@@ -104,13 +104,7 @@ def _joined(rows: list[_Row]) -> Group:
 def _rows(table: TeacherTable, tracks: Collection[str], place: str) -> Iterator[_Row]:
     """Each row that is not a note."""
     body = [(number, row) for number, row in table.body() if not _is_stray(table, number, row)]
-    labels = Counter((table.cell(row, "group"), table.cell(row, "programme")) for _, row in body)
-    is_repeated = any(count > 1 for (label, _), count in labels.items() if label)
-    people = [at for role in _PEOPLE for at in table.columns.get(role, ())]
-    # In merged cells, only the first row of a group names it. Elsewhere a blank is no group.
-    is_merged = not is_repeated and table.columns["group"][0] < min(people, default=0)
-    is_per_student = is_repeated or not all(label for label, _ in labels)
-    commas = _commas(table, is_per_student)
+    is_merged, commas = _arrangement(table, [row for _, row in body])
     # A sheet for each programme often names it nowhere else.
     sheet = table.sheet if PROGRAMME.fullmatch(table.sheet) else ""
     last_number, name = -1, ""
@@ -127,6 +121,17 @@ def _rows(table: TeacherTable, tracks: Collection[str], place: str) -> Iterator[
         last_number, name = number, row.group.name
         track = _track(table.cell(cells, "track"), tracks, row)
         yield replace(row, group=replace(row.group, track=track))
+
+
+def _arrangement(table: TeacherTable, rows: list[list[str]]) -> tuple[bool, Comma]:
+    """Whether the cells that name the groups are merged, and what a comma means."""
+    labels = Counter((table.cell(row, "group"), table.cell(row, "programme")) for row in rows)
+    is_repeated = any(count > 1 for (label, _), count in labels.items() if label)
+    people = [at for role in _PEOPLE for at in table.columns.get(role, ())]
+    # In merged cells, only the first row of a group names it. Elsewhere a blank is no group.
+    is_merged = not is_repeated and table.columns["group"][0] < min(people, default=0)
+    is_per_student = is_repeated or not all(label for label, _ in labels)
+    return is_merged, _commas(table, is_per_student)
 
 
 def _is_stray(table: TeacherTable, number: int, row: list[str]) -> bool:
@@ -172,25 +177,32 @@ def _members(table: TeacherTable, row: list[str], commas: Comma) -> list[Member]
         commas = "either"
     elif len(emails) > 1 and commas == "either" and table.cell(row, "members").count(",") == 1:
         commas = "parts"
-    names = [" ".join(filter(None, (table.cell(row, "first"), table.cell(row, "last"))))]
-    if not table.cell(row, "last"):
-        names = [
-            name for cell in table.cells(row, "name") for name in _split(cell, commas)
-        ] or names
-    names += [n for cell in table.cells(row, "members") for n in _split(cell, commas)]
-    names = [name for name in names if words(name)] or emails or next(iter(ids), [])
+    names = _names(table, row, commas) or emails or next(iter(ids), [])
     if len(names) == len(ids) > 1 and all(len(column) == 1 for column in ids):
         ids = [[column[0] for column in ids]]
-    members = []
-    for at, name in enumerate(names):
-        # Addresses that do not pair off with the names cannot be given to anyone.
-        email, *own = (v[at] if v and len(names) in (1, len(v)) else "" for v in (emails, *ids))
-        if found := _ADDRESS.search(name) or _LOGIN.search(name):
-            name = tidy(name.replace(found[0], "")) or found[1]  # noqa: PLW2901
-            email, own = (found[1], own) if "@" in found[1] else (email, [found[1], *own])
-        login, *others = list(filter(None, own)) or [""]
-        members.append(Member(name, email, login, tuple(others)))
-    return members
+    # Addresses that do not pair off with the names cannot be given to anyone.
+    paired = [values if len(names) in (1, len(values)) else [] for values in (emails, *ids)]
+    return [
+        _member(name, *("".join(values[at : at + 1]) for values in paired))
+        for at, name in enumerate(names)
+    ]
+
+
+def _names(table: TeacherTable, row: list[str], commas: Comma) -> list[str]:
+    names = [" ".join(filter(None, (table.cell(row, "first"), table.cell(row, "last"))))]
+    if not table.cell(row, "last"):
+        names = [n for cell in table.cells(row, "name") for n in _split(cell, commas)] or names
+    names += [name for cell in table.cells(row, "members") for name in _split(cell, commas)]
+    return [name for name in names if words(name)]
+
+
+def _member(name: str, email: str, *ids: str) -> Member:
+    """An address or a login may stand with the name."""
+    if found := _ADDRESS.search(name) or _LOGIN.search(name):
+        name = tidy(name.replace(found[0], "")) or found[1]
+        email, ids = (found[1], ids) if "@" in found[1] else (email, (found[1], *ids))
+    login, *others = list(filter(None, ids)) or [""]
+    return Member(name, email, login, tuple(others))
 
 
 def _split(cell: str, commas: Comma) -> list[str]:

@@ -116,7 +116,11 @@ def test_the_feedback_and_the_overview(course, digits, language):
     assert count in page and page.index(f"{label.capitalize()} notes.md") < page.index("empty.csv")
     overview = overview_html(course, standings(course), wording)
     assert count in overview and wording.say("attention.questions") in overview
-    assert "<b>unreadable</b>" in overview and "<b>document-has-results</b>" not in overview
+    listed = [
+        f"<b>{wording.gist(code)}</b>" in overview
+        for code in ("unreadable", "document-has-results")
+    ]
+    assert listed == [True, False]
 
 
 def comments(content):

@@ -98,6 +98,7 @@ def test_typed_text_survives_a_reload_and_a_restart(browser, graded, tmp_path):
     browser.shows(".moment [role=alert]", "did not get through")
     with serving("--course", course.folder, port=None) as second:
         browser.get(second.link("group", name="1"))
+        browser.one("h1").click()
         browser.refresh()
         assert browser.one("textarea").get_property("value") == "Typed while it was down."
         browser.one(".is-chosen .keep-mine").click()
@@ -372,5 +373,5 @@ def test_a_question_is_found_from_the_class_and_settled(browser, desk, course, d
     browser.until(lambda: browser.texts("#verdict") == ["correct"])
     assert moment(course, "10").questions == 0
     browser.shows(".question .take-back", "Open again")
-    browser.press("x")
+    browser.press(Keys.ENTER, "x")
     browser.shows("#verdict", "1 open question")

@@ -1,5 +1,6 @@
 """grader export"""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -20,7 +21,7 @@ from grader.course.export.exporting import (
 from grader.course.export.platform_grades import Grades, fill_in, filled_lines
 from grader.course.folder import open_course
 from grader.course.gradebook.marking import moment_named
-from grader.course.gradebook.standing import pick, standings
+from grader.course.gradebook.standing import Standing, pick, standings
 from grader.course.intake.versions import refresh
 from grader.course.names import file_name
 from grader.write.draft.generated_files import write_whole
@@ -85,10 +86,7 @@ def command(
     wording = course.wording(language)
     refresh(course)
     found = pick(standings(course), groups) if groups else standings(course)
-    home = course.folder / EXPORT
-    if groups and (not out or out.resolve() == home):
-        out = home / "groups" / file_name("+".join(standing.name for standing in found))
-    out = out or home
+    out = _folder(course.folder / EXPORT, out, found if groups else ())
     if fill:
         grades = Grades(moment and moment_named(course, moment), column, passed, returned)
         filled = fill_in(course, found, fill, grades)
@@ -106,3 +104,10 @@ def command(
             *made.advice,
         ]
     )
+
+
+def _folder(usual: Path, asked: Path | None, only: Sequence[Standing]) -> Path:
+    """What is about some groups only never takes the place of the class's files."""
+    if only and (not asked or asked.resolve() == usual):
+        return usual / "groups" / file_name("+".join(standing.name for standing in only))
+    return asked or usual

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from grader.course.export.result_sheets import comments
 from grader.course.folder import Course
+from grader.course.gradebook.records import Hold
 from grader.course.gradebook.standing import Standing, standings
 from grader.course.names import Member, run_together
 from grader.course.people import Identity, Person, identify, identity_role, person_in
@@ -40,6 +41,10 @@ class Grades:
     column: str | None = None
     passed: str | None = None
     returned: str | None = None
+
+    def of(self, has_passed: bool, usual: tuple[str, str]) -> str:
+        """`usual` are the file's own grades for a pass and a return."""
+        return (self.passed or usual[0]) if has_passed else (self.returned or usual[1])
 
 
 @dataclass(frozen=True)
@@ -73,40 +78,27 @@ def fill_in(
     """The rows of the groups in `found`. What is not yet marked is left alone."""
     table = _table(path, grades.column)
     target, wording = _grade_column(table, path), course.wording()
-    usual, asked = _usual_grades(table, target), {standing.name for standing in found}
+    usual = _usual_grades(table, target)
+    statuses = {standing.name: _status(standing, grades.moment) for standing in found}
     body = [(number, row) for number, row in table.body() if not _is_canvas_note(table, row)]
     people = [person_in(table, row) for _, row in body]
     identities = identify(course, standings(course), people)
     rows, made = [list(row) for row in table.rows], Filled()
     for (number, row), person, identity in zip(body, people, identities, strict=True):
-        standing = identity.standing
-        if (
-            not standing
-            or standing.name not in asked
-            or not (status := _status(standing, grades.moment))
-        ):
+        if not (standing := identity.standing) or not (status := statuses.get(standing.name)):
             continue
         old = tidy("".join(row[target : target + 1]))
         if reason := _why_left(table, row, old):
             made.left.append((person.label, reason))
             continue
-        known = filter(None, (identity.member, Member(person.name, other_ids=person.identifiers)))
-        hold = next(filter(None, (standing.hold_on(one, grades.moment) for one in known)), None)
-        best, worst = _moodle_grades(table, row) or usual
-        new = (
-            (grades.passed or best)
-            if status == "passed" and not hold
-            else (grades.returned or worst)
-        )
+        student = identity.member or Member(person.name, other_ids=person.identifiers)
+        hold = standing.hold_on(student, grades.moment)
+        new = grades.of(status == "passed" and not hold, _moodle_grades(table, row) or usual)
         if not new:
             raise WordedError("fill.no-pass", path=path)
-        said = "\n".join(
-            filter(None, (_comment(standing, grades.moment, wording), hold.comment if hold else ""))
-        )
-        cells = {target: new} | {
-            at: _as_html(said) for at in table.columns.get("comment", ())[:1] if said
-        }
-        if _write(rows[number - 1], cells):
+        said = _comment(standing, grades.moment, hold, wording)
+        cells = dict.fromkeys(table.columns.get("comment", [])[:1] * bool(said), _as_html(said))
+        if _write(rows[number - 1], cells | {target: new}):
             made.changed.append(ChangedRow(person.label, standing.name, old, new, bool(hold)))
         made.filled += 1
     _tell_what_is_missing(found, people, identities, grades, made)
@@ -179,9 +171,10 @@ def _status(standing: Standing, moment: str | None) -> str | None:
     return "passed" if states == {"passed"} else None
 
 
-def _comment(standing: Standing, moment: str | None, wording: Wording) -> str:
+def _comment(standing: Standing, moment: str | None, hold: Hold | None, wording: Wording) -> str:
     mark = standing.moments[moment].mark if moment else None
-    return mark.comment if mark else comments(standing, wording)
+    to_all = mark.comment if mark else comments(standing, wording)
+    return f"{to_all}\n{hold.comment if hold else ''}".strip()
 
 
 def _table(path: Path, column: str | None) -> TeacherTable:

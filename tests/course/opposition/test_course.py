@@ -145,10 +145,8 @@ def test_a_packet_holds_the_report_and_nothing_of_others(course):
     made = ("report.pdf", "comparison.pdf", "comparison.png", "opposition.md")
     assert names == {f"birch/{name}" for name in made}
     assert files["birch/report.pdf"] == SLIPS.read_bytes()
-    assert "No report was found in the hand-in of" in made.notes[-1]
-    assert {"birch", "cedar", "damson"} == set(
-        re.findall(r"birch|cedar|damson|alder", made.notes[-1])
-    )
+    (note,) = packets_zip(course, plan, course.wording()).notes
+    assert set(re.findall("|".join(plan.pairs), note)) == {"birch", "cedar", "damson"}
     for name, text in texts.items():
         assert {group for group in plan.pairs if group in text} == {name, plan.pairs[name]}
         assert "Confidential" not in text
@@ -159,8 +157,8 @@ def test_several_processes_make_the_same_packets(course, monkeypatch):
     monkeypatch.setattr(packets, "PACKETS_PER_WORKER", 1)
     plan, wording = pair(course), course.wording("sv")
     alone, shared = (
-        [(p.group, p.files["opposition.md"]) for p in packets.packets(course, plan, wording, jobs)]
-        for jobs in (1, 2)
+        {group: files["opposition.md"] for group, files in made.items()}
+        for made, _ in (packets.packets_for(course, plan, wording, jobs=n) for n in (1, 2))
     )
     assert alone == shared
     assert len(shared) == 4

@@ -47,20 +47,22 @@ def all_from(group: str, path: Path, scratch: Path, matcher: Matcher) -> list[Pa
         parcels = download.parcels(path)
     except Unreadable:
         parcels = []
-    owners = dict(zip(parcels, matcher.groups_of(parcels), strict=True))
-    # Bare numbers may be a group's folders for the ten classes.
-    named = [
-        p for p in parcels if p.platform or group_label(p.sender) or owners[p] in matcher.groups
-    ]
-    if download.strays or not all(
-        parcel.path.is_dir() and owners[parcel] in matcher.groups for parcel in parcels
-    ):
-        named = [parcel for parcel in named if not parcel.sender.isdecimal() or parcel.platform]
-    known = {owner for parcel in named if (owner := owners[parcel]) in matcher.groups}
-    labels = {group_key(label) for parcel in named if (label := group_label(parcel.sender))}
-    senders = list(dict.fromkeys(parcel.sender for parcel in named))
-    if len(known) > 1 or len(labels) > 1 or len(senders) > LARGEST_GROUP:
+    if senders := _several_groups(parcels, matcher, bool(download.strays)):
         raise WordedError("collect.several", name=name, group=group, senders=senders)
     if parcels and all(parcel.platform for parcel in parcels) and not download.refused:
         return [*parcels, *download.strays]
     return [Parcel(path, name, name, file=name)]
+
+
+def _several_groups(parcels: list[Parcel], matcher: Matcher, has_strays: bool) -> list[str]:
+    """The senders, if they cannot all be of one group."""
+    matched = zip(parcels, matcher.groups_of(parcels), strict=True)
+    owners = {parcel: group for parcel, group in matched if group in matcher.groups}
+    # Beside anything else, bare numbers may be a group's folders for the ten classes.
+    is_plain_list = not has_strays and len(owners) == len(parcels)
+    owners = {p: group for p, group in owners.items() if is_plain_list or not p.file.isdecimal()}
+    named = [p for p in parcels if p.platform or group_label(p.sender) or p in owners]
+    labels = {group_key(label) for parcel in named if (label := group_label(parcel.sender))}
+    senders = list(dict.fromkeys(parcel.sender for parcel in named))
+    is_several = max(len(set(owners.values())), len(labels)) > 1 or len(senders) > LARGEST_GROUP
+    return senders * is_several
