@@ -11,7 +11,9 @@ from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.review import review
 from grader.course.gradebook.standing import standings
-from tests.course.support import make_course, pdf_pages, write
+from grader.course.intake.collecting import collect
+from grader.course.intake.undoing import undo
+from tests.course.support import download, make_course, pdf_pages, tree, write
 from tests.support import grader
 
 DUMP = Path(__file__).with_name("gradebook-format-1.sql")
@@ -32,6 +34,21 @@ def test_a_gradebook_of_format_1_opens_whole(tmp_path, digits):
     assert "Försök igen." in page and "Group 58 47 42 50" in page
     with course.gradebook() as book:
         assert (book.pairing().pairs, book.pairing().withdrawn) == ({"g1": "g2"}, ("g4",))
+
+
+def test_a_course_of_format_1_can_be_collected_into_and_taken_back(tmp_path):
+    course = make_course(tmp_path / "course")
+    write(course.folder, {"versions/g1/1-report/centroid.csv": "kept"})
+    with closing(sqlite3.connect(course.folder / "gradebook.sqlite")) as book:
+        book.executescript(DUMP.read_text(encoding="utf-8"))
+    before = standings(course)
+    collect(
+        course, download(tmp_path, {"g1_11_9001_report.md": "Mended."}), "corrected", {"g1": "g1"}
+    )
+    assert tree(course.folder / "submissions").keys() == {"g1/centroid.csv", "g1/report.md"}
+    assert standings(course)[0].report.newer
+    undo(course)
+    assert standings(course) == before and before[0].report.mark.comment == "Försök igen."
 
 
 @pytest.mark.parametrize(("nines", "verdict"), [(51, "unchecked"), (50, "incorrect")])
