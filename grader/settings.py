@@ -28,6 +28,8 @@ class Settings:
     # The d that the hand-in is meant to use, and the range that the course lets groups choose in.
     dim: int | None = None
     allowed_dims: tuple[int, int] | None = None
+    # The group's number, which decides the class that its report must study closely.
+    group: int | None = None
     page_limit: int = 2
     sections: tuple[str, ...] = SECTIONS
     code: Literal["sandbox", "trust", "never"] = "sandbox"

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal
 
+from grader.claims.fact import Fact
+from grader.claims.illustration import Illustration
 from grader.data.dataset import Dataset
 from grader.findings import Finding, Source
 from grader.read.table import Spot
@@ -159,12 +161,17 @@ class Evidence:
     claims: tuple[Claim, ...] = ()
     intermediates: tuple[Intermediate, ...] = ()
     findings: tuple[Finding, ...] = ()
+    # What a report shows in pictures, and what it states about the data and the method.
+    illustrations: tuple[Illustration, ...] = ()
+    facts: tuple[Fact, ...] = ()
 
     def __add__(self, other: "Evidence") -> "Evidence":
         return Evidence(
             self.claims + other.claims,
             self.intermediates + other.intermediates,
             self.findings + other.findings,
+            self.illustrations + other.illustrations,
+            self.facts + other.facts,
         )
 
 

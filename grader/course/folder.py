@@ -115,6 +115,7 @@ class Course:
         return Settings(
             methods=config.tracks.get(group.track if group else "", config.methods),
             allowed_dims=config.dims,
+            group=group.number if group else None,
             page_limit=config.page_limit,
             sections=config.sections,
             limits=config.limits,

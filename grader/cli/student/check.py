@@ -30,6 +30,13 @@ EXIT_STATUS = {"correct": 0, "incorrect": 1, "unchecked": 3}
 @options.method
 @click.option("--dim", type=click.IntRange(min=1), help="The d that the hand-in is meant to use.")
 @click.option(
+    "--group",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="The group's number, which decides its own class.",
+)
+@click.option("--page-limit", type=click.IntRange(min=1), metavar="N", help="Of the report.")
+@click.option(
     "--highlight",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE.pdf",
@@ -44,6 +51,8 @@ def command(
     data: str | None,
     methods: tuple[Method, ...],
     dim: int | None,
+    group: int | None,
+    page_limit: int | None,
     highlight: Path | None,
     time_limit: float | None,
     trust: bool,
@@ -56,7 +65,13 @@ def command(
     """
     context = find_context(path, data, language)
     settings = options.with_code_options(context.settings, trust, time_limit)
-    settings = replace(settings, methods=methods or settings.methods, dim=dim or settings.dim)
+    settings = replace(
+        settings,
+        methods=methods or settings.methods,
+        dim=dim or settings.dim,
+        group=settings.group if group is None else group,
+        page_limit=page_limit or settings.page_limit,
+    )
     with open_hand_in(path) as hand_in:
         assessment = check(hand_in, Answers(context.dataset(hand_in)), settings)
         if as_json:

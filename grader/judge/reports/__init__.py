@@ -1,0 +1,1 @@
+"""What only a report shows or states, held against the data and the runs that it describes."""

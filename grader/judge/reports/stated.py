@@ -1,0 +1,10 @@
+from collections.abc import Sequence
+
+from grader.claims.claim import Evidence
+from grader.findings import Finding
+from grader.judge.case import Case
+from grader.judge.diagnosis import Ruling
+
+
+def about_facts(evidence: Evidence, rulings: Sequence[Ruling], case: Case) -> list[Finding]:
+    return []
