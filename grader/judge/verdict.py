@@ -12,6 +12,7 @@ from grader.judge.answers import Answers
 from grader.judge.case import Case, is_draft
 from grader.judge.diagnosis import Ruling
 from grader.judge.faults import findings_about
+from grader.judge.reports.coverage import methods_covered
 from grader.judge.reports.illustrated import about_illustrations
 from grader.judge.reports.stated import about_facts
 from grader.judge.rows import rows_of
@@ -193,4 +194,4 @@ def _report_summary(report: Source, rulings: Sequence[Ruling]) -> Finding:
         "wrong": sum(len(r.diagnosis.misses) for r in own if r.decision == "error"),
         "left": left,
     }
-    return Finding("report-summary", "note", values, report)
+    return Finding("report-summary", "note", values | methods_covered(own), report)

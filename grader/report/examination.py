@@ -19,6 +19,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
         return Evidence(findings=tuple(not_read(hand_in, has_report=False)))
     # Their patterns take time to compile, which a hand-in with no report need not pay.
     from grader.report import choosing, form, reproducibility
+    from grader.report.writing.surveying import outline_of
 
     choice = choosing.choose(hand_in)
     unchecked = (*choice.findings, *not_read(hand_in, has_report=bool(choice.report)))
@@ -30,7 +31,11 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
         Finding(
             "report-taken",
             "note",
-            {"pages": document.pages, "others": []},
+            {
+                "pages": document.pages,
+                "others": [],
+                "outline": outline_of(document, dataset, settings),
+            },
             Source(file.name, origin="report"),
         ),
         *unchecked,

@@ -9,6 +9,8 @@ from grader.findings import Finding, Severity, Source
 from grader.read.documents.document import CAPTION, Document
 from grader.read.documents.sections import sections_in, sections_named, title_of, with_sections
 from grader.read.table import Passage
+from grader.report.writing.authorship import about_drafted
+from grader.report.writing.empty_sections import check_sections
 from grader.settings import SECTIONS, Settings
 
 MOST_PROMPTS = 30
@@ -28,6 +30,8 @@ def check_form(file: str, document: Document, settings: Settings) -> Iterator[Fi
     for prompt in document.prompts[:MOST_PROMPTS]:
         text = textwrap.shorten(prompt.text[:400], 80, placeholder=" …")
         yield _finding(file, "prompt", "warning", prompt, text=text, boxes=prompt.boxes())
+    yield from check_sections(file, document)
+    yield from about_drafted(file, document)
     yield from _check_figures(file, document)
     yield from _check_references(file, document, "references" in present)
 

@@ -1,11 +1,76 @@
 """What a finished assessment says about the report, for those who show it."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
 
 from grader.findings import Finding
 
 ITEMS = ("data", "sizes", "vectorisation", "methods", "dim", "decision", "per-class")
+
+# picture: where a formula seems to stand that is no text. The quotation leads up to it.
+ExcerptKind = Literal["text", "formula", "picture", "figure", "table", "heading"]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A place in a document. Only a PDF has pages, and only Markdown has lines."""
+
+    page: int | None
+    quote: str
+    is_drafted: bool = False
+    kind: ExcerptKind = "text"
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """What a document says on one subject: the best places, and how many words are whose."""
+
+    places: tuple[Excerpt, ...] = ()
+    own_words: int = 0
+    drafted_words: int = 0
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What the rubric needs of a report's text. It is stored with the note `report-taken`."""
+
+    problem: Treatment = Treatment()
+    method: Treatment = Treatment()
+    # The classifier's mistakes and the group's own class, and of that what gives a reason.
+    mistakes: Treatment = Treatment()
+    explanation: Treatment = Treatment()
+    # All prose from the results on, the closing sections, and what in them refers to a result.
+    outcome: Treatment = Treatment()
+    conclusions: Treatment = Treatment()
+    grounds: Treatment = Treatment()
+    formulas: tuple[Excerpt, ...] = ()
+    data_figures: tuple[Excerpt, ...] = ()
+    class_figures: tuple[Excerpt, ...] = ()
+    result_places: tuple[Excerpt, ...] = ()
+    # The methods that the course requires, that the text names, and whose steps it gives.
+    required: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()
+    described: tuple[str, ...] = ()
+    # The numbers that could be a d in words that were not understood. 0 is a gap for a picture.
+    possible_dims: tuple[int, ...] = ()
+    # The sections that still have a prompt.
+    prompted: tuple[str, ...] = ()
+    own_class: str | None = None
+    data_has_images: bool = True
+    # It has a picture or a caption, or speaks of a figure.
+    may_have_figures: bool = True
+    # It has a table with room for every class.
+    has_long_table: bool = False
+
+
+def stored_outline(findings: Iterable[Finding]) -> Outline | None:
+    """None with no report, and in an assessment that an earlier release made."""
+    stored = next((f.values.get("outline") for f in findings if f.code == "report-taken"), None)
+    return msgspec.convert(stored, Outline) if stored else None
 
 
 def report_file(findings: Iterable[Finding]) -> str | None:

@@ -1,23 +1,20 @@
 """Whether a report tells a reader what it takes to repeat the work. These only aid a teacher."""
 
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from grader.claims import lexicon
 from grader.claims.claim import Accuracies, Claim
 from grader.claims.meaning import meaning_of
-from grader.claims.mentions import dims_at, methods_in, plain, sentences_of
+from grader.claims.mentions import dims_at, methods_in, plain
 from grader.data.dataset import Dataset
 from grader.findings import Finding, Source
 from grader.read.documents.document import Document
-from grader.read.documents.sections import with_sections
 from grader.read.numbers import numbers_in
 from grader.read.table import Passage
+from grader.report.writing.authorship import Stretch, stretches
 
-LONGEST_QUOTE = 220
 MOST_CLASSES = 0.7
 _DATA = re.compile(
     r"usps|postal service|u\.?s\.? post|amerikanska post|mnist"
@@ -56,36 +53,19 @@ _FOR_EACH_CLASS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Excerpt:
-    passage: Passage
-    start: int
-    end: int
-    section: str
-
-    @property
-    def text(self) -> str:
-        return self.passage.text[self.start : self.end][:1000]
-
-
 def check_reproducibility(
     file: str, document: Document, dataset: Dataset, claims: Sequence[Claim]
 ) -> Iterator[Finding]:
-    sentences = [
-        Excerpt(block, start, end, section)
-        for block, section, _ in with_sections(document)
-        if isinstance(block, Passage) and block.kind in ("text", "caption", "code")
-        for start, end in sentences_of(block.text)
-    ]
     # What the method section says is the better quotation.
-    sentences.sort(key=lambda one: (one.section != "method", one.section == "references"))
+    sentences = sorted(
+        stretches(document),
+        key=lambda one: ("method" not in one.sections, "references" in one.sections),
+    )
 
-    def first(test: Callable[[str], object]) -> Excerpt | None:
-        return next((one for one in sentences if test(plain(one.text))), None)
+    def first(test: Callable[[str], object]) -> Stretch | None:
+        return next((one for one in sentences if test(one.plain)), None)
 
-    cells = [
-        Excerpt(cell, 0, len(cell.text), "") for table in document.tables for cell in table.cells
-    ]
+    cells = [Stretch(cell, 0, len(cell.text)) for table in document.tables for cell in table.cells]
     found = {
         "data": first(_DATA.search),
         "sizes": _sizes([*sentences, *cells], dataset),
@@ -102,17 +82,15 @@ def check_reproducibility(
             values |= {"is_named": _names_subspaces(sentences, claims)} if item == "dim" else {}
             yield Finding("report-item-missing", "warning", values, Source(file, origin="report"))
             continue
-        passage = sentence.passage
-        quote = textwrap.shorten(sentence.text, LONGEST_QUOTE, placeholder=" …")
-        boxes = passage.boxes(sentence.start, sentence.end)
-        source = Source(file, "", "report", passage.line, passage.page_at(sentence.start))
-        values = {"item": item, "quote": quote, "boxes": boxes}
+        source = Source(file, "", "report", sentence.passage.line, sentence.page)
+        values = {"item": item, "quote": sentence.quote, "boxes": sentence.boxes}
+        values |= {"is_drafted": True} if sentence.is_drafted else {}
         yield Finding("report-item-found", "note", values, source)
 
 
-def _names_subspaces(sentences: list[Excerpt], claims: Sequence[Claim]) -> bool:
+def _names_subspaces(sentences: list[Stretch], claims: Sequence[Claim]) -> bool:
     """As its own method: in the method section, or in a report with no numbers to tell by."""
-    own = (one for one in sentences if one.section == "method" or not claims)
+    own = (one for one in sentences if "method" in one.sections or not claims)
     is_described = any("subspace" in methods_in(one.text) for one in own)
     return is_described or any(
         claim.method == "subspace" and not claim.in_prose for claim in claims
@@ -132,13 +110,13 @@ def _gives_the_rule(text: str) -> bool:
     return bool(is_measured and re.search(_SMALLEST, rest) and re.search(_CHOSEN, rest))
 
 
-def _sizes(sentences: list[Excerpt], dataset: Dataset) -> Excerpt | None:
+def _sizes(sentences: list[Stretch], dataset: Dataset) -> Stretch | None:
     """Both the training set's and the test set's."""
 
-    def giving(words: str, size: int) -> Excerpt | None:
+    def giving(words: str, size: int) -> Stretch | None:
         for one in sentences:
             counts = [n.value for n in numbers_in(one.text) if n.is_whole]
-            text = plain(one.text)
+            text = one.plain
             # A report on other data has other sizes, and gives them all the same.
             is_named = re.search(words if dataset.assumed else rf"\d{{3}} (?:{words})", text)
             if size in counts or (is_named and max(counts, default=0) > 300):
@@ -149,10 +127,10 @@ def _sizes(sentences: list[Excerpt], dataset: Dataset) -> Excerpt | None:
     return training if giving("test", len(dataset.problem.test_labels)) else None
 
 
-def _dim(sentences: list[Excerpt], dataset: Dataset) -> Excerpt | None:
+def _dim(sentences: list[Stretch], dataset: Dataset) -> Stretch | None:
     """A range that the group could choose in is not its choice."""
     for one in sentences:
-        text = plain(one.text)
+        text = one.plain
         dims = [dim for dim in dims_at(text) if dim.what < dataset.problem.features]
         is_range = len(dims) > 3 and re.search(lexicon.RANGE, text[dims[0].start : dims[0].end])
         is_lecture = _VEGETABLES.search(text) and not dataset.has_named_classes
@@ -170,8 +148,8 @@ def _gives_dim(claim: Claim) -> bool:
 
 
 def _per_class(
-    claims: Sequence[Claim], sentences: list[Excerpt], dataset: Dataset
-) -> Excerpt | None:
+    claims: Sequence[Claim], sentences: list[Stretch], dataset: Dataset
+) -> Stretch | None:
     """Results for most classes, or a caption that promises them in a picture."""
     labelled = {
         claim: {figure.label for figure in reading.figures} - {None}
@@ -191,7 +169,7 @@ def _promises_each_class(caption: str) -> bool:
     return bool(names_result and _FOR_EACH_CLASS.search(plain(caption)))
 
 
-def _table(claims: Iterable[Claim]) -> Excerpt | None:
+def _table(claims: Iterable[Claim]) -> Stretch | None:
     """The first claim's numbers, as a quotation that is placed where they stand."""
     for claim in claims:
         assert isinstance(claim.readings[0], Accuracies)
@@ -200,5 +178,5 @@ def _table(claims: Iterable[Claim]) -> Excerpt | None:
             filter(None, [claim.source.place, " | ".join(spot.text for spot in spots)])
         )
         words = tuple((0, len(text), box) for spot in spots for box in spot.boxes)
-        return Excerpt(Passage(text, line=claim.source.line, words=words), 0, len(text), "")
+        return Stretch(Passage(text, line=claim.source.line, words=words), 0, len(text))
     return None

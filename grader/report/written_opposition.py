@@ -16,6 +16,7 @@ from grader.report.choosing import MOST_DOCUMENTS
 from grader.report.document_kinds import kind_of
 from grader.report.opposition_answers import read_answers, word_count
 from grader.report.other_files import not_read
+from grader.report.writing.surveying import answers_of
 from grader.results import Assessment, Verdict
 from grader.settings import Settings
 
@@ -43,7 +44,9 @@ def check_opposition(hand_in: HandIn, answers: Answers, settings: Settings) -> A
     if any(finding.severity == "error" for finding in findings):
         verdict = "incorrect"
     values = {"pages": document.pages, "words": word_count(document.text)}
-    taken = Finding("opposition-taken", "note", values, Source(file.name))
+    taken = Finding(
+        "opposition-taken", "note", values | {"answers": answers_of(document)}, Source(file.name)
+    )
     beside = [other for other in hand_in.with_suffix(*SUFFIXES) if other != file]
     notes = [passed_over.note(beside, "beside-opposition")] if beside else []
     return Assessment(verdict, (), (*findings, *hand_in.findings, *unread, taken, *notes))

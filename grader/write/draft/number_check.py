@@ -15,14 +15,16 @@ _BESIDE_THE_POINT = (
     # These ask for more evidence than a report alone can give.
     *("no-results", "method-missing", "incomplete"),
     # These tell the writers nothing that the rendering does not.
-    *("report-prompt", "report-taken", "report-item-found"),
+    *("report-prompt", "report-taken", "report-item-found", "report-drafted"),
 )
 
 
 def check_numbers(path: Path, answers: Answers, settings: Settings) -> tuple[Finding, ...]:
     hand_in = HandIn((File(path.with_suffix(".md").name, path),))
     assessment = check(hand_in, answers, replace(settings, code="never"))
-    return tuple(found for found in assessment.findings if found.code not in _BESIDE_THE_POINT)
+    told = (found for found in assessment.findings if found.code not in _BESIDE_THE_POINT)
+    # A section that is empty but for its prompt is listed with the prompts.
+    return tuple(found for found in told if not found.values.get("has_prompt"))
 
 
 def recorded_data(front: FrontMatter, folder: Path) -> str | None:

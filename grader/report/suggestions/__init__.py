@@ -1,0 +1,1 @@
+"""What the findings suggest for each point of the rubric. See `grader.report.points`."""
