@@ -14,7 +14,7 @@ from grader.judge.diagnosis import Ruling
 from grader.judge.faults import findings_about
 from grader.judge.reports.coverage import methods_covered
 from grader.judge.reports.illustrated import about_illustrations
-from grader.judge.reports.stated import about_facts
+from grader.judge.reports.stated import about_facts, is_wrong_count
 from grader.judge.rows import rows_of
 from grader.judge.rules import rule_on
 from grader.judge.shrunk import diagnose_all
@@ -40,7 +40,7 @@ def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessmen
     case = Case(diagnose_all(evidence.claims, answers, settings), answers, settings)
     rulings = [rule_on(one, case) for one in case.diagnoses]
     results = rows_of(_without_spoilt_tables(rulings), answers.problem)
-    findings = findings_about(rulings, case)
+    findings = findings_about([r for r in rulings if not is_wrong_count(r)], case)
     findings += [_softened(f, case) for f in _about_the_report(evidence.findings, rulings)]
     findings += about_illustrations(evidence, rulings, case)
     findings += about_facts(evidence, rulings, case)

@@ -19,7 +19,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
         return Evidence(findings=tuple(not_read(hand_in, has_report=False)))
     # Their patterns take time to compile, which a hand-in with no report need not pay.
     from grader.report import choosing, form, reproducibility
-    from grader.report.writing.surveying import outline_of
+    from grader.report.writing.surveying import outline_of, stated_in
 
     choice = choosing.choose(hand_in)
     unchecked = (*choice.findings, *not_read(hand_in, has_report=bool(choice.report)))
@@ -27,6 +27,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
         return Evidence(findings=unchecked)
     file, document = choice.report
     evidence = _claims(file, document, dataset)
+    evidence += Evidence(facts=stated_in(file.name, document, dataset))
     findings = (
         Finding(
             "report-taken",
@@ -40,7 +41,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
         ),
         *unchecked,
         *form.check_form(file.name, document, settings),
-        *reproducibility.check_reproducibility(file.name, document, dataset, evidence.claims),
+        *reproducibility.check_reproducibility(file.name, document, dataset, evidence),
     )
     for other in choice.also:
         evidence += _claims(*other, dataset)

@@ -1,5 +1,6 @@
 """The form of a report: its length, its sections, its figures, its references and its prompts."""
 
+import math
 import re
 import textwrap
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ from grader.report.writing.empty_sections import check_sections
 from grader.settings import SECTIONS, Settings
 
 MOST_PROMPTS = 30
+# In pages. Programs lay a Word file out differently, so a little more may still fit.
+WORD_LEEWAY = 0.4
 _FIGURE = re.compile(r"\b(?:figure?|fig\.?) ?(\d{1,2})\b(?![.,]\d)", re.IGNORECASE)
 # [0, 1] is an interval, and x[1] an element.
 _CITATION = re.compile(r"(?<=[ .,])\[([1-9]\d?)\]")
@@ -24,6 +27,10 @@ def check_form(file: str, document: Document, settings: Settings) -> Iterator[Fi
         values = {"pages": document.pages, "limit": settings.page_limit}
         source = Source(file, origin="report", page=settings.page_limit + 1)
         yield Finding("report-too-long", "error", values, source)
+    elif document.length > settings.page_limit + WORD_LEEWAY:
+        values = {"pages": math.ceil(document.length), "limit": settings.page_limit}
+        source = Source(file, origin="report")
+        yield Finding("report-seems-long", "warning", values, source, question=True)
     present = sections_in(document)
     if missing := [name for name in settings.sections if not _has(name, present, document)]:
         yield _finding(file, "sections-missing", "warning", sections=missing)

@@ -5,17 +5,26 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from grader.claims import lexicon
-from grader.claims.claim import Accuracies, Claim
+from grader.claims.claim import Accuracies, Claim, Evidence
 from grader.claims.meaning import meaning_of
 from grader.claims.mentions import dims_at, methods_in, plain
+from grader.claims.prose.stated_rule import METHOD_NAME, SMALLEST
 from grader.data.dataset import Dataset
 from grader.findings import Finding, Source
+from grader.judge.reports.stated import misstated
 from grader.read.documents.document import Document
 from grader.read.numbers import numbers_in
 from grader.read.table import Passage
 from grader.report.writing.authorship import Stretch, stretches
 
 MOST_CLASSES = 0.7
+# The item that a wrong fact is about, and any other that its words could pass for.
+_SPOILS = {
+    "training": ["sizes"],
+    "test": ["sizes"],
+    "vector": ["vectorisation", "dim"],
+    "rule": ["decision"],
+}
 _DATA = re.compile(
     r"usps|postal service|u\.?s\.? post|amerikanska post|mnist"
     r"|optdigits|optical recognition|\buci\b"
@@ -27,10 +36,7 @@ _VECTOR = re.compile(
     r"|(?:col|row)\w+.*\bstack|(?:bild|matris|siffr|image|matri|digit"
     r"|pix).*\b(?:till|som|av|into|as|to|blir|becomes?|by)\b"
     r"(?: \S+){0,4} (?:\S*-)?(?:kol\w+|rad)?(?:vektor|vector)|(?:vektor|vector)\w* (?:i|in) r\W?\d"
-)
-_SMALLEST = (
-    r"\b(?:minst|lagst|kortast|narm[ae]st|smallest|least(?! squares?)"
-    r"|lowest|shortest|closest|nearest|minim|arg ?min)"
+    r"|(?:punkt|point)\w* (?:i|in) r\W?\d|pix.*\b(?:lang|long|enda|single) (?:kol[ou]|column|vektor|vector)"
 )
 _MEASURED = r"residual|avstand|distance|minsta? fel|(?:smallest|least|lowest) error|\bnorm"
 _ABOUT_ENERGY = re.compile(r"(?:star for|account for|explain|forklarar).*(?:energ|varian)")
@@ -38,13 +44,14 @@ _CHOSEN = (
     r"klass|class|valj|vald|valde|choos|chos|assign|tilldel|vinner|wins|label|tolk"
     r"|avgor|decid|giss|pick|arg ?min|tillhor|belong|svar"
 )
-_METHOD_NAME = re.compile(
-    r"(?:narm[ae]sta?e?|nearest)[ -]?(?:grann|neighbo|medel|mean"
-    r"|centroid)\w*[ -]?(?:metod|method)\w*"
-)
 _IS_NEAREST = re.compile(
     r"ligger narmast|(?:is|lies) (?:closest|nearest)|(?:den|det|the"
     r"|its|sin) (?:narm[ae]st|closest|nearest)"
+)
+# The same rule, by Pythagoras.
+_LONGEST_PROJECTION = (
+    r"(?:storst|langst|largest|longest)\w* (?:\w+ ){0,3}proje[kc]tion"
+    r"|proje[kc]tion\w* (?:\w+ ){1,2}(?:storst|langst|largest|longest)"
 )
 _VEGETABLES = re.compile(r"potat|morot|carrot")
 _FOR_EACH_CLASS = re.compile(
@@ -54,25 +61,31 @@ _FOR_EACH_CLASS = re.compile(
 
 
 def check_reproducibility(
-    file: str, document: Document, dataset: Dataset, claims: Sequence[Claim]
+    file: str, document: Document, dataset: Dataset, evidence: Evidence
 ) -> Iterator[Finding]:
+    claims, wrong = evidence.claims, misstated(evidence.facts, dataset)
     # What the method section says is the better quotation.
     sentences = sorted(
         stretches(document),
         key=lambda one: ("method" not in one.sections, "references" in one.sections),
     )
 
-    def first(test: Callable[[str], object]) -> Stretch | None:
-        return next((one for one in sentences if test(one.plain)), None)
+    def sound(item: str) -> list[Stretch]:
+        """A sentence that has an item wrong is no proof that it is given."""
+        spoilt = {fact.sentence for fact in wrong if item in _SPOILS.get(fact.matter, ())}
+        return [one for one in sentences if one.text not in spoilt]
+
+    def first(item: str, test: Callable[[str], object]) -> Stretch | None:
+        return next((one for one in sound(item) if test(one.plain)), None)
 
     cells = [Stretch(cell, 0, len(cell.text)) for table in document.tables for cell in table.cells]
     found = {
-        "data": first(_DATA.search),
-        "sizes": _sizes([*sentences, *cells], dataset),
-        "vectorisation": first(_VECTOR.search),
-        "methods": first(methods_in),
-        "dim": _dim([*sentences, *cells], dataset) or _table(filter(_gives_dim, claims)),
-        "decision": first(_gives_the_rule),
+        "data": first("data", _DATA.search),
+        "sizes": _sizes([*sound("sizes"), *cells], dataset),
+        "vectorisation": first("vectorisation", _VECTOR.search),
+        "methods": first("methods", methods_in),
+        "dim": _dim([*sound("dim"), *cells], dataset) or _table(filter(_gives_dim, claims)),
+        "decision": first("decision", _gives_the_rule),
         "per-class": _per_class(claims, sentences, dataset),
     }
     for item, sentence in found.items():
@@ -80,6 +93,8 @@ def check_reproducibility(
             # Whether d is needed also depends on what the numbers show, which the judge knows.
             values: dict[str, Any] = {"item": item, "dims": []}
             values |= {"is_named": _names_subspaces(sentences, claims)} if item == "dim" else {}
+            if any(item == _SPOILS.get(fact.matter, [""])[0] for fact in wrong):
+                values["is_misstated"] = True
             yield Finding("report-item-missing", "warning", values, Source(file, origin="report"))
             continue
         source = Source(file, "", "report", sentence.passage.line, sentence.page)
@@ -99,15 +114,11 @@ def _names_subspaces(sentences: list[Stretch], claims: Sequence[Claim]) -> bool:
 
 def _gives_the_rule(text: str) -> bool:
     # The names of two of the methods have the rule in them, without giving it.
-    rest = _METHOD_NAME.sub(
-        "",
-        text,
-    )
-    is_measured = re.search(_MEASURED, rest) or _IS_NEAREST.search(
-        rest,
-    )
+    rest = re.sub(METHOD_NAME, "", text)
+    is_measured = re.search(_MEASURED, rest) or _IS_NEAREST.search(rest)
     rest = re.sub(r"minsta[- ]?kvadrat|klassificering\w*|classification|classifier", "", rest)
-    return bool(is_measured and re.search(_SMALLEST, rest) and re.search(_CHOSEN, rest))
+    is_best = (is_measured and re.search(SMALLEST, rest)) or re.search(_LONGEST_PROJECTION, rest)
+    return bool(is_best and re.search(_CHOSEN, rest))
 
 
 def _sizes(sentences: list[Stretch], dataset: Dataset) -> Stretch | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.claims import lexicon
 from grader.claims.claim import TELLING_POINTS, Claim, Confidence, is_telling
-from grader.claims.mentions import sentences_of
+from grader.claims.mentions import plain, sentences_of
 from grader.claims.prose.sentences import Sentence
 from grader.claims.prose.statements import sentence_claims
 from grader.claims.surroundings import Surroundings, Topic
@@ -25,6 +25,7 @@ LONGEST_SENTENCE = 1200
 MOST_LOOSE_REPEATS = 12
 # A PDF may hold the numbers of equations and of a list apart from their text.
 _NUMBERING = re.compile(r"[(\[]?\d{1,2}[.)\]]")
+_IN_LETTERS = rf"\b(?:{'|'.join(lexicon.DIGITS[2:])})\b"
 _CLAUSE_END = re.compile(r"[,;(|]")
 
 
@@ -51,6 +52,10 @@ def claims_in_lines(lines: list[Passage], surroundings: Surroundings) -> Iterato
                 # Two printed lines of a sweep are as much one table as ten are.
                 group = claim.group if is_report else words
                 yield replace(claim, group=group, confidence=min(claim.confidence, most))
+    for at, line in enumerate(lines) if is_report else ():
+        # A count of mistakes may be written in letters.
+        if re.search(_IN_LETTERS, plain(line.text)) and not numbers_in(line.text):
+            yield from _sentence_claims(_Repeat(at, line, []), surroundings)
 
 
 def _repeats(lines: list[Passage], is_report: bool) -> dict[tuple[str, ...], list[_Repeat]]:

@@ -111,6 +111,8 @@ class Sentence:
         self, named: Sequence[Mention[T]], statement: StatedNumber
     ) -> tuple[list[T], bool]:
         """The methods, classes or values of d that may go with a number, and whether none may."""
+        if statement not in self.statements:
+            return [one.what for one in named], not named
         ranks = self.statements[-1].rank + 1
         if len(named) == ranks:
             return [named[statement.rank].what], False
@@ -130,6 +132,9 @@ class Sentence:
     def _may_be_a_result(self, number: Number) -> bool:
         before, after = self.text[: number.start][-40:], self.text[number.end :]
         if re.search(lexicon.NAME_BEFORE, before) or re.match(lexicon.UNIT_AFTER, after):
+            return False
+        if self.passage.kind == "heading" and not (before or number.percent):
+            # The number of a section, as in "4.1 The errors".
             return False
         if number.is_whole and not self._may_be_a_count(number):
             return False

@@ -10,6 +10,7 @@ from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence, Unit
 from grader.claims.confidence import confidence_in, possible_units
 from grader.claims.meaning import Meaning
 from grader.claims.mentions import methods_at
+from grader.claims.prose.mix_ups import MixUp, mix_ups
 from grader.claims.prose.quoting import quotation
 from grader.claims.prose.sentences import Sentence, StatedNumber
 from grader.claims.provenance import Provenance
@@ -24,7 +25,11 @@ UNBOUNDED = 1e9
 
 def sentence_claims(sentence: Sentence, earlier_class: int | None) -> Iterator[Claim]:
     """`earlier_class` is the one that the words before this sentence were about."""
+    cells = list(mix_ups(sentence)) if sentence.provenance.is_report else []
+    yield from (_mix_up_claim(sentence, cell) for cell in cells)
     for statement in sentence.statements:
+        if any(cell.count.start == statement.number.start for cell in cells):
+            continue
         meaning, provenance = _method_and_dim(sentence, statement)
         if not (readings := _readings(sentence, statement, earlier_class)):
             continue
@@ -39,6 +44,20 @@ def sentence_claims(sentence: Sentence, earlier_class: int | None) -> Iterator[C
             in_prose=provenance.is_report,
             is_extreme=sentence.says(lexicon.EXTREME),
         )
+
+
+def _mix_up_claim(sentence: Sentence, cell: MixUp) -> Claim:
+    """It has one reading, so that no other figure of the class can clear it by luck."""
+    count = cell.count
+    stated = next((one for one in sentence.statements if one.number.start == count.start), None)
+    meaning, provenance = _method_and_dim(sentence, stated or StatedNumber(count, -1))
+    spot = sentence.passage.spot(sentence.start + count.start, sentence.start + count.end)
+    leeway = _leeway(sentence.text[: count.start][-40:], count)
+    leeway = (leeway[0], UNBOUNDED) if cell.is_of_examples else leeway
+    figure = Accuracy(count.value, 1, "right", cell.true, None, cell.given, leeway, spot)
+    place = quotation(sentence.written, max(count.end, cell.end))
+    claim = provenance.claim(place, [Accuracies((figure,))], Confidence.STATED, meaning)
+    return replace(claim, group=(sentence.passage, sentence.start), in_prose=True)
 
 
 def _method_and_dim(sentence: Sentence, statement: StatedNumber) -> tuple[Meaning, Provenance]:

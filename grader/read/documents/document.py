@@ -32,6 +32,8 @@ class Document:
     declared_kind: str = ""
     # It is a copy with our own highlights in it.
     is_highlighted: bool = False
+    # About how many pages a Word file fills. The guess errs on the short side.
+    length: float = 0
 
     @cached_property
     def passages(self) -> list[Passage]:

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -11,6 +12,7 @@ from grader.errors import Unreadable
 from grader.read.documents.document import Block, Document, kind_of_text, tidy
 from grader.read.documents.sections import is_section_name
 from grader.read.documents.typed_tables import with_typed_tables
+from grader.read.documents.word_length import pages_filled
 from grader.read.numbers import is_numeric
 from grader.read.table import Kind, Passage, table_of
 from grader.settings import MEGABYTE
@@ -38,7 +40,8 @@ def read(path: Path) -> Document:
         styles = _part(archive, "word/styles.xml") if has_styles else Element("styles")
     names = {style.get("styleId", ""): _value(style, "name").lower() for style in styles}
     pictures = sum(1 for _ in _found(body, ("blip", "chart", "imagedata")))
-    return Document(tuple(with_typed_tables(list(_blocks(body, names)))), pictures=pictures)
+    document = Document(tuple(with_typed_tables(list(_blocks(body, names)))), pictures=pictures)
+    return replace(document, length=pages_filled(body, styles))
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> Element:

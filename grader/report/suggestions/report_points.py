@@ -10,8 +10,8 @@ from grader.report.suggestions.suggestion import Suggestion, reason, weighed
 
 # In words of three letters or more: about one sentence, and about two.
 A_SENTENCE, AN_EXPLANATION = 6, 15
-# Items are found by their wording, so one or two may just have been missed.
-MANY_MISSING = 3
+# Items are found by their wording, so a few may just have been missed.
+MANY_MISSING = 4
 _POINT_OF_FACT = {
     **dict.fromkeys(("training", "test", "samples", "image", "classes"), "data"),
     **dict.fromkeys(("vector", "rule"), "method"),
@@ -132,7 +132,8 @@ def _reproducibility(report: Dossier) -> Suggestion:
     faults, missing = report.faults_of("reproducibility"), report.missing(*items)
     absent = [values["item"] for values in missing if not values.get("is_misstated")]
     possible = set(report.outline.possible_dims)
-    if len(absent) >= MANY_MISSING:
+    # The sizes are found by their values, and so are not missed.
+    if len(absent) + ("sizes" in absent) >= MANY_MISSING:
         faults.append(reason("not-found", items=absent))
     elif "dim" in absent and (dims := report.missing("dim")[0]["dims"]):
         faults += [] if possible & {0, *dims} else [reason("not-found", items=["dim"])]

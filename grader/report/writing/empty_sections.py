@@ -133,7 +133,7 @@ def _ends(title: Title, other: Title, later: Sequence[Title]) -> bool:
     if title.number and other.number:
         is_deeper = len(other.number) > len(title.number)
         # A numbered list may be set in bold, and "4.0" may stand over "4.1".
-        is_next = other.is_section or other.number != ["1"]
+        is_next = other.is_section or other.number not in (["1"], title.number)
         return is_next and not is_deeper and title.number[-1] != "0"
     if other.height < 0.95 * title.height:
         return False

@@ -9,8 +9,13 @@ from typing import Any
 import msgspec
 
 from grader.claims import lexicon
+from grader.claims.fact import Fact
 from grader.claims.mentions import classes_at, count_of, methods_in, plain
+from grader.claims.prose.sentences import Sentence
+from grader.claims.prose.stated_facts import facts_in
+from grader.claims.provenance import Provenance
 from grader.data.dataset import Dataset
+from grader.findings import Source
 from grader.read.documents.document import Document
 from grader.read.documents.sections import with_sections
 from grader.read.table import Passage
@@ -28,8 +33,8 @@ _DISTANCE = r"avstand|distan|\bnorm|[‖∥]|\|\||euklid|euclid"
 _STEPS: dict[Method, tuple[str, ...]] = {
     "subspace": (
         r"svd|singul",
-        r"\bbas(?!ed|er[a])|kol[ou]|column|\bspan",
-        rf"residu|proje|{_DISTANCE}",
+        r"\bbas(?!ed|era)|kol[ou]|column|\bspan|singular ?ve",
+        rf"residu|proje[kc]t?i|least.squares|minsta.?kvadrat|{_DISTANCE}",
     ),
     "centroid": (r"medel|\bmean|averag|genomsnitt|tyngdpunkt", _DISTANCE),
     "nearest": (r"traning|train", _DISTANCE),
@@ -42,7 +47,7 @@ _REASON = (
     r"|\blooks?\b|sloppy|unclear|ogla|\bloop|streck|stroke|lutar|slant|skriv[en]|written"
 )
 _OF_RESULTS = (
-    rf"%|procent|percent|resultat|result|tabell|\btable|\bfig|{lexicon.EXTREME}|{lexicon.RIGHT}"
+    rf"%|procent|percent|resultat|result|tabell|\btable|\bfig|{lexicon.EXTREME}|\b(?:{lexicon.RIGHT})"
     r"|battre|samre|better|worse|outperform|traffsak"
 )
 _EXAMPLES = r"exemp|example|sample|traning|training|\bdata|handskriv|handwritten|nagra|\bsome\b"
@@ -92,6 +97,15 @@ def outline_of(document: Document, dataset: Dataset, settings: Settings) -> dict
     )
     outline = _with_figures(outline, figures, _tables(prose, document))
     return _plain(_with_outcome(outline, prose, own, dataset))
+
+
+def stated_in(file: str, document: Document, dataset: Dataset) -> tuple[Fact, ...]:
+    """The facts in a report's prose, whoever wrote it."""
+    provenance = Provenance(dataset, Source(file, origin="report"))
+    prose = (one for one in stretches(document) if one.is_prose)
+    return tuple(
+        facts_in([Sentence(o.passage, o.start, o.start + len(o.text), provenance) for o in prose])
+    )
 
 
 def answers_of(document: Document) -> dict[str, Any]:
@@ -199,7 +213,7 @@ def _tables(prose: Sequence[Stretch], document: Document) -> list[Excerpt]:
 
 def _with_figures(outline: Outline, figures: list[Stretch], tables: list[Excerpt]) -> Outline:
     charts = [one for one in figures if re.search(_A_CHART, one.plain)]
-    of_class = rf"{_MISTAKE}|{lexicon.RIGHT}|klassificera[dt]|classified"
+    of_class = rf"{_MISTAKE}|\b(?:{lexicon.RIGHT})|klassificera[dt]|classified"
     rest = [one for one in figures if one not in charts]
     classified = [one for one in rest if re.search(of_class, one.plain)]
     examples = [one for one in rest if one not in classified and re.search(_EXAMPLES, one.plain)]
