@@ -16,7 +16,7 @@ from grader.settings import SECTIONS, Settings
 
 MOST_PROMPTS = 30
 # In pages. Programs lay a Word file out differently, so a little more may still fit.
-WORD_LEEWAY = 0.4
+WORD_LEEWAY = 0.25
 _FIGURE = re.compile(r"\b(?:figure?|fig\.?) ?(\d{1,2})\b(?![.,]\d)", re.IGNORECASE)
 # [0, 1] is an interval, and x[1] an element.
 _CITATION = re.compile(r"(?<=[ .,])\[([1-9]\d?)\]")

@@ -18,5 +18,6 @@ OPPOSITION_CHECKS: tuple[str, ...] = TOPICS
 
 def suggest(check: str, assessment: "Assessment") -> Suggestion:
     """From the stored findings alone. Leave out those that the teacher has set aside."""
-    points = opposition_points if check in OPPOSITION_CHECKS else report_points
-    return points.suggestion_for(check, assessment.findings)
+    if check in OPPOSITION_CHECKS:
+        return opposition_points.suggestion_for(check, assessment.findings)
+    return report_points.suggestion_for(check, assessment.findings)

@@ -36,7 +36,8 @@ _VECTOR = re.compile(
     r"|(?:col|row)\w+.*\bstack|(?:bild|matris|siffr|image|matri|digit"
     r"|pix).*\b(?:till|som|av|into|as|to|blir|becomes?|by)\b"
     r"(?: \S+){0,4} (?:\S*-)?(?:kol\w+|rad)?(?:vektor|vector)|(?:vektor|vector)\w* (?:i|in) r\W?\d"
-    r"|(?:punkt|point)\w* (?:i|in) r\W?\d|pix.*\b(?:lang|long|enda|single) (?:kol[ou]|column|vektor|vector)"
+    r"|(?:punkt|point)\w* (?:i|in) r\W?\d"
+    r"|pix.*\b(?:lang|long|enda|single) (?:kol[ou]|column|vektor|vector)"
 )
 _MEASURED = r"residual|avstand|distance|minsta? fel|(?:smallest|least|lowest) error|\bnorm"
 _ABOUT_ENERGY = re.compile(r"(?:star for|account for|explain|forklarar).*(?:energ|varian)")

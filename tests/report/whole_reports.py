@@ -1,5 +1,7 @@
 """Right reports that meet the whole assignment, in varied words and dispositions. Model-written."""
 
+# ruff: noqa: E501
+
 import random
 
 from tests.report import more_samples, samples

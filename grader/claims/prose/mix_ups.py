@@ -1,8 +1,8 @@
-"""Counts that are plainly one cell of a confusion matrix: "19 of the nines were taken for sevens"."""
+"""Counts that are plainly one cell of a confusion matrix: "19 nines were taken for sevens"."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from grader.claims import lexicon
 from grader.claims.mentions import Mention, count_of
@@ -12,21 +12,28 @@ from grader.read.numbers import Number
 # A report shows two or three examples, and may say of those alone what they were taken for.
 MOST_EXAMPLES = 3
 _VERB = (
-    r"klass(?:a|if|ad)|classif|\b(?:togs|tas|tagits|taken)\b|tolk|forvaxl|confus|mistak|\bread\b|\blastes"
-    r"|identif|uppfatt|label|predic|giss|recogni|bedom|interpret"
+    r"klass(?:a|if|ad)|classif|\b(?:togs?|tas|took|tagits|taken)\b|tolk|forvaxl|confus|mistak"
+    r"|\bread\b|\blastes|identif|uppfatt|label|predic|giss|recogni|bedom|interpret"
 )
 _AS = r"\b(?:som|as|for|med|with|till)(?: (?:en|an?|the))? "
-_COUNT = rf"(?<![\d.,])\b(?!(?:ett|one|noll|zero)\b){lexicon.COUNT}\b(?![.,]\d| ?%| procent| per ?cent|:)"
+_COUNT = (
+    rf"(?<![\d.,])\b(?!(?:ett|one|noll|zero)\b){lexicon.COUNT}\b(?![.,]\d| ?%| procent| per ?cent"
+    r"|:)"
+)
 # With one of these between them, the count is of all the mistakes and not of this kind alone.
 _LOOSE = (
     r"[,;:(]|\b(?:och|and|men|but|varav|mest\w*|framst|oftast?|flesta|most\w*|mainly|usually|often"
     r"|bland|framfor|t\.ex|exempelvis|such|antingen|either|ratt|korrekt|correctly|inte|not)\b"
 )
 _ANOTHER = r"(?:,| eller| or| och| and|/) ?(?:(?:som|as|for|en|an?) )*"
-_SET = r"(?: st| stycken)?(?: (?:av|utav|of|out of)(?: (?:de|the|vara|our|alla|all|totalt))*(?: \d+)?)? (?:test ?)?"
+_SET = (
+    r"(?: st| stycken)?(?: (?:av|utav|of|out of)(?: (?:de|the|vara|our|alla|all|totalt))*"
+    r"(?: \d+)?)? (?:test ?)?"
+)
 
 
-class MixUp(NamedTuple):
+@dataclass(frozen=True)
+class MixUp:
     count: Number
     true: int
     given: int
@@ -37,7 +44,6 @@ class MixUp(NamedTuple):
 
 
 def mix_ups(sentence: Sentence) -> Iterator[MixUp]:
-    text = sentence.text
     if not sentence.classes or not sentence.says(_VERB):
         return
     targets = _targets(sentence)
@@ -45,18 +51,24 @@ def mix_ups(sentence: Sentence) -> Iterator[MixUp]:
     since = 0
     for given in targets:
         true = [one for one in subjects if one.start < given.start]
-        another = re.match(_ANOTHER, text[given.end :])
-        following = given.end + another.end() if another else None
-        is_a_list = any(one.start == following for one in sentence.classes) or (
-            another and re.match(r"\d\b(?! (?:st|som|as|for|av|of|med|with)\b)", text[following:])
-        )
         is_one_class = len({one.what for one in true if one.start >= since} or {0}) == 1
         count = _count(sentence, since, true[-1], given) if true and is_one_class else None
-        if count and not is_a_list and true[-1].what != given.what:
+        if count and true[-1].what != given.what and not _opens_a_list(given, sentence):
             is_few = count.value <= MOST_EXAMPLES
             is_shown = count.value < 10 and sentence.says(lexicon.POINTS_AT_A_PICTURE)
             yield MixUp(count, true[-1].what, given.what, given.end, is_few or is_shown)
         since = given.end
+
+
+def _opens_a_list(given: Mention[int], sentence: Sentence) -> bool:
+    """In "taken for fours or sevens" the count is of both."""
+    another = re.compile(_ANOTHER).match(sentence.text, given.end)
+    if not another:
+        return False
+    is_bare = re.match(
+        r"\d\b(?! (?:st|som|as|for|av|of|med|with)\b)", sentence.text[another.end() :]
+    )
+    return bool(is_bare) or any(one.start == another.end() for one in sentence.classes)
 
 
 def _targets(sentence: Sentence) -> list[Mention[int]]:
@@ -70,7 +82,9 @@ def _targets(sentence: Sentence) -> list[Mention[int]]:
     return sorted(one for one in found if re.search(_VERB, text[: one.start]))
 
 
-def _count(sentence: Sentence, since: int, true: Mention[int], given: Mention[int]) -> Number | None:
+def _count(
+    sentence: Sentence, since: int, true: Mention[int], given: Mention[int]
+) -> Number | None:
     text = sentence.text
     times = re.compile(rf" (?:i |in )?({_COUNT}) (?:ganger|times|fall|cases|av fallen)\b")
     if after := times.match(text, given.end):
@@ -79,13 +93,17 @@ def _count(sentence: Sentence, since: int, true: Mention[int], given: Mention[in
     named = [*sentence.classes, *sentence.dims]
     for found in re.compile(_COUNT).finditer(text, since, given.start):
         is_name = re.search(lexicon.NAME_BEFORE, text[: found.start()][-40:])
-        is_size = re.search(r"\b(?:av|utav|of)(?: de| the| alla| all| totalt)? $", text[: found.start()])
+        is_size = re.search(
+            r"\b(?:av|utav|of)(?: de| the| alla| all| totalt)? $", text[: found.start()]
+        )
         if is_name or is_size or any(one.start <= found.start() < one.end for one in named):
             continue
         is_before = found.end() <= true.start
         between = text[true.end if is_before else found.end() : given.start]
         is_counting = not is_before or re.fullmatch(_SET, text[found.end() : true.start])
-        is_other = re.search(rf"\d|{_LOOSE}", between) or re.match(lexicon.UNIT_AFTER, text[found.end() :])
+        is_other = re.search(rf"\d|{_LOOSE}", between) or re.match(
+            lexicon.UNIT_AFTER, text[found.end() :]
+        )
         if is_counting and not is_other:
             return _number(found, 0)
     return None

@@ -15,27 +15,33 @@ from grader.data.dataset import Dataset
 MOST_FACTS = 200
 _MAY_STATE = re.compile(r"\d|klasser|classes|residual|avstand|distance|langst|rthest|arg ?max")
 _OTHER_DATA = r"mnist|usps|optdigits|cifar|\biris\b|potat|morot|carrot"
-# The sentence is about a part of the data, an experiment, or somebody else's work.
-_QUALIFIED = (
-    r"\b(?:bara|endast|enbart|only|just|forsta|first|sista|last|halften|half|resten|rest|remaining"
-    r"|resterande|ovriga|others?|andra|annan|annat|another|fler|more|farre|fewer|mindre|smaller"
-    r"|storre|larger|hogre|higher|om (?:vi|man|\w+na)|if|nar vi|when we|skulle|would|could|kunde|aven|ocksa"
-    r"|also|egna|egen|own|istallet|stallet|instead|t\.ex|e\.g|exempelvis|till exempel|for example"
-    r"|tog|took|sekund\w*|seconds|minut\w+|varav|of which|mellan|between|upp till|up to|fran \d+|from \d+)\b"
-    r"|delmangd|subset|urval|slump|random|valid|reduc|minsk|nedsk|skala(?:de|s|r|t)\b|sampl(?:ed|ing|a)|resiz"
-    r"|beskar|crop|\bprova|\btried|experiment|ursprung|original|forelasning|lecture|\bbok|book|enligt|according"
-    r"|et al|begrans|\blimit|\bsnabb|\bspeed|\bfast(?:er)?\b|forstor|enlarg"
-    r"|jamfort med|compared|\b(?:i|in) \[\d"
+# The sentence is about an experiment, a thought, or somebody else's work.
+_ELSEWHERE = (
+    r"\b(?:om (?:vi|man|\w+na)|if|nar vi|when we|skulle|would|could|kunde|might|vore|hade (?:gjort"
+    r"|gett|varit|blivit)|egna|egen|own|i ?stallet|instead|t\.ex|e\.g|exempelvis|till exempel"
+    r"|for example|fler|more|farre|fewer|mindre|smaller|storre|larger|hogre|higher|annan|annat"
+    r"|another)\b|komprim|compress|projektionen|the projection|reduc|minsk|nedsk|skala(?:de|s|r"
+    r"|t)\b|sampl(?:ed|ing|a)|resiz|beskar|crop|forstor|enlarg|\bprova|\btried|experiment|ursprung"
+    r"|original|forelasning|lecture|\bbok|book|enligt|according|et al|jamfort med|compared|\b(?:i"
+    r"|in) \[\d"
+)
+_PART_OF_A_SET = (
+    r"\b(?:bara|endast|enbart|only|just|forsta?|first|sista|last|halften|half|resterande|remaining"
+    r"|ovriga|others?|aven|ocksa|also|varav|of which|upp till|up to|(?:fran|from) \d+)\b"
+    r"|delmangd|subset|urval|slump|random|valid|begrans|\blimit|\bsnabb|\bspeed|\bfast(?:er)?\b"
 )
 _FOR_EACH_CLASS = (
-    r"\b(?:per|varje|vardera|respektive|each|every|a|en) (?:\w+ )?(?:klass|class|siffra|digit|sort)\b"
-    r"|\b(?:av varje|of each|vardera|i snitt|genomsnitt\w*|average)\b"
+    r"\b(?:per|varje|vardera|respektive|each|every|a|en) (?:\w+ )?(?:klass|class|siffra|digit"
+    r"|sort)\b|\b(?:av varje|of each|vardera|i snitt|genomsnitt\w*|average)\b"
 )
-_ONE_COLUMN = r"\b(?:varje|each|every|\d+) (?:kolo|kolu|rad\b|rader|column|row)"
+_ONE_COLUMN = (
+    r"\b(?:(?:varje|each|every) (?:kolo|kolu|rad\b|column|row)|\d+ (?:kol\w+|column )?ve[kc]to"
+    r"|each an? )"
+)
 
 
 def facts_in(sentences: Sequence[Sentence]) -> list[Fact]:
-    """Right ones too: a report that gives the right size may well mean something else by another."""
+    """Right ones too, since beside the right size another may well be of something else."""
     stating = [one for one in sentences if _MAY_STATE.search(one.text)]
     dims = {dim for one in stating for dim in chosen_dims(one)}
     found: list[Fact] = []
@@ -61,12 +67,13 @@ def _facts(sentence: Sentence, dims: set[int], is_foreign: bool) -> Iterator[Fac
 def _is_unqualified(size: Size, sentence: Sentence, dims: set[int]) -> bool:
     before = sentence.text[: size.start][-40:]
     is_rough = re.search(f"{lexicon.ABOUT}|{lexicon.AT_LEAST}|{lexicon.AT_MOST}", before)
-    if is_rough or sentence.says(_QUALIFIED):
+    if is_rough or sentence.says(_ELSEWHERE):
         return False
     if size.matter == "vector":
-        return size.value[0] not in dims and not sentence.says(_ONE_COLUMN)
+        is_contrasted = sentence.says(rf"\b{sentence.provenance.problem.features}\b")
+        return not (size.value[0] in dims or is_contrasted or sentence.says(_ONE_COLUMN))
     if size.matter in ("training", "test"):
-        return not (sentence.classes or sentence.says(_FOR_EACH_CLASS))
+        return not (sentence.classes or sentence.says(f"{_FOR_EACH_CLASS}|{_PART_OF_A_SET}"))
     return True
 
 

@@ -23,6 +23,8 @@ LECTURE_SPACE = 3
 USUAL_DIMS = 32
 # In a shorter number, one other figure is no sign of a slip.
 SLIP_FIGURES = 4
+# Under this share of a set, a number is of some of its samples.
+SMALL_PART = 0.2
 
 
 def about_facts(evidence: Evidence, rulings: Sequence[Ruling], case: Case) -> list[Finding]:
@@ -38,8 +40,12 @@ def about_facts(evidence: Evidence, rulings: Sequence[Ruling], case: Case) -> li
 def is_wrong_count(ruling: Ruling) -> bool:
     """Whether it asks about a sentence that says how many of one class were taken for another."""
     one = ruling.diagnosis
-    is_a_cell = len(one.claim.readings) == 1 and one.figures and one.figures[0].taken_for is not None
-    return bool(is_a_cell and one.claim.in_prose and ruling.decision == "question" and not one.cause)
+    is_a_cell = (
+        len(one.claim.readings) == 1 and one.figures and one.figures[0].taken_for is not None
+    )
+    return bool(
+        is_a_cell and one.claim.in_prose and ruling.decision == "question" and not one.cause
+    )
 
 
 def misstated(facts: Sequence[Fact], dataset: Dataset, is_proven: bool = False) -> list[Fact]:
@@ -52,7 +58,9 @@ def misstated(facts: Sequence[Fact], dataset: Dataset, is_proven: bool = False) 
     wrong: dict[object, Fact] = {}
     for fact in facts:
         may_be_wrong = is_known and fact.spot not in cleared
-        if fact.matter == "rule" or (may_be_wrong and _is_wrong(fact, fact.matter in given, problem)):
+        if fact.matter == "rule" or (
+            may_be_wrong and _is_wrong(fact, fact.matter in given, problem)
+        ):
             wrong.setdefault((fact.sentence, fact.spot), fact)
     return list(wrong.values())
 
@@ -91,13 +99,19 @@ def _fits_otherwise(fact: Fact, true: int, problem: Problem) -> bool:
     if fact.matter == "classes":
         return value < classes - 1
     if fact.matter == "vector":
-        sides = problem.image_shape or ()
-        is_short = LECTURE_SPACE < problem.features and value <= USUAL_DIMS and value not in sides
+        sides = (*(problem.image_shape or ()), sum(problem.image_shape or ()))
+        is_short = problem.features > LECTURE_SPACE and value <= USUAL_DIMS and value not in sides
         sets = (len(problem.train_labels), len(problem.test_labels))
         return is_short or value in (classes, *sets, *(() if fact.is_plain else of_classes))
     step: int = 10 ** (len(str(value)) - len(str(value).rstrip("0")))
     is_rounded = value in (true // step * step, round(true / step) * step)
-    return is_rounded or value in (*of_classes, problem.features)
+    is_a_part = value < SMALL_PART * true and not _lacks_a_figure(value, true)
+    return is_rounded or is_a_part or value in (*of_classes, problem.features)
+
+
+def _lacks_a_figure(value: int, true: int) -> bool:
+    right = str(true)
+    return str(value) in (right[:at] + right[at + 1 :] for at in range(len(right)))
 
 
 def _is_slip(value: int, true: int, is_plain: bool) -> bool:

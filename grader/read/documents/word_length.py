@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 # In ems: a letter of Times or Calibri, spaces included, and a single-spaced line.
-LETTER, LINE = 0.41, 1.15
+LETTER, LINE = 0.43, 1.15
 USUAL_SIZE = 10
 A4 = (595, 842)
 USUAL_MARGIN = 57
@@ -45,7 +45,9 @@ def pages_filled(document: Element, styles: Element) -> float:
 class Typesetter:
     def __init__(self, styles: Element) -> None:
         self.styles = {style.get("styleId"): style for style in styles.iter("style")}
-        usual = (s for s in self.styles.values() if s.get("default") and s.get("type") == "paragraph")
+        usual = (
+            s for s in self.styles.values() if s.get("default") and s.get("type") == "paragraph"
+        )
         self.defaults = [*usual, *styles.findall("docDefaults/*")][:3]
 
     def height(self, block: Element, width: float) -> float:
@@ -62,7 +64,11 @@ class Typesetter:
 
     def _paragraph(self, paragraph: Element, width: float) -> float:
         chain = list(self._chain(paragraph))
-        runs = [*paragraph.findall("r"), *paragraph.findall("ins/r"), *paragraph.findall("hyperlink/r")]
+        runs = [
+            *paragraph.findall("r"),
+            *paragraph.findall("ins/r"),
+            *paragraph.findall("hyperlink/r"),
+        ]
         letters = {run: sum(len(text.text or "") for text in run.findall("t")) for run in runs}
         longest = [max(runs, key=letters.__getitem__)] if runs else []
         size = _setting([*longest, *chain], "rPr/sz", "val", 2 * USUAL_SIZE) / 2
@@ -108,8 +114,12 @@ def _column(section: Element) -> Column:
     def points(path: str, name: str, default: float) -> float:
         return _setting([section], path, name, default * TWIPS) / TWIPS
 
-    width = points("pgSz", "w", A4[0]) - sum(points("pgMar", s, USUAL_MARGIN) for s in ("left", "right"))
-    height = points("pgSz", "h", A4[1]) - sum(points("pgMar", s, USUAL_MARGIN) for s in ("top", "bottom"))
+    width = points("pgSz", "w", A4[0]) - sum(
+        points("pgMar", s, USUAL_MARGIN) for s in ("left", "right")
+    )
+    height = points("pgSz", "h", A4[1]) - sum(
+        points("pgMar", s, USUAL_MARGIN) for s in ("top", "bottom")
+    )
     count = max(int(_setting([section], "cols", "num", 1)), 1)
     width -= (count - 1) * points("cols", "space", 0)
     return Column(max(width / count, USUAL_MARGIN), max(height, USUAL_MARGIN), count)
@@ -127,4 +137,6 @@ def _pictures(paragraph: Element, width: float) -> float:
 
 def _setting(places: list[Element], path: str, name: str, default: float) -> float:
     values = (found.get(name, "") for place in places for found in place.findall(path))
-    return next((float(one) for one in values if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", one)), default)
+    return next(
+        (float(one) for one in values if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", one)), default
+    )

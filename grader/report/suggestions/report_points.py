@@ -156,19 +156,22 @@ def _results(report: Dossier) -> Suggestion:
     lacking = [method for method in wanted if method not in covered]
     # A chart that does not say whose it is can stand for one method.
     lacking = [] if None in covered and len(lacking) <= len(charts) else lacking
-    doubts = []
+    doubts: list[Finding] = []
     if lacking or not covered:
-        may_be_unread = (
-            outline.may_have_figures or outline.has_long_table or report.quoted("per-class")
-        )
-        is_unnamed = any(method not in (*outline.named, *given) for method in lacking)
-        is_absent = not may_be_unread or (
-            is_unnamed and outline.named and not outline.may_have_figures
-        )
+        is_absent = not _may_be_unread(lacking, report)
         (faults if is_absent else doubts).append(reason("no-class-results", methods=lacking))
     if any(one.code in _DOUBTED_NUMBERS for one in report.in_report):
         doubts.append(reason("numbers-doubted"))
     return weighed(faults, doubts + report.prompts_in("results"), reason("results-given"), places)
+
+
+def _may_be_unread(methods: Sequence[str], report: Dossier) -> bool:
+    """Whether their results may stand in a picture, or in a table that was not understood."""
+    outline = report.outline
+    known = {*outline.named, *report.summary.get("methods", [])}
+    is_left_out = known and not known.issuperset(methods)
+    has_table = outline.has_long_table or report.quoted("per-class")
+    return outline.may_have_figures or bool(has_table and not is_left_out)
 
 
 def _own_class(report: Dossier) -> Suggestion:
@@ -204,6 +207,11 @@ def _conclusions(report: Dossier) -> Suggestion:
     }
     if {"discussion", "conclusions"} <= unheaded and outline.outcome.own_words < A_SENTENCE:
         faults.append(reason("no-conclusions"))
+    elif (
+        outline.outcome.drafted_words and 0 < outline.outcome.own_words < A_SENTENCE and not faults
+    ):
+        # A word or two have been put in the place of the draft's prompts.
+        faults.append(reason("hardly-concluded"))
     doubts = _unwritten(outline.conclusions, AN_EXPLANATION, "conclusions")
     if not doubts and ("conclusions" in unheaded or not outline.grounds.own_words):
         doubts.append(reason("grounds-unseen" if outline.grounds.own_words == 0 else "no-heading"))

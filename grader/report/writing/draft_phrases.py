@@ -55,7 +55,9 @@ def drafted_words(sentence: str) -> int:
             given[key] |= {at - 1, at} - {-1, len(words)}
             joined[key] += 1
     # A stray word breaks two pairs. With more broken, the words are in an order of their own.
-    strays = len(words) // (WORDS_FOR_A_STRAY + 1)
+    # A PDF may part a sentence at a formula, which leaves fewer words to make up for one.
+    is_the_rest = sentence[:1].islower() and len(words) > 3
+    strays = max(len(words) // (WORDS_FOR_A_STRAY + 1), int(is_the_rest))
     fitting = (
         len(places)
         for key, places in given.items()
@@ -122,6 +124,8 @@ class PairReader:
                 return _either(self._value(item.value) for item in node.items)
             case nodes.Call(node=nodes.Name(name="say" | "words" as caller), args=[key, *_]):
                 return _either(map(self._template, self._keys(caller, key)))
+            case nodes.Call(node=nodes.Getattr(node=nodes.Const(value=str(text)), attr="split")):
+                return _either(map(self._text, text.split()))
             case nodes.Filter() | nodes.Getitem() | nodes.Getattr() | nodes.Call():
                 return _either([self._value(node.node), Ends()])
         return Ends()

@@ -5,13 +5,14 @@ before it, unless its number, its size or its name shows that it is not.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.claims.mentions import methods_in
 from grader.findings import Finding, Source
-from grader.read.documents.document import Document
+from grader.read.documents.document import Block, Document
 from grader.read.documents.sections import (
     NUMBERING,
     is_section_name,
@@ -83,11 +84,12 @@ class Title:
 
 def check_sections(file: str, document: Document) -> Iterator[Finding]:
     titles = [
-        Title(block, title, at, section)
+        Title(block, text, at, section)
         for at, (block, section, _) in enumerate(with_sections(document))
-        if isinstance(block, Passage) and (title := title_of(block))
+        if isinstance(block, Passage) and (text := title_of(block))
     ][:MOST_HEADINGS]
-    empty = list(_empty(titles, document))
+    sentences = stretches(document)
+    empty = list(_empty(titles, document, sentences))
     # A table of contents has the headings too, with nothing between them.
     bare = {title.block for title, _ in empty}
     filled = {title.name for title in titles if title.block not in bare and title.is_section}
@@ -95,21 +97,21 @@ def check_sections(file: str, document: Document) -> Iterator[Finding]:
     for title, end in empty[:MOST_EMPTY]:
         if title.block < told_until or re.sub(r" \d+$", "", title.name) in filled:
             continue
-        told_until, under = end, range(title.block, end)
+        told_until, blocks = end, document.blocks[title.block : end]
         values = {
             "heading": title.text[:80],
             "subject": title.subject,
-            "has_prompt": any(
-                prompt in document.blocks[title.block : end] for prompt in document.prompts
-            ),
-            "is_drafted": any(one.is_drafted and one.block in under for one in stretches(document)),
+            "has_prompt": any(isinstance(b, Passage) and b.kind == "prompt" for b in blocks),
+            "is_drafted": any(one.is_drafted for one in _under(title, end, sentences)),
             "boxes": title.passage.boxes(),
         }
         source = Source(file, "", "report", title.passage.line, title.passage.page)
         yield Finding("section-empty", "warning", values, source, question=True)
 
 
-def _empty(titles: Sequence[Title], document: Document) -> Iterator[tuple[Title, int]]:
+def _empty(
+    titles: Sequence[Title], document: Document, sentences: Sequence[Stretch]
+) -> Iterator[tuple[Title, int]]:
     """Each, with the block at which it ends. An empty list of references is told elsewhere."""
     for at, title in enumerate(titles):
         is_numbered = title.number and title.section and title.passage.kind == "heading"
@@ -119,9 +121,11 @@ def _empty(titles: Sequence[Title], document: Document) -> Iterator[tuple[Title,
         later = titles[at + 1 :]
         following = next((one for one in later if _ends(title, one, later)), None)
         end = following.block if following else len(document.blocks)
+        blocks = document.blocks[title.block + 1 : end]
         inside = [one for one in later if one.block < end]
         if not (
-            _has_content(title, inside, end, document) or _may_hide(title, following, document)
+            _has_content(title, inside, blocks, _under(title, end, sentences))
+            or _may_hide(title, following, document)
         ):
             yield title, end
 
@@ -149,22 +153,25 @@ def _ends(title: Title, other: Title, later: Sequence[Title]) -> bool:
     return comes_later and not (comes_again and any(one.subject == "method" for one in later[1:]))
 
 
-def _has_content(title: Title, inside: Sequence[Title], end: int, document: Document) -> bool:
-    under = [one for one in stretches(document) if title.block <= one.block < end]
-    blocks = document.blocks[title.block + 1 : end]
+def _under(title: Title, end: int, sentences: Sequence[Stretch]) -> Sequence[Stretch]:
+    first, last = (
+        bisect_left(sentences, at, key=lambda one: one.block) for at in (title.block, end)
+    )
+    return sentences[first:last]
+
+
+def _has_content(
+    title: Title, inside: Sequence[Title], blocks: Sequence[Block], sentences: Sequence[Stretch]
+) -> bool:
     tables = [block for block in blocks if isinstance(block, Table)]
     if any(len(one.name.split()) > LONGEST_TITLE and not one.number for one in inside):
         return True
     if title.subject not in EXPLAINING:
         has_caption = any(isinstance(b, Passage) and b.kind == "caption" for b in blocks)
-        return bool(tables or has_caption or any(one.words or "=" in one.text for one in under))
-    # The draft's table may have floated here.
-    drafted = [one.passage for one in stretches(document) if one.is_drafted]
-    return any(table.caption not in drafted for table in tables) or any(map(_is_written, under))
-
-
-def _is_written(one: Stretch) -> bool:
-    return one.words > 0 and not one.is_drafted
+        return bool(tables or has_caption or any(one.words or "=" in one.text for one in sentences))
+    # The draft's table may have floated here, and then its caption tells.
+    is_written = any(one.words and not one.is_drafted for one in sentences)
+    return is_written or any(table.caption is None for table in tables)
 
 
 def _may_hide(title: Title, following: Title | None, document: Document) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 import msgspec
@@ -28,6 +28,8 @@ from grader.settings import Settings
 
 PLACES_KEPT = 3
 FORMULAS_KEPT = 8
+# About 40 pages. Only so many are searched for facts, and for what is said of the mistakes.
+MOST_SENTENCES = 3000
 _DISTANCE = r"avstand|distan|\bnorm|[‖∥]|\|\||euklid|euclid"
 # A description of a method has each of its patterns.
 _STEPS: dict[Method, tuple[str, ...]] = {
@@ -42,13 +44,14 @@ _STEPS: dict[Method, tuple[str, ...]] = {
 _TASK = r"[ck]lassif|kanna igen|igenkan|recogni|identif|syfte|purpose|\baim|\bgoal|\bmal(?:et)?\b"
 _MISTAKE = rf"{lexicon.WRONG}|forvaxl|confus|\b(?:togs|tas|taken) (?:\w+ )?for\b|tolka[ds]|blandas"
 _REASON = (
-    r"eftersom|\bberor?\b|berott|darfor|grund av|\bpga\b|orsak|anledning|forklar|\bda\b|likn|\blika?\b"
-    r"|paminn|ser (?:\w+ )?ut|slarvig|otydlig|because|since|due to|reason|explain|caus|resembl|similar"
-    r"|\blooks?\b|sloppy|unclear|ogla|\bloop|streck|stroke|lutar|slant|skriv[en]|written"
+    r"eftersom|\bberor?\b|berott|darfor|grund av|\bpga\b|orsak|anledning|forklar|\bda\b|likn"
+    r"|\blika?\b|paminn|ser (?:\w+ )?ut|slarvig|otydlig|because|since|due to|reason|explain|caus"
+    r"|resembl|similar|\blooks?\b|sloppy|unclear|ogla|\bloop|streck|stroke|lutar|slant|skriv[en]"
+    r"|written"
 )
 _OF_RESULTS = (
-    rf"%|procent|percent|resultat|result|tabell|\btable|\bfig|{lexicon.EXTREME}|\b(?:{lexicon.RIGHT})"
-    r"|battre|samre|better|worse|outperform|traffsak"
+    rf"%|procent|percent|resultat|result|tabell|\btable|\bfig|{lexicon.EXTREME}|\b"
+    rf"(?:{lexicon.RIGHT})|battre|samre|better|worse|outperform|traffsak"
 )
 _EXAMPLES = r"exemp|example|sample|traning|training|\bdata|handskriv|handwritten|nagra|\bsome\b"
 _A_CHART = (
@@ -60,8 +63,9 @@ _OF_THE_BASIS = (
     r"|underrum|delrum|subspace|trun[ck]"
 )
 _SMALL_NUMBER = (
-    rf"(?<![\d.,\[(x×])(?<![x×] )(?<!figur )(?<!figure )(?<!tabell )(?<!table )\b({lexicon.COUNT})\b"
-    r"(?![.,]\d| ?[%x×]| (?:olika |different )?(?:klass|class|siffr|digit))"
+    r"(?<![\d.,\[(x×])(?<![x×] )(?<!figur )(?<!figure )(?<!tabell )"
+    rf"(?<!table )\b({lexicon.COUNT})\b(?![.,]\d| ?[%x×]| (?:olika |different )?(?:klass|class"
+    r"|siffr|digit))"
 )
 # "d = 10" and "16 × 16 = 256" are no formulas.
 _FORMULA = re.compile(r"[‖∥∑√]|\|\||arg ?m[ia]|[^\d\s] ?= ?(?!\d+(?:[.,]\d+)?(?![\d/]| \w\w? ))\S")
@@ -82,7 +86,7 @@ def outline_of(document: Document, dataset: Dataset, settings: Settings) -> dict
     outline = Outline(
         problem=_treatment(_about_the_problem(text)),
         method=_treatment(method),
-        formulas=tuple(_formulas(text, document, len(figures)))[:FORMULAS_KEPT],
+        formulas=tuple(islice(_formulas(text, document, len(figures)), FORMULAS_KEPT)),
         required=settings.required_methods,
         named=named,
         described=tuple(m for m in named if all(re.search(step, told) for step in _STEPS[m])),
@@ -102,7 +106,7 @@ def outline_of(document: Document, dataset: Dataset, settings: Settings) -> dict
 def stated_in(file: str, document: Document, dataset: Dataset) -> tuple[Fact, ...]:
     """The facts in a report's prose, whoever wrote it."""
     provenance = Provenance(dataset, Source(file, origin="report"))
-    prose = (one for one in stretches(document) if one.is_prose)
+    prose = islice((one for one in stretches(document) if one.is_prose), MOST_SENTENCES)
     return tuple(
         facts_in([Sentence(o.passage, o.start, o.start + len(o.text), provenance) for o in prose])
     )
@@ -204,7 +208,7 @@ def _tables(prose: Sequence[Stretch], document: Document) -> list[Excerpt]:
     """By their captions, or else by their first rows."""
     found = [one.excerpt("table") for one in _captions(prose, of_tables=True)]
     for table in document.tables:
-        if len(table.rows) > 1 and not table.caption:
+        if len(table.rows) > 1 and not (table.caption and table.caption.names_a_table):
             first = max(table.rows[0], key=lambda cell: bool(cell.text))
             header = " | ".join(cell.text for cell in table.rows[0])[:LONGEST_QUOTE]
             found.append(Excerpt(first.page, header, kind="table", line=first.line))
@@ -232,21 +236,13 @@ def _with_figures(outline: Outline, figures: list[Stretch], tables: list[Excerpt
 def _with_outcome(
     outline: Outline, prose: Sequence[Stretch], own: int | None, dataset: Dataset
 ) -> Outline:
-    later = {"results", "summary", *EXPLAINING}
-    first = next((one.block for one in prose if one.sections & (later - {"summary"})), 0)
+    first = next((one.block for one in prose if one.sections & {"results", *EXPLAINING}), 0)
     outcome = [one for one in prose if one.block >= first]
-
-    def labels(one: Stretch) -> set[int]:
-        return {mention.what for mention in classes_at(one.plain, dataset)}
-
-    mistakes = [one for one in outcome if labels(one) or re.search(_MISTAKE, one.plain)]
-    # The reason often comes in the next sentence.
-    blocks = {one.block for one in mistakes if own is None or own in labels(one) or not labels(one)}
-    reasons = [o for o in outcome if o.block in blocks and o.is_own and re.search(_REASON, o.plain)]
-    for found in (mistakes, reasons):
-        found.sort(key=lambda one: own not in labels(one))
+    mistakes, reasons = _about_mistakes(outcome, own, dataset)
     closing = [
-        o for o in outcome if o.sections & (later - {"results"}) and o.passage.kind == "text"
+        one
+        for one in outcome
+        if one.sections & {"summary", *EXPLAINING} and one.passage.kind == "text"
     ]
     closing.sort(key=lambda one: not one.sections & {"conclusions", "summary"})
     return replace(
@@ -257,3 +253,25 @@ def _with_outcome(
         conclusions=_treatment(closing),
         grounds=_treatment([o for o in closing if o.is_own and re.search(_OF_RESULTS, o.plain)]),
     )
+
+
+def _about_mistakes(
+    sentences: Sequence[Stretch], own: int | None, dataset: Dataset
+) -> tuple[list[Stretch], list[Stretch]]:
+    """Those on mistakes or on a class, and those that give a reason. The own class comes first."""
+    mistakes: list[tuple[bool, Stretch]] = []
+    reasons: list[tuple[bool, Stretch]] = []
+    # The reason often comes in a later sentence of the paragraph.
+    paragraph = None
+    for one in sentences[:MOST_SENTENCES]:
+        labels = {mention.what for mention in classes_at(one.plain, dataset)}
+        if labels or re.search(_MISTAKE, one.plain):
+            mistakes.append((own not in labels, one))
+            paragraph = one.block if own is None or own in labels or not labels else paragraph
+        if one.block == paragraph and one.is_own and re.search(_REASON, one.plain):
+            reasons.append((own not in labels, one))
+
+    def ranked(found: list[tuple[bool, Stretch]]) -> list[Stretch]:
+        return [one for _, one in sorted(found, key=lambda pair: pair[0])]
+
+    return ranked(mistakes), ranked(reasons)
