@@ -12,6 +12,9 @@ from grader.judge.answers import Answers
 from grader.judge.case import Case, is_draft
 from grader.judge.diagnosis import Ruling
 from grader.judge.faults import findings_about
+from grader.judge.reports.coverage import methods_covered
+from grader.judge.reports.illustrated import about_illustrations
+from grader.judge.reports.stated import about_facts, is_wrong_count
 from grader.judge.rows import rows_of
 from grader.judge.rules import rule_on
 from grader.judge.shrunk import diagnose_all
@@ -37,8 +40,10 @@ def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessmen
     case = Case(diagnose_all(evidence.claims, answers, settings), answers, settings)
     rulings = [rule_on(one, case) for one in case.diagnoses]
     results = rows_of(_without_spoilt_tables(rulings), answers.problem)
-    findings = findings_about(rulings, case)
+    findings = findings_about([r for r in rulings if not is_wrong_count(r)], case)
     findings += [_softened(f, case) for f in _about_the_report(evidence.findings, rulings)]
+    findings += about_illustrations(evidence, rulings, case)
+    findings += about_facts(evidence, rulings, case)
     findings += locate_fault(evidence.intermediates, rulings, answers)
     findings += _outside_allowed_dims(results, settings)
     findings += list(_what_is_missing(results, findings, case))
@@ -189,4 +194,4 @@ def _report_summary(report: Source, rulings: Sequence[Ruling]) -> Finding:
         "wrong": sum(len(r.diagnosis.misses) for r in own if r.decision == "error"),
         "left": left,
     }
-    return Finding("report-summary", "note", values, report)
+    return Finding("report-summary", "note", values | methods_covered(own), report)

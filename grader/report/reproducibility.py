@@ -1,24 +1,30 @@
 """Whether a report tells a reader what it takes to repeat the work. These only aid a teacher."""
 
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from grader.claims import lexicon
-from grader.claims.claim import Accuracies, Claim
+from grader.claims.claim import Accuracies, Claim, Evidence
 from grader.claims.meaning import meaning_of
-from grader.claims.mentions import dims_at, methods_in, plain, sentences_of
+from grader.claims.mentions import dims_at, methods_in, plain
+from grader.claims.prose.stated_rule import METHOD_NAME, SMALLEST
 from grader.data.dataset import Dataset
 from grader.findings import Finding, Source
+from grader.judge.reports.stated import misstated
 from grader.read.documents.document import Document
-from grader.read.documents.sections import with_sections
 from grader.read.numbers import numbers_in
 from grader.read.table import Passage
+from grader.report.writing.authorship import Stretch, stretches
 
-LONGEST_QUOTE = 220
 MOST_CLASSES = 0.7
+# The item that a wrong fact is about, and any other that its words could pass for.
+_SPOILS = {
+    "training": ["sizes"],
+    "test": ["sizes"],
+    "vector": ["vectorisation", "dim"],
+    "rule": ["decision"],
+}
 _DATA = re.compile(
     r"usps|postal service|u\.?s\.? post|amerikanska post|mnist"
     r"|optdigits|optical recognition|\buci\b"
@@ -30,10 +36,8 @@ _VECTOR = re.compile(
     r"|(?:col|row)\w+.*\bstack|(?:bild|matris|siffr|image|matri|digit"
     r"|pix).*\b(?:till|som|av|into|as|to|blir|becomes?|by)\b"
     r"(?: \S+){0,4} (?:\S*-)?(?:kol\w+|rad)?(?:vektor|vector)|(?:vektor|vector)\w* (?:i|in) r\W?\d"
-)
-_SMALLEST = (
-    r"\b(?:minst|lagst|kortast|narm[ae]st|smallest|least(?! squares?)"
-    r"|lowest|shortest|closest|nearest|minim|arg ?min)"
+    r"|(?:punkt|point)\w* (?:i|in) r\W?\d"
+    r"|pix.*\b(?:lang|long|enda|single) (?:kol[ou]|column|vektor|vector)"
 )
 _MEASURED = r"residual|avstand|distance|minsta? fel|(?:smallest|least|lowest) error|\bnorm"
 _ABOUT_ENERGY = re.compile(r"(?:star for|account for|explain|forklarar).*(?:energ|varian)")
@@ -41,13 +45,14 @@ _CHOSEN = (
     r"klass|class|valj|vald|valde|choos|chos|assign|tilldel|vinner|wins|label|tolk"
     r"|avgor|decid|giss|pick|arg ?min|tillhor|belong|svar"
 )
-_METHOD_NAME = re.compile(
-    r"(?:narm[ae]sta?e?|nearest)[ -]?(?:grann|neighbo|medel|mean"
-    r"|centroid)\w*[ -]?(?:metod|method)\w*"
-)
 _IS_NEAREST = re.compile(
     r"ligger narmast|(?:is|lies) (?:closest|nearest)|(?:den|det|the"
     r"|its|sin) (?:narm[ae]st|closest|nearest)"
+)
+# The same rule, by Pythagoras.
+_LONGEST_PROJECTION = (
+    r"(?:storst|langst|largest|longest)\w* (?:\w+ ){0,3}proje[kc]tion"
+    r"|proje[kc]tion\w* (?:\w+ ){1,2}(?:storst|langst|largest|longest)"
 )
 _VEGETABLES = re.compile(r"potat|morot|carrot")
 _FOR_EACH_CLASS = re.compile(
@@ -56,43 +61,32 @@ _FOR_EACH_CLASS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Excerpt:
-    passage: Passage
-    start: int
-    end: int
-    section: str
-
-    @property
-    def text(self) -> str:
-        return self.passage.text[self.start : self.end][:1000]
-
-
 def check_reproducibility(
-    file: str, document: Document, dataset: Dataset, claims: Sequence[Claim]
+    file: str, document: Document, dataset: Dataset, evidence: Evidence
 ) -> Iterator[Finding]:
-    sentences = [
-        Excerpt(block, start, end, section)
-        for block, section, _ in with_sections(document)
-        if isinstance(block, Passage) and block.kind in ("text", "caption", "code")
-        for start, end in sentences_of(block.text)
-    ]
+    claims, wrong = evidence.claims, misstated(evidence.facts, dataset)
     # What the method section says is the better quotation.
-    sentences.sort(key=lambda one: (one.section != "method", one.section == "references"))
+    sentences = sorted(
+        stretches(document),
+        key=lambda one: ("method" not in one.sections, "references" in one.sections),
+    )
 
-    def first(test: Callable[[str], object]) -> Excerpt | None:
-        return next((one for one in sentences if test(plain(one.text))), None)
+    def sound(item: str) -> list[Stretch]:
+        """A sentence that has an item wrong is no proof that it is given."""
+        spoilt = {fact.sentence for fact in wrong if item in _SPOILS.get(fact.matter, ())}
+        return [one for one in sentences if one.text not in spoilt]
 
-    cells = [
-        Excerpt(cell, 0, len(cell.text), "") for table in document.tables for cell in table.cells
-    ]
+    def first(item: str, test: Callable[[str], object]) -> Stretch | None:
+        return next((one for one in sound(item) if test(one.plain)), None)
+
+    cells = [Stretch(cell, 0, len(cell.text)) for table in document.tables for cell in table.cells]
     found = {
-        "data": first(_DATA.search),
-        "sizes": _sizes([*sentences, *cells], dataset),
-        "vectorisation": first(_VECTOR.search),
-        "methods": first(methods_in),
-        "dim": _dim([*sentences, *cells], dataset) or _table(filter(_gives_dim, claims)),
-        "decision": first(_gives_the_rule),
+        "data": first("data", _DATA.search),
+        "sizes": _sizes([*sound("sizes"), *cells], dataset),
+        "vectorisation": first("vectorisation", _VECTOR.search),
+        "methods": first("methods", methods_in),
+        "dim": _dim([*sound("dim"), *cells], dataset) or _table(filter(_gives_dim, claims)),
+        "decision": first("decision", _gives_the_rule),
         "per-class": _per_class(claims, sentences, dataset),
     }
     for item, sentence in found.items():
@@ -100,19 +94,19 @@ def check_reproducibility(
             # Whether d is needed also depends on what the numbers show, which the judge knows.
             values: dict[str, Any] = {"item": item, "dims": []}
             values |= {"is_named": _names_subspaces(sentences, claims)} if item == "dim" else {}
+            if any(item == _SPOILS.get(fact.matter, [""])[0] for fact in wrong):
+                values["is_misstated"] = True
             yield Finding("report-item-missing", "warning", values, Source(file, origin="report"))
             continue
-        passage = sentence.passage
-        quote = textwrap.shorten(sentence.text, LONGEST_QUOTE, placeholder=" …")
-        boxes = passage.boxes(sentence.start, sentence.end)
-        source = Source(file, "", "report", passage.line, passage.page_at(sentence.start))
-        values = {"item": item, "quote": quote, "boxes": boxes}
+        source = Source(file, "", "report", sentence.passage.line, sentence.page)
+        values = {"item": item, "quote": sentence.quote, "boxes": sentence.boxes}
+        values |= {"is_drafted": True} if sentence.is_drafted else {}
         yield Finding("report-item-found", "note", values, source)
 
 
-def _names_subspaces(sentences: list[Excerpt], claims: Sequence[Claim]) -> bool:
+def _names_subspaces(sentences: list[Stretch], claims: Sequence[Claim]) -> bool:
     """As its own method: in the method section, or in a report with no numbers to tell by."""
-    own = (one for one in sentences if one.section == "method" or not claims)
+    own = (one for one in sentences if "method" in one.sections or not claims)
     is_described = any("subspace" in methods_in(one.text) for one in own)
     return is_described or any(
         claim.method == "subspace" and not claim.in_prose for claim in claims
@@ -121,24 +115,20 @@ def _names_subspaces(sentences: list[Excerpt], claims: Sequence[Claim]) -> bool:
 
 def _gives_the_rule(text: str) -> bool:
     # The names of two of the methods have the rule in them, without giving it.
-    rest = _METHOD_NAME.sub(
-        "",
-        text,
-    )
-    is_measured = re.search(_MEASURED, rest) or _IS_NEAREST.search(
-        rest,
-    )
+    rest = re.sub(METHOD_NAME, "", text)
+    is_measured = re.search(_MEASURED, rest) or _IS_NEAREST.search(rest)
     rest = re.sub(r"minsta[- ]?kvadrat|klassificering\w*|classification|classifier", "", rest)
-    return bool(is_measured and re.search(_SMALLEST, rest) and re.search(_CHOSEN, rest))
+    is_best = (is_measured and re.search(SMALLEST, rest)) or re.search(_LONGEST_PROJECTION, rest)
+    return bool(is_best and re.search(_CHOSEN, rest))
 
 
-def _sizes(sentences: list[Excerpt], dataset: Dataset) -> Excerpt | None:
+def _sizes(sentences: list[Stretch], dataset: Dataset) -> Stretch | None:
     """Both the training set's and the test set's."""
 
-    def giving(words: str, size: int) -> Excerpt | None:
+    def giving(words: str, size: int) -> Stretch | None:
         for one in sentences:
             counts = [n.value for n in numbers_in(one.text) if n.is_whole]
-            text = plain(one.text)
+            text = one.plain
             # A report on other data has other sizes, and gives them all the same.
             is_named = re.search(words if dataset.assumed else rf"\d{{3}} (?:{words})", text)
             if size in counts or (is_named and max(counts, default=0) > 300):
@@ -149,10 +139,10 @@ def _sizes(sentences: list[Excerpt], dataset: Dataset) -> Excerpt | None:
     return training if giving("test", len(dataset.problem.test_labels)) else None
 
 
-def _dim(sentences: list[Excerpt], dataset: Dataset) -> Excerpt | None:
+def _dim(sentences: list[Stretch], dataset: Dataset) -> Stretch | None:
     """A range that the group could choose in is not its choice."""
     for one in sentences:
-        text = plain(one.text)
+        text = one.plain
         dims = [dim for dim in dims_at(text) if dim.what < dataset.problem.features]
         is_range = len(dims) > 3 and re.search(lexicon.RANGE, text[dims[0].start : dims[0].end])
         is_lecture = _VEGETABLES.search(text) and not dataset.has_named_classes
@@ -170,8 +160,8 @@ def _gives_dim(claim: Claim) -> bool:
 
 
 def _per_class(
-    claims: Sequence[Claim], sentences: list[Excerpt], dataset: Dataset
-) -> Excerpt | None:
+    claims: Sequence[Claim], sentences: list[Stretch], dataset: Dataset
+) -> Stretch | None:
     """Results for most classes, or a caption that promises them in a picture."""
     labelled = {
         claim: {figure.label for figure in reading.figures} - {None}
@@ -191,7 +181,7 @@ def _promises_each_class(caption: str) -> bool:
     return bool(names_result and _FOR_EACH_CLASS.search(plain(caption)))
 
 
-def _table(claims: Iterable[Claim]) -> Excerpt | None:
+def _table(claims: Iterable[Claim]) -> Stretch | None:
     """The first claim's numbers, as a quotation that is placed where they stand."""
     for claim in claims:
         assert isinstance(claim.readings[0], Accuracies)
@@ -200,5 +190,5 @@ def _table(claims: Iterable[Claim]) -> Excerpt | None:
             filter(None, [claim.source.place, " | ".join(spot.text for spot in spots)])
         )
         words = tuple((0, len(text), box) for spot in spots for box in spot.boxes)
-        return Excerpt(Passage(text, line=claim.source.line, words=words), 0, len(text), "")
+        return Stretch(Passage(text, line=claim.source.line, words=words), 0, len(text))
     return None
