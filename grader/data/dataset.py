@@ -50,6 +50,12 @@ class Dataset:
     def has_named_classes(self) -> bool:
         return self.class_names != tuple(map(str, self.problem.classes))
 
+    def own_label(self, group: int) -> int:
+        """The class that a group studies closely: its number modulo the number of classes."""
+        labels = list(self.names)
+        remainder = group % len(labels)
+        return remainder if remainder in labels else labels[remainder - 1]
+
     @cached_property
     def digest(self) -> str:
         """Changes whenever the content does."""

@@ -12,7 +12,7 @@ from grader.judge.answers import Answers
 from grader.judge.case import Case, is_draft
 from grader.judge.diagnosis import Ruling
 from grader.judge.faults import findings_about
-from grader.judge.reports.illustrated import about_illustrations
+from grader.judge.reports.illustrated import about_illustrations, with_charts_counted
 from grader.judge.reports.stated import about_facts
 from grader.judge.rows import rows_of
 from grader.judge.rules import rule_on
@@ -41,7 +41,7 @@ def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessmen
     results = rows_of(_without_spoilt_tables(rulings), answers.problem)
     findings = findings_about(rulings, case)
     findings += [_softened(f, case) for f in _about_the_report(evidence.findings, rulings)]
-    findings += about_illustrations(evidence, rulings, case)
+    findings = list(with_charts_counted(findings + about_illustrations(evidence, rulings, case)))
     findings += about_facts(evidence, rulings, case)
     findings += locate_fault(evidence.intermediates, rulings, answers)
     findings += _outside_allowed_dims(results, settings)

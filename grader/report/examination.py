@@ -9,7 +9,8 @@ from grader.findings import Finding, Source, unreadable
 from grader.handin.files import File, HandIn
 from grader.read.documents.document import Document
 from grader.read.documents.document_contents import contents_of
-from grader.read.documents.document_formats import SUFFIXES
+from grader.read.documents.document_formats import SUFFIXES, read_graphics
+from grader.read.pictures.graphic import Graphic
 from grader.report.other_files import not_read
 from grader.settings import Settings
 
@@ -39,6 +40,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
     )
     for other in choice.also:
         evidence += _claims(*other, dataset)
+    evidence += _illustrations(file, document, dataset)
     return evidence + Evidence(findings=findings)
 
 
@@ -48,3 +50,16 @@ def _claims(file: File, document: Document, dataset: Dataset) -> Evidence:
         return claims_in(contents_of(document), provenance)
     except Unreadable as error:
         return Evidence(findings=(unreadable(file.name, error),))
+
+
+def _illustrations(file: File, document: Document, dataset: Dataset) -> Evidence:
+    try:
+        graphics = read_graphics(file.path, file.suffix, document)
+    except Unreadable:
+        # Then there is a picture that says nothing, which is left to the teacher.
+        graphics = [Graphic()]
+    if not graphics:
+        return Evidence()
+    from grader.claims.pictures.illustrating import illustrations_of
+
+    return Evidence(illustrations=tuple(illustrations_of(graphics, document, file.name, dataset)))

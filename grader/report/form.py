@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.findings import Finding, Severity, Source
-from grader.read.documents.document import CAPTION, Document
+from grader.read.documents.document import CAPTION, Document, numbers_named
 from grader.read.documents.sections import sections_in, sections_named, title_of, with_sections
 from grader.read.table import Passage
 from grader.settings import SECTIONS, Settings
@@ -37,7 +37,8 @@ def _check_figures(file: str, document: Document) -> Iterator[Finding]:
     of_figures = [p for p in captions if not p.names_a_table]
     if not of_figures:
         yield _finding(file, "no-captions" if document.pictures else "no-figures", "note")
-    numbered = {found["number"] for p in of_figures if (found := CAPTION.match(p.text))}
+    names = (found[0] for p in of_figures if (found := CAPTION.match(p.text)))
+    numbered = {number for name in names for number in numbers_named(name)}
     yield from _dangling(file, document, "caption-missing", _FIGURE, numbered)
 
 

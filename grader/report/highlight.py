@@ -25,6 +25,7 @@ _COLOURS: dict[Level, tuple[int, int, int]] = {
     "note": (195, 235, 195),
 }
 NOTE_SIZE = 18
+FRAME = 2.5
 # A picture is at most this many times as high as it is wide.
 TALLEST = 3
 
@@ -37,6 +38,8 @@ class Comment:
     level: Level
     page: int
     boxes: list[list[float]]
+    # The boxes are pictures, which a highlight would discolour.
+    is_framed: bool = False
 
 
 def highlighted(path: Path, assessment: Assessment, wording: Wording) -> bytes:
@@ -63,7 +66,8 @@ def _comments(finding: Finding, file: str | None, wording: Wording) -> Iterator[
         text = wording.message(replace(finding, values={**finding.values, "marks": [mark]}))
         yield Comment(text, level, mark.get("page") or page, mark.get("boxes") or [])
     if source and not marks and finding.code != "report-taken":
-        yield Comment(wording.message(finding), level, page, finding.values.get("boxes", []))
+        boxes, is_framed = finding.values.get("boxes", []), finding.values.get("is_framed", False)
+        yield Comment(wording.message(finding), level, page, boxes, bool(boxes and is_framed))
 
 
 def _annotated(path: Path, comments: list[Comment]) -> bytes:
@@ -75,7 +79,8 @@ def _annotated(path: Path, comments: list[Comment]) -> bytes:
             boxes = [box[1:] for box in comment.boxes if box[0] == number]
             if not boxes:
                 notes[number] += 1
-            _annotate(page, comment, boxes, notes[number])
+            for some in [[box] for box in boxes] if comment.is_framed else [boxes]:
+                _annotate(page, comment, some, notes[number])
     copy = io.BytesIO()
     pdf.save(copy)
     return copy.getvalue()
@@ -83,8 +88,12 @@ def _annotated(path: Path, comments: list[Comment]) -> bytes:
 
 def _annotate(page: Any, comment: Comment, boxes: list[list[float]], notes: int) -> None:
     kind = pdfium.FPDF_ANNOT_HIGHLIGHT if boxes else pdfium.FPDF_ANNOT_TEXT
+    kind = pdfium.FPDF_ANNOT_SQUARE if comment.is_framed else kind
     annotation = pdfium.FPDFPage_CreateAnnot(page.raw, kind)
-    for left, bottom, right, top in boxes:
+    if comment.is_framed:
+        pdfium.FPDFAnnot_SetBorder(annotation, 0, 0, FRAME)
+        boxes = [[*(s - FRAME for s in box[:2]), *(s + FRAME for s in box[2:])] for box in boxes]
+    for left, bottom, right, top in () if comment.is_framed else boxes:
         corners = pdfium.FS_QUADPOINTSF(left, top, right, top, left, bottom, right, bottom)
         pdfium.FPDFAnnot_AppendAttachmentPoints(annotation, corners)
     if boxes:

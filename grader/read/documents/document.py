@@ -7,9 +7,18 @@ from functools import cached_property
 
 from grader.read.table import Kind, Passage, Table
 
+FIGURE = r"(?i:figur(?:es?|er(?:na)?)?|figs?\.?|bild(?:er)?|diagram|graf)"
+_NUMBER = r"(?:\d{1,2}(?:\.\d{1,2})?|[IVX]{1,4}\b)"
+_PART = r"(?:[a-h]\b| ?\([a-h](?:[,–-] ?[a-h])*\))"
+_AND = r"(?: ?[&,+] ?|,? (?:och|and|samt|till|to) | ?[–—-] ?)"
+# Such as "2", "2a-c", "1 & 2" and "3-5".
+NUMBERS = (
+    rf"(?P<number>{_NUMBER}){_PART}?"
+    rf"(?:{_AND}(?:(?:{FIGURE} ?)?{_NUMBER}{_PART}?|[b-h]\b)){{0,12}}"
+)
 CAPTION = re.compile(
-    r"(?P<kind>(?i:tabell|table|tab\.|figure?|fig\.?|bild|diagram|graf)) ?"
-    r"(?P<number>\d{1,2}(?:\.\d{1,2})?|[IVX]{1,4}\b)(?= ?[:.–—-]| [A-ZÅÄÖ]|$)"
+    rf"(?P<kind>(?i:tabell|table|tab\.)|{FIGURE}) ?{NUMBERS}"
+    r"(?= ?[:.]| [–—-]|[–—-](?!\d{1,2}\b|[b-h]\b)| [A-ZÅÄÖ]|$)"
 )
 PROMPT = re.compile(r"\W{0,2}TODO\b")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff]")
@@ -69,3 +78,10 @@ def tidy(text: str) -> str:
 
 def kind_of_text(text: str) -> Kind:
     return "prompt" if PROMPT.match(text) else "caption" if CAPTION.match(text) else "text"
+
+
+def numbers_named(name: str) -> set[str]:
+    """The numbers in the name of one or more figures: 3, 4 and 5 for "Fig. 3-5"."""
+    ranges = re.findall(r"(?<![\d.])(\d{1,2}) ?(?:[–—-]|till|to) ?(\d{1,2})\b", name)
+    between = {str(number) for first, last in ranges for number in range(int(first), int(last))}
+    return between | set(re.findall(_NUMBER, name))

@@ -9,6 +9,7 @@ from grader.errors import Unreadable
 from grader.isolation import isolated
 from grader.read.documents.document import Document
 from grader.read.documents.table_parts import assembled
+from grader.read.pictures.graphic import Graphic
 from grader.settings import MEGABYTE
 
 LARGEST_FILE_MB = 100
@@ -21,6 +22,7 @@ _READERS = {
     ".docx": "documents.word_file",
     ".md": "documents.markdown_file",
 }
+_GRAPHICS_READERS = {".pdf": "pdf_graphics", ".docx": "word_graphics", ".md": "markdown_graphics"}
 SUFFIXES = tuple(_READERS)
 
 
@@ -35,6 +37,15 @@ def read_document(path: Path, suffix: str = "") -> Document:
         raise Unreadable("empty")
     # Imported here and not in the child, so that a class pays for the import once.
     return isolated(_read, import_module(f"grader.read.{_READERS[suffix]}").read, path)
+
+
+def read_graphics(path: Path, suffix: str, document: Document) -> list[Graphic]:
+    """The pictures of a document that has been read. Raises `Unreadable`.
+
+    They get a child process of their own, so that a bad picture does not cost the text.
+    """
+    reader = import_module(f"grader.read.pictures.{_GRAPHICS_READERS[suffix]}")
+    return isolated(reader.read, path, document)  # type: ignore[no-any-return]
 
 
 def _read(reader: Callable[[Path], Document], path: Path) -> Document:

@@ -24,6 +24,16 @@ _TEX = {r"\%": "%", "{,}": ",", r"\,": " ", r"\times": "×", r"\approx": "≈", 
 
 
 def read(path: Path) -> Document:
+    tree, declared_kind = parsed(path)
+    return Document(
+        tuple(with_typed_tables(list(_blocks(tree)))),
+        pictures=sum(node.type == "image" for node in tree.walk()),
+        declared_kind=declared_kind,
+    )
+
+
+def parsed(path: Path) -> tuple[SyntaxTreeNode, str]:
+    """The file's tree, and the kind that its front matter declares."""
     if path.stat().st_size > LARGEST_MB * MEGABYTE:
         raise Unreadable("too-large", str(LARGEST_MB))
     text = re.sub(r"\r\n?", "\n", decode(path.read_bytes())).lstrip("\ufeff")
@@ -33,11 +43,7 @@ def read(path: Path) -> Document:
         text = _blanked(front) + text[front.end() :]
     parser = MarkdownIt("js-default").use(dollarmath_plugin, double_inline=True)
     tree = SyntaxTreeNode(parser.parse(_COMMENT.sub(_blanked, text)))
-    return Document(
-        tuple(with_typed_tables(list(_blocks(tree)))),
-        pictures=sum(node.type == "image" for node in tree.walk()),
-        declared_kind=declared[1].lower() if declared else "",
-    )
+    return tree, declared[1].lower() if declared else ""
 
 
 def _blanked(found: re.Match[str]) -> str:

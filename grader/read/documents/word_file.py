@@ -11,6 +11,7 @@ from grader.errors import Unreadable
 from grader.read.documents.document import Block, Document, kind_of_text, tidy
 from grader.read.documents.sections import is_section_name
 from grader.read.documents.typed_tables import with_typed_tables
+from grader.read.documents.word_equations import linear
 from grader.read.numbers import is_numeric
 from grader.read.table import Kind, Passage, table_of
 from grader.settings import MEGABYTE
@@ -30,18 +31,25 @@ def read(path: Path) -> Document:
         if file.read(len(_OLE)) == _OLE:
             raise Unreadable("encrypted")
     with zipfile.ZipFile(path) as archive:
-        main = next((n for n in archive.namelist() if re.fullmatch(r"word/document\d*.xml", n)), "")
-        if not main:
-            raise Unreadable("damaged", "word/document.xml")
-        body = _part(archive, main)
-        has_styles = "word/styles.xml" in archive.namelist()
-        styles = _part(archive, "word/styles.xml") if has_styles else Element("styles")
-    names = {style.get("styleId", ""): _value(style, "name").lower() for style in styles}
-    pictures = sum(1 for _ in _found(body, ("blip", "chart", "imagedata")))
+        body, names = part_of(archive, main_part(archive)), style_names(archive)
+    pictures = sum(1 for _ in outermost(body, ("blip", "chart", "imagedata")))
     return Document(tuple(with_typed_tables(list(_blocks(body, names)))), pictures=pictures)
 
 
-def _part(archive: zipfile.ZipFile, name: str) -> Element:
+def main_part(archive: zipfile.ZipFile) -> str:
+    main = next((n for n in archive.namelist() if re.fullmatch(r"word/document\d*.xml", n)), "")
+    if not main:
+        raise Unreadable("damaged", "word/document.xml")
+    return main
+
+
+def style_names(archive: zipfile.ZipFile) -> dict[str, str]:
+    has_styles = "word/styles.xml" in archive.namelist()
+    styles = part_of(archive, "word/styles.xml") if has_styles else Element("styles")
+    return {style.get("styleId", ""): _value(style, "name").lower() for style in styles}
+
+
+def part_of(archive: zipfile.ZipFile, name: str) -> Element:
     """Without namespaces, which differ between the transitional and the strict format."""
     if archive.getinfo(name).file_size > LARGEST_TEXT_MB * MEGABYTE:
         raise Unreadable("too-large", str(LARGEST_TEXT_MB))
@@ -57,28 +65,33 @@ def _value(element: Element, path: str) -> str:
     return "" if found is None else found.get("val", "on")
 
 
-def _found(element: Element, tags: tuple[str, ...]) -> Iterator[Element]:
+def outermost(element: Element, tags: tuple[str, ...]) -> Iterator[Element]:
     """The outermost elements of these kinds."""
     for child in element:
         if child.tag in tags:
             yield child
         elif child.tag not in ("del", "moveFrom", "Fallback"):
-            yield from _found(child, tags)
+            yield from outermost(child, tags)
 
 
 def _blocks(parent: Element, styles: dict[str, str]) -> Iterator[Block]:
-    for element in _found(parent, ("p", "tbl")):
+    for element in outermost(parent, ("p", "tbl")):
         if element.tag == "tbl":
             yield from _table(element, styles)
             continue
-        style = styles.get(_value(element, "pPr/pStyle"), "")
-        lines = [line for line in _text(element).split("\n") if line.strip()]
-        if lines and kind_of_text(tidy(lines[0])) == "prompt":
-            lines = [" ".join(lines)]
-        for line in lines if not style.startswith("toc") else ():
-            yield Passage(line, _kind(tidy(line), element, style))
-        for box in _found(element, ("txbxContent",)):
+        yield from passages_in(element, styles)
+        for box in outermost(element, ("txbxContent",)):
             yield from _blocks(box, styles)
+
+
+def passages_in(paragraph: Element, styles: dict[str, str]) -> Iterator[Passage]:
+    """One for each of its lines, spaced as typed, and without its text boxes."""
+    style = styles.get(_value(paragraph, "pPr/pStyle"), "")
+    lines = [line for line in _text(paragraph).split("\n") if line.strip()]
+    if lines and kind_of_text(tidy(lines[0])) == "prompt":
+        lines = [" ".join(lines)]
+    for line in lines if not style.startswith("toc") else ():
+        yield Passage(line, _kind(tidy(line), paragraph, style))
 
 
 def _text(element: Element) -> str:
@@ -86,10 +99,12 @@ def _text(element: Element) -> str:
         return element.text or ""
     if element.tag in _UNSEEN or _value(element, "rPr/vanish") in _ON:
         return ""
+    if element.tag == "oMath":
+        return linear(element)
     inside = [_text(child) for child in element]
-    if element.tag == "f":
-        return "/".join(filter(None, inside))
-    is_raised = element.tag == "sup" or _value(element, "rPr/vertAlign") == "superscript"
+    if element.tag == "oMathPara":
+        return " ".join(inside)
+    is_raised = _value(element, "rPr/vertAlign") == "superscript"
     return "^" * is_raised + _SIGNS.get(element.tag, "") + "".join(inside)
 
 
@@ -109,9 +124,9 @@ def _kind(text: str, paragraph: Element, style: str) -> Kind:
 
 def _table(table: Element, styles: dict[str, str]) -> Iterator[Block]:
     rows: list[list[Passage]] = []
-    for row in _found(table, ("tr",)):
+    for row in outermost(table, ("tr",)):
         cells = [Passage("")] * _count(row, "trPr/gridBefore", 0)
-        for cell in _found(row, ("tc",)):
+        for cell in outermost(row, ("tc",)):
             own = Passage(tidy(" ".join(map(_text, cell.iter("p")))))
             is_merged = _value(cell, "tcPr/vMerge") in ("on", "continue")
             if is_merged and rows and len(cells) < len(rows[-1]):

@@ -150,8 +150,7 @@ class Facts:
     def own_class(self) -> int | None:
         """The group's number modulo the number of classes, or with no number the hardest class."""
         if self.group_number is not None and self.has_images:
-            remainder = self.group_number % len(self.labels)
-            return self.labels.index(remainder) if remainder in self.labels else remainder - 1
+            return self.labels.index(self.dataset.own_label(self.group_number))
         return self.ranked_classes[0] if self.ranked_classes else None
 
     @property

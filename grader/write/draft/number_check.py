@@ -15,7 +15,7 @@ _BESIDE_THE_POINT = (
     # These ask for more evidence than a report alone can give.
     *("no-results", "method-missing", "incomplete"),
     # These tell the writers nothing that the rendering does not.
-    *("report-prompt", "report-taken", "report-item-found"),
+    *("report-prompt", "report-taken", "report-item-found", "examples-shown"),
 )
 
 

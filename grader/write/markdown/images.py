@@ -1,25 +1,21 @@
 """A document's images. Only files in its own folder are read, and nothing is fetched."""
 
 import io
-import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
 from grader.errors import Unreadable, UsageError
+from grader.read.pictures.image_files import FORMATS, MOST_MEGABYTES, MOST_MEGAPIXELS, image_file
 from grader.settings import MEGABYTE
 from grader.write.figures.pictures import data_uri
 from grader.write.render.html_to_pdf import typeset
 
 MOST_IMAGES = 50
-MOST_MEGABYTES = 25
-MOST_MEGAPIXELS = 50
 # More than print can show at the width of a page.
 LONGEST_SIDE = 2000
 SCREEN_DPI = 96
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 
 
 @dataclass(frozen=True)
@@ -48,7 +44,7 @@ class Gallery:
         self.count += 1
         if self.count > MOST_IMAGES:
             raise Unreadable("too-many", str(MOST_IMAGES))
-        path = self._find(written)
+        path = image_file(self.folder, written)
         if path.stat().st_size > MOST_MEGABYTES * MEGABYTE:
             raise Unreadable("too-large", f"{MOST_MEGABYTES} MB")
         try:
@@ -58,34 +54,10 @@ class Gallery:
         except Exception as error:
             raise Unreadable("not-an-image") from error
 
-    def _find(self, written: str) -> Path:
-        if re.match(r"[a-zA-Z][\w+.-]+:|//|\\\\", written):
-            raise Unreadable("address")
-        try:
-            path = self.folder / written.replace("\\", "/")
-            if not path.resolve().is_relative_to(self.folder):
-                raise Unreadable("outside")
-            if not path.exists():
-                # The report may have been written where names ignore case or are decomposed.
-                same = (p for p in path.parent.iterdir() if _folded(p) == _folded(path))
-                path = next(same, path)
-            path = path.resolve()
-            if not path.is_relative_to(self.folder):
-                raise Unreadable("outside")
-            if path.is_file():
-                return path
-        except (OSError, ValueError, RuntimeError) as error:
-            raise Unreadable("missing") from error
-        raise Unreadable("missing")
-
-
-def _folded(path: Path) -> str:
-    return unicodedata.normalize("NFC", path.name).casefold()
-
 
 def _raster(path: Path) -> Picture:
     data = path.read_bytes()
-    with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+    with Image.open(io.BytesIO(data), formats=FORMATS) as image:
         if image.width * image.height > MOST_MEGAPIXELS * 10**6:
             raise Unreadable("too-large", f"{MOST_MEGAPIXELS} Mpx")
         image.load()

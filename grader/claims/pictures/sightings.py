@@ -1,0 +1,127 @@
+"""All the digits of the data that a picture shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image
+
+from grader.claims.pictures.album import album_of, extents_of
+from grader.claims.pictures.blots import LOWEST, Blot, Window, blots_in
+from grader.claims.pictures.ink import FAINTEST
+from grader.claims.pictures.recognition import Sighting, recognised
+from grader.data.dataset import Dataset
+from grader.read.pictures.graphic import Pixels
+
+# Blots that are tried, in one picture and in one report.
+MOST_IN_A_PICTURE, MOST_IN_A_REPORT = 150, 500
+# Digits are looked for in about this many pixels.
+SEARCHED_PIXELS = 250_000
+# Beside a recognised digit, a blot that is lower than this share of it is lettering.
+AS_HIGH = 0.55
+# Of a picture's height.
+FILLS = 0.5
+
+
+@dataclass
+class DigitSearch:
+    """Through one report's pictures. `tries` is what is left of the limit."""
+
+    dataset: Dataset
+    tries: int = MOST_IN_A_REPORT
+
+    def through(
+        self, pixels: Pixels, is_announced: bool = False
+    ) -> tuple[list[Sighting], int | None]:
+        """The digits, and how many more there may be. That is None where none was recognised.
+
+        `is_announced`: the words that go with the picture say that it shows classified samples.
+        """
+        step = max(1, int((pixels[..., 0].size / SEARCHED_PIXELS) ** 0.5))
+        small = np.asarray(Image.fromarray(pixels).reduce(step)) if step > 1 else pixels
+        waiting, found, failed = blots_in(small), list[Sighting](), list[Window]()
+        last_try = max(self.tries - MOST_IN_A_PICTURE, 0)
+        cut_up: list[Blot] = []
+        while waiting or cut_up:
+            is_whole = bool(waiting)
+            blot = (waiting or cut_up).pop(0)
+            sizes = [one.frame.height for one in found if not one.is_featureless]
+            is_low = blot.window.size < AS_HIGH * min(sizes, default=0)
+            if is_low or any(_is_within(blot.place, one.frame) for one in found):
+                continue
+            if self.tries <= last_try:
+                return [
+                    _enlarged(one, step) for one in _credible(found, len(small), is_announced)
+                ], None
+            self.tries -= 1
+            sighting = recognised(blot, album_of(self.dataset))
+            if sighting and not any(sighting.frame.overlaps(one.frame) for one in found):
+                found.append(sighting)
+                cut_up += _neighbours(blot, sighting.frame)
+            elif is_whole:
+                failed.append(blot.place)
+                cut_up += _tops(blot) if len(failed) <= 3 else []
+        kept = _credible(found, len(small), is_announced)
+        failed = [one.frame for one in found if one not in kept] + failed
+        return [_enlarged(one, step) for one in kept], _left_over(failed, kept) if kept else None
+
+
+def _credible(found: list[Sighting], height: int, is_announced: bool) -> list[Sighting]:
+    """A plain stroke is a digit only if it fills the picture, or is as large as a sure digit."""
+    frames = [one.frame for one in found if not one.is_featureless]
+    if is_announced and not frames:
+        frames = [one.frame for one in found[:1] if one.frame.height > height / 6]
+
+    def is_credible(own: Window) -> bool:
+        is_alone = len(found) == 1 and own.height > FILLS * height
+        return is_alone or any(
+            abs(own.height / frame.height - 1) < 0.1 and abs(own.width / frame.width - 1) < 0.35
+            for frame in frames
+        )
+
+    return [one for one in found if is_credible(one.frame)]
+
+
+def _is_within(window: Window, frame: Window) -> bool:
+    return window.shared(frame) > 0.5 * window.shared(window)
+
+
+def _enlarged(sighting: Sighting, step: int) -> Sighting:
+    return replace(sighting, frame=Window(*(step * side for side in sighting.frame)))
+
+
+def _inked(blot: Blot, window: Window) -> Iterator[Blot]:
+    """The ink within a window of the blot's panel, if it is high enough for a digit."""
+    top, left = max(window.top, 0), max(window.left, 0)
+    marked = blot.ink[top : max(window.bottom, 0), left : max(window.right, 0)] > FAINTEST
+    if marked.size and marked.mean() > 0.05:
+        (top_, bottom), (left_, right) = (extents_of(marked.any(axis=a)).tolist() for a in (1, 0))
+        if bottom - top_ >= max(LOWEST, AS_HIGH * window.height):
+            yield replace(blot, window=Window(top_, left_, bottom, right).moved(top, left))
+
+
+def _tops(blot: Blot) -> Iterator[Blot]:
+    """Where images are joined with no gaps, a column of digits is one blot."""
+    window = blot.window
+    for rows in (2, 3, 4):
+        if 0.9 * rows < window.height / window.width < 2.2 * rows:
+            yield from _inked(blot, window._replace(bottom=window.top + window.height // rows))
+
+
+def _neighbours(blot: Blot, frame: Window) -> Iterator[Blot]:
+    """There, one digit's frame also tells where the next ones are."""
+    frame = frame.moved(-blot.origin[0], -blot.origin[1])
+    for down, across in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        yield from _inked(blot, frame.moved(down * frame.height, across * frame.width))
+
+
+def _left_over(failed: list[Window], found: list[Sighting]) -> int:
+    """How many digits the blots that were not recognised have room for."""
+    usual = min((one.frame for one in found), key=lambda frame: frame.height)
+    taken, count = [one.frame for one in found], 0
+    for window in reversed(failed):
+        covered = sum(window.shared(other) for other in taken)
+        if window.height >= AS_HIGH * usual.height and covered < 0.3 * window.shared(window):
+            taken.append(window)
+            count += max(1, round(window.shared(window) / usual.shared(usual)))
+    return count

@@ -1,0 +1,1 @@
+"""The pictures of a document, each with its place and its caption."""
