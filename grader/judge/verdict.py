@@ -13,7 +13,7 @@ from grader.judge.case import Case, is_draft
 from grader.judge.diagnosis import Ruling
 from grader.judge.faults import findings_about
 from grader.judge.reports.coverage import methods_covered
-from grader.judge.reports.illustrated import about_illustrations
+from grader.judge.reports.illustrated import about_illustrations, with_charts_counted
 from grader.judge.reports.stated import about_facts, is_wrong_count
 from grader.judge.rows import rows_of
 from grader.judge.rules import rule_on
@@ -42,7 +42,7 @@ def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessmen
     results = rows_of(_without_spoilt_tables(rulings), answers.problem)
     findings = findings_about([r for r in rulings if not is_wrong_count(r)], case)
     findings += [_softened(f, case) for f in _about_the_report(evidence.findings, rulings)]
-    findings += about_illustrations(evidence, rulings, case)
+    findings = list(with_charts_counted(findings + about_illustrations(evidence, rulings, case)))
     findings += about_facts(evidence, rulings, case)
     findings += locate_fault(evidence.intermediates, rulings, answers)
     findings += _outside_allowed_dims(results, settings)
