@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from grader.claims.claim import Accuracy
-from grader.findings import Finding, Source
+from grader.findings import Finding, Origin, Source
 from grader.reference.problem import Method
 
 Kind = Literal["predictions", "confusion", "per-class", "total"]
 ResultVerdict = Literal["correct", "incorrect", "variation", "partial"]
 Proof = Literal["run", "export", "report"]
 Verdict = Literal["correct", "incorrect", "unchecked"]
+# What comes from a run of the group's code, on the data that we gave it.
+RUN_ORIGINS: tuple[Origin, ...] = ("module", "workspace", "printed")
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,12 @@ class Settings:
     sections: tuple[str, ...] = SECTIONS
     code: Literal["sandbox", "trust", "never"] = "sandbox"
     limits: Limits = Limits()
+    # Only a run of the group's code proves a method.
+    require_code: bool = False
+    # Each group of the course has a data set of its own, so ours says nothing of another's results.
+    data_per_group: bool = False
+    # This hand-in is about such a set, and the one at hand is not known to be it.
+    data_is_unknown: bool = False
 
     @property
     def required_methods(self) -> "tuple[Method, ...]":

@@ -36,6 +36,8 @@ class Cause:
     approximate: bool = False
     # The predictions are for the training set.
     scores_training: bool = False
+    # Its training reads the test samples, so no other test set can share its decisions.
+    trains_on_test: bool = False
 
     def run(self, problem: Problem, method: Method, dim: int) -> Decisions:
         return self.train(problem, method, dim)(self.samples(problem))
@@ -69,8 +71,8 @@ def _can_be_truncated(problem: Problem) -> bool:
 CAUSES = (
     Cause("matrix-norm", variants.in_matrix_norm, BY_DISTANCE, applies=_are_images),
     Cause(TRUNCATED_TRAINING, on_changed(variants.truncated_training), applies=_can_be_truncated),
-    Cause("trained-on-test", on_changed(variants.test_as_training)),
-    Cause("trained-on-both", on_changed(variants.both_as_training)),
+    Cause("trained-on-test", on_changed(variants.test_as_training), trains_on_test=True),
+    Cause("trained-on-both", on_changed(variants.both_as_training), trains_on_test=True),
     Cause("extra-zero-image", on_changed(variants.with_blank_images), BY_DISTANCE),
     Cause(TESTED_ON_TRAINING, train, scores_training=True),
     Cause("transposed-images", variants.transposed_test, applies=_are_images),

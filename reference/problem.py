@@ -79,8 +79,12 @@ class Problem:
 
     def first_per_class(self, count: int) -> "Problem":
         """The same problem with only the first `count` training samples of each class."""
+        return self.with_training(self.first_columns(count))
+
+    def first_columns(self, count: int | None) -> Ints:
+        """Where the first `count` training samples of each class stand, or all for None."""
         kept = [np.flatnonzero(self.train_labels == label)[:count] for label in self.classes]
-        return self.with_training(np.sort(np.concatenate(kept)))
+        return np.sort(np.concatenate(kept))
 
 
 def count_labels(labels: Ints, classes: Ints) -> Ints:

@@ -106,5 +106,12 @@ def with_more_training(problem: Problem, samples: Samples, labels: Ints) -> Prob
     return more
 
 
+def with_test(problem: Problem, samples: Samples, labels: Ints) -> Problem:
+    """The problem with another test set. It shares the sums over the training set."""
+    other = replace(problem, test=samples, test_labels=labels)
+    _SHARED[other] = training_of(problem)
+    return other
+
+
 def labels_of(training: Training) -> Ints:
     return np.array([one.label for one in training])

@@ -1,12 +1,12 @@
 """Results that a group saved in files."""
 
-import filecmp
 from pathlib import Path
 
 from grader.claims.claim import Evidence
 from grader.claims.contents import claims_in
 from grader.claims.provenance import Provenance
 from grader.data.dataset import Dataset
+from grader.data.stored_form import copied_file
 from grader.errors import Unreadable
 from grader.findings import Source, unreadable
 from grader.handin.files import File, HandIn
@@ -65,7 +65,4 @@ def _claims(reader: Reader, path: Path, provenance: Provenance) -> Evidence:
 def _is_a_copy_of_the_data(file: File, dataset: Dataset) -> bool:
     """The file that the data came from is still read, since it may be a saved workspace."""
     originals = {Path(part.file) for part in dataset.parts}
-    return file.path.resolve() not in originals and any(
-        original.exists() and filecmp.cmp(file.path, original, shallow=False)
-        for original in originals
-    )
+    return file.path.resolve() not in originals and bool(copied_file(file.path, dataset))

@@ -1,6 +1,6 @@
 """Where a command gets its data, settings and language: the options, the course, the defaults."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,8 +8,9 @@ from grader.course.layout import course_around
 from grader.data.dataset import Dataset
 from grader.data.loading import data_beside, load_dataset
 from grader.handin.files import HandIn
+from grader.judge.answers import Answers
 from grader.settings import Settings
-from grader.wording import Wording
+from grader.wording import WordedError, Wording
 
 if TYPE_CHECKING:
     from grader.course.folder import Course
@@ -23,14 +24,42 @@ class CommandContext:
     settings: Settings
     wording: Wording
     course: "Course | None" = None
+    # The group that the command was told of.
+    named: str | None = None
+
+    def answers(self, hand_in: HandIn | None = None) -> Answers:
+        if self.data:
+            return Answers(load_dataset(self.data))
+        if self.lacks_group:
+            raise WordedError("data.which-group", name=self.named)
+        if self.course:
+            return self.course.answers_for(self.holder(self.named))
+        nearby = (self.path.resolve().parent, Path()) if self.path else ()
+        return Answers(data_beside(hand_in or HandIn(()), *nearby))
+
+    def answers_of(self, name: str) -> Answers | None:
+        """Those of another group, where the course gives it data of its own."""
+        is_at_hand = name and self.settings.data_per_group and not self.data
+        group = self.holder(name) if is_at_hand else None
+        return self.course.answers_for(group) if self.course and group else None
 
     def dataset(self, hand_in: HandIn | None = None) -> Dataset:
-        if self.data:
-            return load_dataset(self.data)
-        if self.course:
-            return self.course.dataset()
-        nearby = (self.path.resolve().parent, Path()) if self.path else ()
-        return data_beside(hand_in or HandIn(()), *nearby)
+        return self.answers(hand_in).dataset
+
+    @property
+    def lacks_group(self) -> bool:
+        """Whether the data is each group's own, and nothing tells whose is meant."""
+        is_per_group = self.course and not self.data and self.settings.data_per_group
+        return bool(is_per_group) and not self.holder(self.named)
+
+    def holder(self, name: str | None) -> "Group | None":
+        """As `group`, but a number also finds "ED7", and with no roster any name is a group's."""
+        if not self.course or name is None:
+            return self.group()
+        if not self.course.roster:
+            return self.course.group(name)
+        numbered = [group for group in self.course.roster if str(group.number) == name]
+        return self.group(name) or (numbered[0] if len(numbered) == 1 else None)
 
     def group(self, name: str | int | None = None) -> "Group | None":
         """The roster's group of that name or number, or else the one whose hand-in `path` is."""
@@ -39,7 +68,9 @@ class CommandContext:
         return self.course.group_at(self.path) if self.course and self.path else None
 
 
-def find_context(path: Path | None, data: str | None, language: str | None) -> CommandContext:
+def find_context(
+    path: Path | None, data: str | None, language: str | None, group: str | int | None = None
+) -> CommandContext:
     """`path` is the hand-in or the document that the command is about, if there is one."""
     folder = (path and course_around(path, path)) or course_around(Path(), path)
     if not folder:
@@ -48,4 +79,7 @@ def find_context(path: Path | None, data: str | None, language: str | None) -> C
 
     course = open_course(folder)
     settings = course.settings(course.group_at(path) if path else None)
-    return CommandContext(path, data, settings, course.wording(language), course)
+    named = None if group in (None, "") else str(group)
+    if data or named:
+        settings = replace(settings, data_is_unknown=False)
+    return CommandContext(path, data, settings, course.wording(language), course, named)

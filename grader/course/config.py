@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import secrets
 import tomllib
 from datetime import datetime
 from pathlib import Path
@@ -43,6 +44,9 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     format: int = FORMAT
     name: str = ""
     first_per_class: Count | None = None
+    data_seed: int | Annotated[str, msgspec.Meta(min_length=1)] | None = None
+    data_for: Literal["course", "group"] = "course"
+    require_code: bool = False
     language: str = "en"
     time_zone: str = "Europe/Stockholm"
     roster: str | None = None
@@ -99,6 +103,9 @@ def _config(table: dict[str, Any]) -> Config:
         _convert(methods, tuple[Method, ...], f"tracks.{track}")
     config: Config = _convert(table, Config)
     _check(config)
+    # A seed of our own choice could be lost, and then every group's results would be wrong.
+    if config.data_for == "group" and config.data_seed is None:
+        raise mistake("data_seed", "seed-needed", example=secrets.token_hex(6))
     zone = config.zone
     for_all = {key: value for key, value in deadlines.items() if not isinstance(value, dict)}
     by_programme = {key: value for key, value in deadlines.items() if key not in for_all}
@@ -126,6 +133,8 @@ def _convert(value: Any, kind: Any, key: str = "") -> Any:
 
 
 def _choices(key: str, problem: str) -> tuple[str, ...]:
+    if key == "data_for":
+        return ("course", "group")
     return get_args(Method) if "enum value" in problem else ()
 
 

@@ -3,10 +3,11 @@
 import os
 from collections import Counter
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -23,6 +24,9 @@ from grader.handin.files import shown
 from grader.settings import Settings
 from grader.wording import TEMPLATES, WordedError, Wording
 from grader.write.draft.generated_files import write_whole
+
+if TYPE_CHECKING:
+    from grader.judge.answers import Answers
 
 ROSTERS = ("roster.csv", "roster.xlsx", "roster.ods")
 USUAL_DIMS = (5, 10)
@@ -119,6 +123,9 @@ class Course:
             page_limit=config.page_limit,
             sections=config.sections,
             limits=config.limits,
+            require_code=config.require_code,
+            data_per_group=config.data_for == "group",
+            data_is_unknown=config.data_for == "group" and self._is_stray(group),
         )
 
     def deadline(self, group: Group, kind: Kind) -> datetime | None:
@@ -136,22 +143,40 @@ class Course:
                 return shared
         return (group.programme.upper(),) if programme else ()
 
+    def answers_for(self, group: Group | None) -> "Answers":
+        """For the data that this group was given. Where all have the same, None will do."""
+        from grader.course.data_sets import data_sets_of
+
+        return data_sets_of(self).answers_for(group)
+
+    def dataset_for(self, group: Group | None) -> Dataset:
+        return self.answers_for(group).dataset
+
     def dataset(self) -> Dataset:
-        path, count = self._data_path(), self.config.first_per_class
-        dataset = load_dataset(path) if path else EMBEDDED[self.config.data]()
-        if not count:
-            return dataset
-        return replace(
-            dataset,
-            problem=dataset.problem.first_per_class(count),
-            fingerprint=dataset.fingerprint and f"{dataset.fingerprint} first {count}",
-        )
+        """Everyone's data. Where each group has its own, it has only their classes and sizes."""
+        return self.dataset_for(None)
+
+    def write_data(self, group: Group | None, folder: Path) -> list[Path]:
+        """Write the files of the data that this group is to be given."""
+        from grader.data.writing import write_data
+
+        return write_data(self.dataset_for(group), folder)
+
+    def original_data(self) -> Dataset:
+        """All of what `data` names."""
+        path = self._data_path()
+        return load_dataset(path) if path else EMBEDDED[self.config.data]()
 
     def data_fingerprint(self) -> str:
         """Changes whenever the data does, and needs no parsing."""
-        path = self._data_path()
-        content = fingerprint(data_files(path)) if path else self.config.data
-        return f"{content} {self.config.first_per_class}"
+        config, path = self.config, self._data_path()
+        content = fingerprint(data_files(path)) if path else config.data
+        drawn = "" if config.data_seed is None else f" {config.data_for} {config.data_seed}"
+        return f"{content} {config.first_per_class}{drawn}"
+
+    def _is_stray(self, group: Group | None) -> bool:
+        """Whether there is a roster, and nobody on it goes by this name."""
+        return bool(group and self.roster and not self.directory.owner(group.name))
 
     def _data_path(self) -> Path | None:
         path = self.folder / Path(self.config.data).expanduser()

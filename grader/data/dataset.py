@@ -1,13 +1,13 @@
 """A problem together with where it came from."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from grader.reference.problem import Problem, blocks
+from grader.reference.problem import Ints, Problem, blocks
 
 Role = Literal["train", "train_labels", "test", "test_labels"]
 
@@ -27,6 +27,17 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
+class Draw:
+    """What a new data set was made from. `train` are the source's columns that it trains on.
+
+    They are all there, also where the problem keeps only the first of each class.
+    """
+
+    source: "Dataset"
+    train: Ints
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
     problem: Problem
@@ -40,6 +51,8 @@ class Dataset:
     assumed: bool = False
     # What the files hash to, where there are files.
     fingerprint: str = ""
+    # For a set that was drawn from another. `parts` then tell of that one's files.
+    draw: Draw | None = None
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -49,6 +62,13 @@ class Dataset:
     @property
     def has_named_classes(self) -> bool:
         return self.class_names != tuple(map(str, self.problem.classes))
+
+    def first_per_class(self, count: int | None) -> "Dataset":
+        """With only the first `count` training samples of each class, or with all for None."""
+        if not count:
+            return self
+        content = self.fingerprint and f"{self.fingerprint} first {count}"
+        return replace(self, problem=self.problem.first_per_class(count), fingerprint=content)
 
     @cached_property
     def digest(self) -> str:

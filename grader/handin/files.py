@@ -13,6 +13,8 @@ from grader.findings import Finding, unreadable
 from grader.handin.archives import MOST_PATH_PARTS, Allowance, is_clutter, unpack
 from grader.trouble import raise_if_ours, writing_temporary_files
 
+CODE_SUFFIXES = (".py", ".m", ".mlx", ".ipynb")
+
 
 @dataclass(frozen=True)
 class File:

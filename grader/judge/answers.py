@@ -12,7 +12,7 @@ from grader.judge.outcomes import Outcome
 from grader.reference import Decisions, Method, Score, score
 from grader.reference.catalogue import CAUSES, Cause
 from grader.reference.methods import train
-from grader.reference.problem import Ints
+from grader.reference.problem import Ints, Problem
 
 COURSE_DIM = 10
 # Nearly every group has a d in the first sweep, which keeps the usual case cheap.
@@ -28,15 +28,23 @@ Selection = tuple[int, ...] | None
 
 
 class Answers:
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, trained_as: Problem | None = None) -> None:
+        """`trained_as` has the same training set, and the test size that a cause goes by."""
         self.dataset = dataset
         self.problem = dataset.problem
+        self._trained_as = trained_as or dataset.problem
         self.usual_dims = min(USUAL_DIMS, self.problem.features)
         self.most_dims = min(MOST_DIMS, self.problem.features)
         self.is_large = (
             self.problem.train.size * len(self.problem.test_labels) > MOST_NEIGHBOUR_WORK
         )
         self._known: dict[tuple[Method, int, Cause | None, Selection], Outcome] = {}
+        self._decided: dict[tuple[Method, int, Cause | None, Selection], Decisions] = {}
+
+    @property
+    def shared(self) -> "Answers":
+        """One object for all the answers that are known to have this training set."""
+        return self
 
     @property
     def default_dim(self) -> int:
@@ -89,10 +97,26 @@ class Answers:
             return known
         of_training = bool(cause and cause.scores_training)
         truth = problem.train_labels if of_training else problem.test_labels
-        columns = slice(None) if samples is None else list(samples)
+        outcome = Outcome(
+            self.decisions(method, reach, cause, samples),
+            truth if samples is None else truth[list(samples)],
+            problem.classes,
+            of_training,
+            problem.train_sizes,
+        )
+        self._known[method, reach, cause, samples] = outcome
+        return outcome
+
+    def decisions(
+        self, method: Method, reach: int, cause: Cause | None, samples: Selection
+    ) -> Decisions:
+        """What an outcome is made from: the runs up to d = `reach`."""
+        problem, columns = self.problem, slice(None) if samples is None else list(samples)
+        if known := self._decided.get((method, reach, cause, samples)):
+            return known
 
         def compute() -> Arrays:
-            classify = (cause.train if cause else train)(problem, method, reach)
+            classify = (cause.train if cause else train)(self._trained_as, method, reach)
             made = classify((cause.samples(problem) if cause else problem.test)[:, columns])
             arrays = {field.name: getattr(made, field.name) for field in fields(made)}
             narrowest = np.result_type(*map(np.min_scalar_type, problem.classes[[0, -1]]))
@@ -100,12 +124,8 @@ class Answers:
 
         name = f"{cause.name if cause else 'reference'} {method} {reach} {samples}"
         key = f"{name} {self.dataset.digest} {code_version('grader.reference')}"
-        decisions = Decisions(**cached(key, compute))
-        outcome = Outcome(
-            decisions, truth[columns], problem.classes, of_training, problem.train_sizes
-        )
-        self._known[method, reach, cause, samples] = outcome
-        return outcome
+        decisions = self._decided[method, reach, cause, samples] = Decisions(**cached(key, compute))
+        return decisions
 
     def is_unique(self, dim: int) -> bool:
         """Whether the subspace method has one right answer at this d."""

@@ -11,6 +11,7 @@ import numpy as np
 from grader.claims.claim import Accuracies, Claim, Confidence, Predictions, is_telling
 from grader.claims.precision import count_range, counts_errors, is_count, is_sharp, share_of
 from grader.judge.answers import Answers
+from grader.judge.data_sets.tracing import ORIGINAL_DATA, OTHER_DATA, on_other_data
 from grader.judge.diagnosis import MOSTLY, Diagnosis, MethodAndDim
 from grader.judge.lone_numbers import match_lone
 from grader.judge.matching import match_at_once, match_causes, worth_matching
@@ -53,9 +54,14 @@ def _with_many_values(claims: list[Claim], answers: Answers) -> list[Diagnosis]:
             c for c in claims if c is not claim and _figure_count(c) and _table(c) == _table(claim)
         ]
         done.append(
-            _derived(claim, done) or match_causes(claim, views[:MOST_VIEWS], _shown(done), answers)
+            _derived(claim, done)
+            or on_other_data(
+                match_causes(claim, views[:MOST_VIEWS], _shown(done), answers), answers
+            )
         )
-    return done
+    # Rounded figures cannot be traced on their own, but they can follow counts that came later.
+    traced = [one for one in done if one.cause in (ORIGINAL_DATA, OTHER_DATA)]
+    return [(one.status == "unknown" and _derived(one.claim, traced)) or one for one in done]
 
 
 def _as_meant(one: Diagnosis, lone: Sequence[Claim]) -> Diagnosis:

@@ -9,6 +9,7 @@ from grader.claims.claim import Accuracies, Predictions
 from grader.claims.precision import counts_errors, share_of
 from grader.findings import Finding, Severity, Source
 from grader.judge.case import Case
+from grader.judge.data_sets.tracing import ORIGINAL_DATA, OTHER_DATA
 from grader.judge.diagnosis import Diagnosis, Ruling
 from grader.judge.marks import Mark, mark, marks_of
 from grader.judge.rows import row_for
@@ -123,6 +124,9 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
             :MOST_MARKS
         ],
     }
+    if code in (ORIGINAL_DATA, OTHER_DATA):
+        # Every figure differs for one reason, and the right ones would be there to copy.
+        values |= {"is_error": lead.decision == "error", "marks": [], "mismatches": []}
     finding = Finding(
         code, _SEVERITIES[lead.decision], values, row.source, lead.decision == "question"
     )

@@ -130,7 +130,7 @@ def match_causes(
     references = [reference(answers, method, answers.most_dims) for method in methods]
     nearest = closest(claim.readings, references, claim.dim)
     if found := _cause_matches(claim, references, nearest, answers):
-        return _diagnosis(claim, "caused", _likeliest_causes(claim, found), answers)
+        return caused_by(claim, found, answers)
 
     is_near = nearest.distance < NEAR_OPEN_ANSWER * len(answers.problem.test_labels)
     has_open_hint = any(
@@ -146,6 +146,11 @@ def match_causes(
     shown = closest(claim.readings, usual, claim.dim)
     is_far_better = nearest.is_unique and nearest.distance < shown.distance / 2 and not claim.method
     return _diagnosis(claim, "unknown", [nearest if is_far_better else shown], answers)
+
+
+def caused_by(claim: Claim, found: list[Match], answers: Answers) -> Diagnosis:
+    """The diagnosis of a claim that these runs give, none of which is the reference's."""
+    return _diagnosis(claim, "caused", _likeliest_causes(claim, found), answers)
 
 
 def _classifies_well(match: Match) -> bool:

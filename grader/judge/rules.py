@@ -1,6 +1,7 @@
 """The rules of judgement. For each claim, the first rule that applies decides.
 
-docs/causes.md lists them in the same order. Those that can find an error are in proofs.py.
+docs/causes.md lists them in the same order. Those that can find an error are in proofs.py,
+but for the one about other data, in data_sets/.
 """
 
 import re
@@ -13,6 +14,7 @@ from grader.claims.meaning import meaning_of
 from grader.claims.precision import count_range
 from grader.judge import proofs
 from grader.judge.case import FAR, Case, is_draft
+from grader.judge.data_sets import other_data
 from grader.judge.diagnosis import Diagnosis, Ruling
 from grader.judge.lone_numbers import possible_causes
 from grader.reference.catalogue import (
@@ -187,6 +189,7 @@ def _poses_as_the_result(one: Diagnosis, vouching: list[Diagnosis]) -> bool:
 # What no rule decides is a question.
 RULES: dict[str, Callable[[Diagnosis, Case], Ruling | None]] = {
     "scratch-work": _scratch_work,
+    other_data.NOT_AT_HAND: other_data.data_not_at_hand,
     "unknown-data": _unknown_data,
     "no-unique-answer": _no_unique_answer,
     "stale-output": _stale_output,
@@ -194,6 +197,7 @@ RULES: dict[str, Callable[[Diagnosis, Case], Ruling | None]] = {
     "derived": _derived,
     "not-as-required": proofs.not_as_required,
     "agrees": _agrees,
+    "wrong-data": other_data.wrong_data,
     "variation": _variation,
     "known-mistake": proofs.known_mistake,
     "wrong-figures": proofs.wrong_figures,

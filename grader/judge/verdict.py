@@ -10,6 +10,7 @@ from grader.claims.claim import Evidence
 from grader.findings import Finding, Origin, Source
 from grader.judge.answers import Answers
 from grader.judge.case import Case, is_draft
+from grader.judge.data_sets.other_data import owners_of, without_judgement
 from grader.judge.diagnosis import Ruling
 from grader.judge.faults import findings_about
 from grader.judge.reports.illustrated import about_illustrations
@@ -20,14 +21,13 @@ from grader.judge.shrunk import diagnose_all
 from grader.judge.stages import locate_fault
 from grader.levels import by_level
 from grader.reference import METHODS, Method
-from grader.results import Assessment, Proof, Result, Verdict
+from grader.results import RUN_ORIGINS, Assessment, Proof, Result, Verdict
 from grader.settings import Settings
 
+RUN_REQUIRED = "run-required"
 # Strongest first.
 _PROOFS: dict[Origin, Proof] = {
-    "module": "run",
-    "workspace": "run",
-    "printed": "run",
+    **dict.fromkeys(RUN_ORIGINS, "run"),
     "export": "export",
     "saved": "export",
     "report": "report",
@@ -48,6 +48,10 @@ def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessmen
     findings += list(_what_is_missing(results, findings, case))
     proof = _proof(results, rulings)
     findings += _stored_answers(rulings, proof)
+    findings += owners_of(rulings, case)
+    findings += _runs_lacking(proof, settings)
+    if settings.data_is_unknown:
+        results, findings = without_judgement(results, findings, rulings)
     distinct = {msgspec.json.encode(finding): finding for finding in findings}
     verdict = verdict_of(results, findings, settings)
     return Assessment(verdict, tuple(results), tuple(by_level(distinct.values())), proof)
@@ -58,6 +62,9 @@ def verdict_of(
 ) -> Verdict:
     if any(finding.severity == "error" for finding in findings):
         return "incorrect"
+    # By the finding, so that the teacher can excuse a group by setting it aside.
+    if any(finding.code == RUN_REQUIRED for finding in findings):
+        return "unchecked"
     proven = _proven(results)
     return "correct" if proven and proven >= set(settings.required_methods) else "unchecked"
 
@@ -108,6 +115,16 @@ def _stored_answers(rulings: Sequence[Ruling], proof: dict[Method, Proof]) -> li
         )
         for one in first.values()
     ]
+
+
+def _runs_lacking(proof: dict[Method, Proof], settings: Settings) -> list[Finding]:
+    """Where the course requires code, about the methods that are right but were never run."""
+    required = settings.required_methods
+    lacking = [m for m, by in proof.items() if by != "run" and (m in required or not required)]
+    if not settings.require_code or not lacking or (not required and "run" in proof.values()):
+        return []
+    values = {"methods": lacking, "is_run_here": settings.code != "never"}
+    return [Finding(RUN_REQUIRED, "warning", values)]
 
 
 def _softened(finding: Finding, case: Case) -> Finding:

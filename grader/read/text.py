@@ -33,17 +33,18 @@ def read(path: Path) -> Contents:
     if re.search(r"^# name: .*\r?\n# type: ", text, re.MULTILINE):
         return read_octave_text(text)
     lines = text.splitlines()
-    if delimiter := _delimiter([line for line in lines if line.strip()][:SAMPLED_LINES]):
+    if delimiter := delimiter_of([line for line in lines if line.strip()]):
         rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
         return Contents(arrays_in(table_of_values(rows, first_line=1)))
     return read_printed(text)
 
 
-def _delimiter(lines: list[str]) -> str | None:
+def delimiter_of(lines: list[str]) -> str | None:
     """The sign that parts most lines with digits into cells, of which some are numbers.
 
     csv.Sniffer would split a column of decimal commas.
     """
+    lines = lines[:SAMPLED_LINES]
     with_digits = [line for line in lines if re.search(r"\d", line)]
     for delimiter in ";\t|,":
         rows = list(csv.reader(with_digits, delimiter=delimiter, skipinitialspace=True))

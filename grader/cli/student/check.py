@@ -14,7 +14,6 @@ from grader.cli.terminal import print_json, show_assessment
 from grader.errors import Unreadable, UsageError
 from grader.findings import unreadable
 from grader.handin.files import HandIn, open_hand_in
-from grader.judge.answers import Answers
 from grader.reference import Method
 from grader.report.outline import report_file
 from grader.results import Assessment
@@ -63,7 +62,7 @@ def command(
 
     Exits with 0 if it is correct, 1 if it is incorrect, and 3 if that could not be told.
     """
-    context = find_context(path, data, language)
+    context = find_context(path, data, language, group)
     settings = options.with_code_options(context.settings, trust, time_limit)
     settings = replace(
         settings,
@@ -73,7 +72,7 @@ def command(
         page_limit=page_limit or settings.page_limit,
     )
     with open_hand_in(path) as hand_in:
-        assessment = check(hand_in, Answers(context.dataset(hand_in)), settings)
+        assessment = check(hand_in, context.answers(hand_in), settings)
         if as_json:
             print_json(to_json(assessment, context.wording))
         else:

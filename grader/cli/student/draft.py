@@ -15,7 +15,6 @@ from grader.cli.context import find_context
 from grader.cli.student.render import show_rendered
 from grader.cli.terminal import plain, progress_bar, show_finding
 from grader.handin.files import open_hand_in
-from grader.judge.answers import Answers
 from grader.reference import Method
 from grader.run.run_context import Waiting
 from grader.wording import Wording
@@ -64,17 +63,18 @@ def command(
             "A group's number is whole and not negative.", param_hint="--group"
         )
     earlier = drafting.earlier(folder)
-    context = find_context(path, data, language or earlier.language or None)
+    context = find_context(path, data, language or earlier.language or None, group or earlier.group)
     if not context.data and not context.course:
         context = replace(context, data=recorded_data(earlier, folder))
     settings = options.with_code_options(context.settings, trust, time_limit)
     settings = replace(settings, methods=methods or settings.methods, dim=dim or settings.dim)
     with open_hand_in(path) as hand_in:
-        dataset = context.dataset(hand_in)
+        answers = context.answers(hand_in)
+        dataset = answers.dataset
         own = drafting.without_draft(hand_in, folder)
         with progress_bar(context.wording.say("render.waiting")) as progress:
             waiting = Waiting(time_limit or LONGEST_WAIT_SECONDS, progress)
-            assessment = check(own, Answers(dataset), settings, waiting)
+            assessment = check(own, answers, settings, waiting)
 
     wording, console = context.wording, Console()
     for finding in assessment.findings:

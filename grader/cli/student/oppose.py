@@ -54,7 +54,7 @@ def command(
     """
     earlier = opposing.earlier(folder)
     language = language or earlier.language or None
-    context = find_context(ours, data, language)
+    context = find_context(ours, data, language, group or earlier.group)
     # Their files set neither the data nor the templates, wherever the command is run from.
     if context.course and context.course.folder.is_relative_to(theirs.resolve()):
         context = CommandContext(ours, data, Settings(), Wording(language or "en"))
@@ -67,20 +67,25 @@ def command(
     with open_hand_in(ours) as our_files, open_hand_in(theirs) as their_files:
         own = sides.own_files(our_files, ours, theirs, folder)
         other = sides.own_files(their_files, theirs, ours, folder)
-        dataset = context.dataset() if data or course else sides.our_data(own, ours, theirs)
-        if dataset.assumed and (borrowed := sides.their_data(own, other, theirs, dataset)):
-            dataset = borrowed
-            notes.append(Finding("oppose-their-data", "warning", {"data": dataset.name}))
+        answers = (
+            context.answers() if data or course else Answers(sides.our_data(own, ours, theirs))
+        )
+        may_borrow = answers.dataset.assumed and not context.settings.data_per_group
+        if may_borrow and (borrowed := sides.their_data(own, other, theirs, answers.dataset)):
+            answers = Answers(borrowed)
+            notes.append(Finding("oppose-their-data", "warning", {"data": borrowed.name}))
+        opposed = against or _name(theirs, context)
         made = opposing.oppose(
             own,
             other,
-            Answers(dataset),
+            answers,
             folder,
             wording,
             options.with_code_options(context.settings, trust, time_limit),
             authors,
-            against or _name(theirs, context),
+            opposed,
             course.config.opposition.page_limit if course else 1,
+            context.answers_of(opposed),
         )
     console = Console()
     show_rendered(made.rendered, [*notes, *made.findings], wording, console, list_prompts=False)

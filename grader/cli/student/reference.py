@@ -24,6 +24,7 @@ from grader.wording import Wording
 @options.method
 @click.option("--dim", "dims", metavar="D", help="One d, a range such as 1-30, or a list: 5,7,9.")
 @click.option("--out", "folder", type=options.FOLDER, help="Also write the figures here.")
+@click.option("--group", metavar="NAME", help="Whose data, where each group has its own.")
 @options.language
 @options.as_json
 def command(
@@ -31,6 +32,7 @@ def command(
     methods: tuple[Method, ...],
     dims: str | None,
     folder: Path | None,
+    group: str | None,
     language: str | None,
     as_json: bool,
 ) -> None:
@@ -38,8 +40,8 @@ def command(
 
     With --dim alone, those of the subspace method. With no option, all three methods.
     """
-    context = find_context(None, data, language)
-    answers = Answers(context.dataset())
+    context = find_context(None, data, language, group)
+    answers = context.answers()
     if answers.is_large:
         threadpool_limits(os.cpu_count())
     features = answers.problem.features

@@ -63,18 +63,16 @@ def _render(path: Path, to: Format, data: str | None, is_watching: bool = False)
 
 
 def _numbers(path: Path, front: FrontMatter, data: str | None) -> tuple[Finding, ...]:
-    from grader.judge.answers import Answers
     from grader.write.draft.number_check import check_numbers, recorded_data
 
     if front.kind != "report":
         return ()
-    context = find_context(path, data, None)
+    context = find_context(path, data, None, front.group)
     if not data and not context.course:
         context = find_context(path, recorded_data(front, path.parent), None)
-    dataset = context.dataset()
-    if dataset.assumed and front.data:
+    if context.lacks_group or ((answers := context.answers()).dataset.assumed and front.data):
         return (Finding("render-no-data", "warning", {"data": front.data}),)
-    return check_numbers(path, Answers(dataset), context.settings)
+    return check_numbers(path, answers, context.settings)
 
 
 def show_rendered(

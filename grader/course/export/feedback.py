@@ -76,10 +76,10 @@ def feedback_zip(
 ) -> bytes:
     """A PDF for each group that has been graded or marked."""
     wanted = [standing for standing in found if standing.verdict or standing.marks]
-    answers = Answers(course.dataset())
 
     def pages() -> Iterator[tuple[str, bytes]]:
         for done, review in enumerate(reviews(course, wanted), start=1):
+            answers = course.answers_for(review.standing.group)
             yield review.standing.name, feedback_pdf(course, review, answers, wording)
             progress(done, len(wanted))
 

@@ -13,7 +13,6 @@ from grader.course.gradebook.review import reviews
 from grader.course.gradebook.standing import Attention, Standing, feedback_due
 from grader.course.times import now
 from grader.findings import Finding
-from grader.judge.answers import Answers
 from grader.levels import level_of
 from grader.wording import Wording
 
@@ -32,10 +31,10 @@ def common_mistakes(found: Sequence[Standing]) -> list[tuple[str, list[str]]]:
 
 
 def overview_html(course: Course, found: Sequence[Standing], wording: Wording) -> str:
-    answers = Answers(course.dataset())
     pages = []
     examples: dict[str, Finding] = {}
     for review in reviews(course, found):
+        answers = course.answers_for(review.standing.group)
         pages.append(page_values(course, review, answers, wording, digits=8))
         examples |= {f.code: f for f in reversed(pages[-1]["findings"]) if not f.question}
 

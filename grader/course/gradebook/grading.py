@@ -20,6 +20,7 @@ from grader.course.gradebook.records import Brief, Graded, SetAside, Version, fi
 from grader.course.gradebook.standing import Standing
 from grader.course.intake.versions import current_versions, take_stock
 from grader.course.layout import FOLDERS, Slot
+from grader.course.names import Group
 from grader.report import written_opposition
 from grader.results import Assessment
 from grader.run.sandbox.bubblewrap import sandbox_problem
@@ -52,13 +53,16 @@ def grade(
     with course.lock(), course.gradebook() as book:
         take_stock(course, book)
         current, graded = current_versions(book.records(Version)), book.graded()
+        others = _other_sets(course)
         pending: list[tuple[Version, Job, str]] = []
         everything = _jobs(course, trust, check_opposition)
         for key, job in everything.items():
             version = current[key]
-            inputs = _inputs(shared, version, job.settings)
+            inputs = _inputs(shared, version, job.settings, _own_set(course, job.group))
             old = graded.get(version.id)
-            is_fresh = old and old.inputs == inputs and set(tools) <= set(old.tools)
+            is_fresh = (
+                old and old.inputs in (inputs, inputs + others) and set(tools) <= set(old.tools)
+            )
             if not is_fresh or version.group in again:
                 pending.append((version, job, inputs))
         progress(0, len(pending))
@@ -72,6 +76,9 @@ def grade(
                     postponed.append((version.group, found.reason))
                 else:
                     whole = replace(found, findings=found.findings + version.refused)
+                    # A result that was not explained may fit the set of a group that comes later.
+                    if any(f.severity == "error" or f.question for f in found.findings):
+                        inputs += others
                     _save(book, version, _graded(whole, inputs, tools), whole, set_asides)
                 progress(done, len(pending))
     return Grading(len(pending) - len(postponed), len(everything) - len(pending), tuple(postponed))
@@ -87,7 +94,9 @@ def outdated(course: Course, found: Iterable[Standing]) -> set[str]:
         version, settings = standing.report.version, course.settings(standing.group)
         if not version:
             return standing.report.status != "waiting"
-        asked = _inputs(shared, version, settings).partition(" ")[0]
+        asked = _inputs(shared, version, settings, _own_set(course, standing.group)).partition(" ")[
+            0
+        ]
         return version.id in graded and graded[version.id].inputs.startswith(asked)
 
     return {standing.name for standing in found if not is_fresh(standing)}
@@ -97,9 +106,29 @@ def _shared_inputs(course: Course) -> str:
     return f"{course.data_fingerprint()} {_product_version()}"
 
 
-def _inputs(shared: str, version: Version, settings: Settings) -> str:
+def _own_set(course: Course, group: Group | None) -> str:
+    """What tells the group's data from the others', where each has its own."""
+    if course.config.data_for == "course" or not group:
+        return ""
+    from grader.course.data_sets import seat_of
+
+    return str(seat_of(group, course))
+
+
+def _other_sets(course: Course) -> str:
+    """A digest of which groups have a set of their own."""
+    if course.config.data_for == "course":
+        return ""
+    from grader.course.data_sets import holders
+
+    return f" {hashlib.sha256(ascii(sorted(holders(course).values())).encode()).hexdigest()}"
+
+
+def _inputs(shared: str, version: Version, settings: Settings, own_set: str) -> str:
     """A digest of what was asked of the hand-in, and then how its code was run."""
-    asked = f"{shared} {version.digest} {replace(settings, code='sandbox', limits=Limits())}"
+    asked = (
+        f"{shared}{own_set} {version.digest} {replace(settings, code='sandbox', limits=Limits())}"
+    )
     return f"{hashlib.sha256(asked.encode()).hexdigest()} {settings.code} {settings.limits}"
 
 
@@ -107,13 +136,15 @@ def _jobs(course: Course, trust: bool, check_opposition: Checker) -> dict[tuple[
     jobs: dict[tuple[str, Slot], Job] = {}
     for slot in FOLDERS:
         for name, path in course.entries(slot).items():
-            settings = course.settings(course.group(name))
+            group = course.group(name)
+            settings = course.settings(group)
             if slot == "report":
-                jobs[name, slot] = Job(path, replace(settings, code="trust") if trust else settings)
+                settings = replace(settings, code="trust") if trust else settings
+                jobs[name, slot] = Job(path, settings, group=group)
             else:
                 pages = course.config.opposition.page_limit
                 settings = replace(settings, page_limit=pages, code="never")
-                jobs[name, slot] = Job(path, settings, check_opposition)
+                jobs[name, slot] = Job(path, settings, check_opposition, group)
     return jobs
 
 

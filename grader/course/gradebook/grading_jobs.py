@@ -5,17 +5,17 @@ import importlib
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, as_completed
 from contextlib import closing
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
 from grader.course.config import Config
 from grader.course.folder import Course
+from grader.course.names import Group
 from grader.errors import Unreadable
 from grader.findings import Finding, unreadable
-from grader.handin.files import HandIn, open_hand_in
+from grader.handin.files import CODE_SUFFIXES, HandIn, open_hand_in
 from grader.judge.answers import Answers
 from grader.pool import Failed, Pool, TooSlow
 from grader.results import Assessment
@@ -24,6 +24,8 @@ from grader.trouble import raise_if_ours
 
 Checker = Callable[[HandIn, Answers, Settings], Assessment]
 FAILED = "check-failed"
+# A note on each hand-in without code, by which the class list knows them.
+NO_CODE = "no-code"
 # A check has limits of its own. These are for a fault that gets past them all, and since they go
 # by the wall clock, they never give a verdict.
 LONGEST_CHECK_SECONDS = 1800
@@ -36,6 +38,8 @@ class Job:
     settings: Settings
     # A module-level function, or None for the usual check.
     checker: Checker | None = None
+    # Whose data the hand-in is held against.
+    group: Group | None = None
 
     @property
     def seconds(self) -> float:
@@ -57,7 +61,7 @@ def run_jobs(
         return
     with closing(Pool(min(count, len(jobs)), _prepare, course.folder, course.config)) as pool:
         # While they start: unusable data stops the command, and usable data is parsed once.
-        course.dataset()
+        course.dataset_for(jobs[0].group)
         places = {pool.submit(_assess, job, seconds=job.seconds): at for at, job in enumerate(jobs)}
         troubled = []
         for finished in as_completed(places):
@@ -88,11 +92,6 @@ def _prepare(folder: Path, config: Config) -> Course:
     return Course(folder, config)
 
 
-@cache
-def _answers(course: Course) -> Answers:
-    return Answers(course.dataset())
-
-
 def _assess(course: Course, job: Job) -> Assessment:
     # Only the workers pay for this import.
     from grader.checking import check
@@ -101,7 +100,9 @@ def _assess(course: Course, job: Job) -> Assessment:
         if not _is_plain(job.path):
             return Assessment("unchecked", (), (unreadable(job.path.name, Unreadable("link")),))
         with open_hand_in(job.path) as hand_in:
-            found = (job.checker or check)(hand_in, _answers(course), job.settings)
+            found = (job.checker or check)(hand_in, course.answers_for(job.group), job.settings)
+            if not job.checker and not hand_in.with_suffix(*CODE_SUFFIXES):
+                found = replace(found, findings=(*found.findings, Finding(NO_CODE, "note")))
         # What the gradebook could not store and read back must fail here, for this group alone.
         return msgspec.json.decode(msgspec.json.encode(found), type=Assessment)
     except MemoryError:

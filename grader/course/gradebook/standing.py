@@ -180,7 +180,8 @@ def without_set_aside(
     if len(kept) == len(assessment.findings):
         return assessment
     verdict = assessment.verdict
-    if verdict == "incorrect" and not any(finding.severity == "error" for finding in kept):
+    may_change = verdict == "incorrect" or (verdict == "unchecked" and slot == "report")
+    if may_change and not any(finding.severity == "error" for finding in kept):
         from grader.judge.verdict import verdict_of
 
         is_report = slot == "report"

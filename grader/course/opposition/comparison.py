@@ -70,18 +70,22 @@ class Comparison:
     duels: tuple[Duel, ...]
     # The positions of the classes that there is room to show.
     shown: tuple[int, ...]
+    # False where each group has a test set of its own. There are then no duels.
+    is_same_data: bool = True
 
 
-def compare(ours: Side, theirs: Side, dataset: Dataset) -> Comparison:
+def compare(ours: Side, theirs: Side, dataset: Dataset, is_same_data: bool = True) -> Comparison:
     own, other = _series(ours, True, dataset), _series(theirs, False, dataset)
     predicting = ([s for s in side if s.result and s.result.predictions] for side in (own, other))
     meetings = sorted(product(*predicting), key=lambda two: two[0].method != two[1].method)
     if all(one.method == two.method for one, two in meetings[:3]) and len(meetings) > MOST_DUELS:
         meetings = meetings[:3]
-    duels = (_duel(one, two, dataset) for one, two in meetings[:MOST_DUELS])
+    duels = (_duel(one, two, dataset) for one, two in meetings[:MOST_DUELS] if is_same_data)
     series = (*own, *other)
     shown = _most_telling(series, len(dataset.class_names))
-    return Comparison(dataset, ours, theirs, series, tuple(d for d in duels if d.compared), shown)
+    return Comparison(
+        dataset, ours, theirs, series, tuple(d for d in duels if d.compared), shown, is_same_data
+    )
 
 
 def mcnemar(only_first: int, only_second: int) -> float:

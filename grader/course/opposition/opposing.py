@@ -9,10 +9,11 @@ from grader.checking import check
 from grader.course.layout import STARTER
 from grader.course.opposition.comparison import Comparison, Side, compare
 from grader.course.opposition.sheet import make_sheet
+from grader.course.opposition.sides import check_theirs
 from grader.course.opposition.skeleton import CHART, MARKDOWN, SHEET, write_skeleton
 from grader.course.opposition.talking_points import questions
 from grader.findings import Finding
-from grader.handin.files import File, HandIn
+from grader.handin.files import CODE_SUFFIXES, File, HandIn
 from grader.judge.answers import Answers
 from grader.results import Assessment
 from grader.run.run_context import Waiting
@@ -27,7 +28,6 @@ from grader.write.markdown.front_matter import FrontMatter
 from grader.write.render.rendering import Rendered, render
 
 _UNNAMED = Authors()
-_CODE = (".py", ".m", ".mlx", ".ipynb")
 # Why something on the sheet is not known.
 _GAPS = ("unreadable", "data-assumed", "wrong-length", "report-not-one", "report-other-data")
 
@@ -54,8 +54,12 @@ def oppose(
     authors: Authors = _UNNAMED,
     opposed: str = "",
     page_limit: int = 1,
+    their_answers: Answers | None = None,
 ) -> Opposed:
-    """`settings` are ours. Their code is never trusted, and may be of any method."""
+    """`settings` are ours. Their code is never trusted, and may be of any method.
+
+    `their_answers` are for their data, where each group has its own and theirs is at hand.
+    """
     findings = []
     if settings.code == "trust" and (shared := _shared_code(ours, theirs)):
         findings.append(Finding("oppose-not-trusted", "warning", {"name": shared.name}))
@@ -64,10 +68,12 @@ def oppose(
     if settings.code == "trust":
         for_them = replace(for_them, code="sandbox")
     waiting = Waiting(settings.limits.seconds)
+    found, is_same_data = check_theirs(theirs, answers, their_answers, for_them, waiting)
     comparison = compare(
         Side(authors.group or earlier(folder).group, check(ours, answers, settings, waiting)),
-        Side(opposed, check(theirs, answers, for_them, waiting)),
+        Side(opposed, found),
         answers.dataset,
+        is_same_data,
     )
     findings += _to_be_told(comparison.ours.assessment, comparison.theirs.assessment)
     asked = questions(comparison, wording)
@@ -91,12 +97,12 @@ def earlier(folder: Path) -> FrontMatter:
 def _shared_code(ours: HandIn, theirs: HandIn) -> File | None:
     """A copy of their code among our files is still their code."""
     starters = list((TEMPLATES / STARTER).glob("*.*"))
-    others = [file.path for file in theirs.with_suffix(*_CODE) if file.path.stat().st_size]
+    others = [file.path for file in theirs.with_suffix(*CODE_SUFFIXES) if file.path.stat().st_size]
 
     def is_among(file: File, paths: list[Path]) -> bool:
         return any(filecmp.cmp(file.path, path, shallow=False) for path in paths)
 
-    copies = (file for file in ours.with_suffix(*_CODE) if is_among(file, others))
+    copies = (file for file in ours.with_suffix(*CODE_SUFFIXES) if is_among(file, others))
     return next((file for file in copies if not is_among(file, starters)), None)
 
 

@@ -122,7 +122,8 @@ def _packet(
     own, other = _first_round(course, ours), _first_round(course, theirs)
     # A finding that the teacher has set aside may be false, so it is not passed on as a question.
     sides = (Side(one.standing.name, one.assessment or _NOTHING) for one in (own, other))
-    comparison = compare(next(sides), next(sides), dataset)
+    # Only the classes and their sizes are taken from `dataset` where each group has its own.
+    comparison = compare(next(sides), next(sides), dataset, course.config.data_for == "course")
     asked = questions(comparison, wording)
     sheet = make_sheet(comparison, asked, wording)
     members = wording.listing([member.name for member in ours.group.members])

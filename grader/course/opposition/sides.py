@@ -7,8 +7,10 @@ from grader.checking import check
 from grader.course.opposition.skeleton import MARKDOWN, SHEET
 from grader.data.dataset import Dataset
 from grader.data.loading import data_beside, data_files
-from grader.handin.files import File, HandIn
+from grader.handin.files import CODE_SUFFIXES, File, HandIn
 from grader.judge.answers import Answers
+from grader.results import Assessment
+from grader.run.run_context import Waiting
 from grader.settings import Settings
 
 
@@ -48,3 +50,17 @@ def their_data(ours: HandIn, theirs: HandIn, path: Path, embedded: Dataset) -> D
         return None
     results = check(ours, Answers(embedded), Settings(code="never")).results
     return None if any(r.evidence != "total" for r in results) else dataset
+
+
+def check_theirs(
+    theirs: HandIn, ours: Answers, own: Answers | None, settings: Settings, waiting: Waiting
+) -> tuple[Assessment, bool]:
+    """The other group's assessment, and whether its results are about our own test samples."""
+    settings = replace(settings, data_is_unknown=settings.data_per_group and not own)
+    if not settings.data_is_unknown:
+        return check(theirs, own or ours, settings, waiting), not own
+    # A run on our data would hide the figures that they got on theirs, so it is the last resort.
+    stated = check(theirs, ours, replace(settings, code="never"))
+    if stated.results or not theirs.with_suffix(*CODE_SUFFIXES):
+        return stated, False
+    return check(theirs, ours, settings, waiting), True

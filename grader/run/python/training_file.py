@@ -15,6 +15,7 @@ _kept: WeakKeyDictionary[Answers, Path] = WeakKeyDictionary()
 
 def save_training_set(path: Path, answers: Answers) -> None:
     """Make `path`, in the temporary folder, a .npy file. A link is kept while `answers` lives."""
+    answers = answers.shared
     # Not every disk has hard links, and old temporary files may have been cleared away.
     with contextlib.suppress(KeyError, OSError):
         path.hardlink_to(_kept[answers])

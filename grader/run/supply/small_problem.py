@@ -32,7 +32,7 @@ class SmallProblem:
         if len(self.test) < len(problem.test_labels):
             test, labels = problem.test[:, self.test], problem.test_labels[self.test]
             problem = replace(problem, test=test, test_labels=labels)
-        return replace(self.full, problem=problem, fingerprint="")
+        return replace(self.full, problem=problem, fingerprint="", draw=None)
 
     def resized(self, code: str) -> str:
         """The code with our sizes, wherever it has typed in those of the sets or their classes."""

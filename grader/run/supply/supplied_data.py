@@ -10,8 +10,15 @@ import numpy as np
 
 from grader.cache import cached
 from grader.data.dataset import Dataset, Part
+from grader.data.stored_form import (
+    USUAL_FILE,
+    USUAL_PARTS,
+    copied_file,
+    in_usual_layout,
+    samples_as_stored,
+)
 from grader.read.formats import reader_for
-from grader.reference.problem import Ints, Problem, Samples
+from grader.reference.problem import Ints, Samples
 from grader.run.run_context import RunContext
 from grader.run.sandbox.supervision import Sandbox, copy_into, open_to_all
 from grader.settings import MEGABYTE
@@ -21,23 +28,16 @@ Language = Literal["matlab", "python", "python with sheets"]
 # The variables in each of the data's files.
 Files = dict[str, dict[str, Samples]]
 LARGEST_COPY_MB = 128
-_USUAL_FILE = "uspsDigits.mat"
-_USUAL_PARTS = (
-    Part(_USUAL_FILE, "trainDigits", "train", -1),
-    Part(_USUAL_FILE, "trainAns", "train_labels", 0),
-    Part(_USUAL_FILE, "testDigits", "test", -1),
-    Part(_USUAL_FILE, "testAns", "test_labels", 0),
-)
 _COPIED = (".mat", ".npy", ".npz", ".csv", ".txt", ".dat", ".json", ".h5", ".hdf5", ".xlsx", ".pkl")
 
 
 def data_names(dataset: Dataset) -> set[str]:
-    return {_in_matlab(part.file, part.variable) for part in dataset.parts or _USUAL_PARTS}
+    return {_in_matlab(part.file, part.variable) for part in dataset.parts or USUAL_PARTS}
 
 
 def data_words(dataset: Dataset, by_file: bool) -> re.Pattern[str]:
     """What code says when it uses the test set. `by_file`: naming the data's file is enough."""
-    parts = [part for part in dataset.parts or _USUAL_PARTS if part.role in ("test", "test_labels")]
+    parts = [part for part in dataset.parts or USUAL_PARTS if part.role in ("test", "test_labels")]
     words = {part.variable for part in parts if part.variable}
     words |= {Path(part.file).stem for part in parts if by_file or not part.variable}
     return re.compile("|".join(map(re.escape, sorted(words))), re.IGNORECASE)
@@ -54,39 +54,38 @@ class SuppliedData:
 
     def put_into(self, sandbox: Sandbox, language: Language) -> dict[str, Any]:
         """Returns what a harness needs to know about it."""
-        self._copy_own_files(sandbox.work)
         folder = sandbox.work.with_name("data")
         folder.mkdir()
         files = self._files()
+        self._copy_own_files(sandbox.work, files, language)
         names = {file: [_in_matlab(file, name) for name in files[file]] for file in files}
         merged = {_in_matlab(file, n): v for file in files for n, v in files[file].items()}
         if language == "matlab":
-            _write(folder / "data.mat", {n: np.asarray(v, float) for n, v in merged.items()})
+            _write(folder / "data.mat", _as_doubles(merged))
         else:
             for file, variables in files.items():
                 _write(folder / file, self._as_python_reads(file, variables))
         if language == "python with sheets":
             _write(folder / "sheets.npz", {name: _as_sheet(v) for name, v in merged.items()})
         open_to_all(folder)
+        if not self.context.dataset.parts:
+            # The embedded data is handed out under its own name.
+            names[f"{self.context.dataset.name}.mat"] = names[USUAL_FILE]
         has_copies = language == "matlab" and any(sandbox.work.rglob("*.mat"))
         return {
             "data": sandbox.share(folder, "data"),
-            "data_files": [{"stem": Path(file).stem, "names": names[file]} for file in files],
+            "data_files": [{"stem": Path(file).stem, "names": names[file]} for file in names],
             "data_names": sorted(data_names(self.context.dataset)),
-            "originals": list(map(self._signature, self._parts)) if has_copies else [],
+            "originals": self._signatures() if has_copies else [],
         }
 
     @property
     def _parts(self) -> tuple[Part, ...]:
-        return self.context.dataset.parts or _USUAL_PARTS
+        return self.context.dataset.parts or USUAL_PARTS
 
     @cached_property
     def _originals(self) -> Files:
-        dataset = self.context.dataset
-        if not dataset.parts:
-            return {_USUAL_FILE: _in_usual_layout(dataset.problem)}
-        files = {Path(part.file).name: part.file for part in dataset.parts}
-        return {name: _read(file, dataset) for name, file in files.items()}
+        return _variables_of(self.context.dataset)
 
     def _files(self) -> Files:
         files = {name: dict(variables) for name, variables in self._originals.items()}
@@ -101,26 +100,30 @@ class SuppliedData:
             )
         return files
 
-    def _signature(self, part: Part) -> dict[str, Any]:
-        """What load.m knows a group's own copy of a variable by."""
-        values = self._originals[Path(part.file).name][part.variable]
-        return {
-            "name": _in_matlab(part.file, part.variable),
-            "size": values.size,
-            "samples": values.shape[part.axis],
-            "checksum": float(np.arange(values.size) % 9973 @ values.ravel("F").astype(float)),
-        }
+    def _signatures(self) -> list[dict[str, Any]]:
+        """A copy may also be of the data that the group's set was drawn from."""
+        draw = self.context.dataset.draw
+        versions = [self._originals, _variables_of(draw.source)] if draw else [self._originals]
+        return [_signature(part, files) for files in versions for part in self._parts]
 
-    def _copy_own_files(self, work: Path) -> None:
-        room = LARGEST_COPY_MB * MEGABYTE
-        data_files = {name.lower() for name in self._originals}
+    def _copy_own_files(self, work: Path, files: Files, language: Language) -> None:
+        room, dataset = LARGEST_COPY_MB * MEGABYTE, self.context.dataset
+        data_files = {name.lower() for name in files}
         for file in self.context.hand_in.files:
             (work / file.name).parent.mkdir(parents=True, exist_ok=True)
             size = file.path.stat().st_size
             is_data = Path(file.name).name.lower() in data_files
-            if file.suffix in _COPIED and not is_data and size <= room:
-                copy_into(work, file.name, file.path)
-                room -= size
+            if file.suffix not in _COPIED or is_data or size > room:
+                continue
+            copy_into(work, file.name, file.path)
+            room -= size
+            # Under another name, the original file or another group's must not win either.
+            name = copied_file(file.path, dataset) if dataset.draw else None
+            if name and Path(name).suffix.lower() == file.suffix:
+                is_matlab = language == "matlab"
+                given = files[name] if is_matlab else self._as_python_reads(name, files[name])
+                _write(work / file.name, _as_doubles(given) if is_matlab else given)
+                room -= sum(values.nbytes for values in given.values())
 
     def _as_python_reads(self, file: str, variables: dict[str, Samples]) -> dict[str, Any]:
         """Our readers give every array two dimensions, and MATLAB's labels as doubles."""
@@ -140,6 +143,35 @@ class SuppliedData:
         }
 
 
+def _variables_of(dataset: Dataset) -> Files:
+    if not dataset.parts:
+        return {USUAL_FILE: in_usual_layout(dataset.problem)}
+    paths = {Path(part.file).name: part.file for part in dataset.parts}
+    source = dataset.draw.source if dataset.draw else dataset
+    files = {name: _read(file, source) for name, file in paths.items()}
+    for part in dataset.parts if dataset.draw else ():
+        variables = files[Path(part.file).name]
+        if part.role in ("train", "test"):
+            shape = variables[part.variable].shape
+            variables[part.variable] = samples_as_stored(part, shape, dataset)
+    return files
+
+
+def _signature(part: Part, files: Files) -> dict[str, Any]:
+    """What load.m knows a group's own copy of a variable by."""
+    values = files[Path(part.file).name][part.variable]
+    return {
+        "name": _in_matlab(part.file, part.variable),
+        "size": values.size,
+        "samples": values.shape[part.axis],
+        "checksum": float(np.arange(values.size) % 9973 @ values.ravel("F").astype(float)),
+    }
+
+
+def _as_doubles(variables: dict[str, Samples]) -> dict[str, Samples]:
+    return {name: np.asarray(values, float) for name, values in variables.items()}
+
+
 def _in_matlab(file: str, variable: str) -> str:
     return re.sub(r"\W", "_", variable or Path(file).stem)
 
@@ -148,16 +180,6 @@ def _as_sheet(values: Samples) -> Samples:
     """Images stand in columns. A workbook's whole numbers are read as such."""
     flat = values.reshape(-1, values.shape[-1], order="F")
     return flat.astype(np.int64) if min(flat.shape) == 1 else flat
-
-
-def _in_usual_layout(problem: Problem) -> dict[str, Samples]:
-    shape = (*(problem.image_shape or (problem.features,)), -1)
-    return {
-        "trainDigits": problem.train.reshape(shape, order="F"),
-        "trainAns": problem.train_labels[:, None].astype(float),
-        "testDigits": problem.test.reshape(shape, order="F"),
-        "testAns": problem.test_labels[:, None].astype(float),
-    }
 
 
 def _read(file: str, dataset: Dataset) -> dict[str, Samples]:

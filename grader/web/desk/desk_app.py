@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 import flask
 
+from grader.course.data_sets import DataSets
 from grader.course.folder import Course, open_course
+from grader.course.names import Group
 from grader.judge.answers import Answers
 from grader.pool import Pool, Progress
 from grader.web.desk.tasks import Tasks
@@ -35,7 +37,7 @@ class Desk(Front):
         self.workers, self.trust = workers, trust
         self.token = secrets.token_urlsafe(18)
         self.tasks = Tasks()
-        self._answers: tuple[str, Answers] | None = None
+        self._data_sets: tuple[object, DataSets] | None = None
         limit_uploads(self, LARGEST_UPLOAD_MB, MOST_FILES)
         self.before_request(_require_token)
         self.after_request(self._remember_language)
@@ -55,11 +57,11 @@ class Desk(Front):
         course: Course = flask.g.course
         return course
 
-    def answers(self, course: Course) -> Answers:
-        known, fingerprint = self._answers, course.data_fingerprint()
+    def answers(self, course: Course, group: Group | None = None) -> Answers:
+        known, fingerprint = self._data_sets, (course.data_fingerprint(), course.roster)
         if not known or known[0] != fingerprint:
-            known = self._answers = (fingerprint, Answers(course.dataset()))
-        return known[1]
+            known = self._data_sets = (fingerprint, DataSets(course))
+        return known[1].answers_for(group)
 
     def work(self, job: Callable[..., T], *arguments: Any, progress: Progress | None = None) -> T:
         return self.workers.run(

@@ -19,7 +19,6 @@ from grader.course.opposition.planning import Plan, stored_plan
 from grader.errors import UsageError
 from grader.findings import Finding
 from grader.handin.files import open_hand_in
-from grader.judge.answers import Answers
 from grader.pool import Progress
 from grader.results import Assessment
 from grader.web import previews
@@ -66,7 +65,8 @@ def marked(_: None, course: Course, language: str, review: Review) -> Attachment
 
 
 def feedback(_: None, course: Course, language: str, review: Review) -> Attachment:
-    content = feedback_pdf(course, review, Answers(course.dataset()), course.wording(language))
+    answers = course.answers_for(review.standing.group)
+    content = feedback_pdf(course, review, answers, course.wording(language))
     return Attachment(f"{file_name(review.standing.name)}.pdf", content)
 
 

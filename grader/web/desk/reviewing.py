@@ -75,7 +75,9 @@ def group_page() -> Response:
         "group",
         view=view,
         review=shown,
-        page=page_values(course, shown, desk.answers(course), desk.wording, digits=8),
+        page=page_values(
+            course, shown, desk.answers(course, standing.group), desk.wording, digits=8
+        ),
         is_outdated=bool(outdated(course, [standing])),
         excerpts=_excerpts(desk, shown),
         position=(at + 1, len(listed)),

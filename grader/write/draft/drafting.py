@@ -108,6 +108,9 @@ def without_draft(hand_in: HandIn, folder: Path) -> HandIn:
 def data_reference(dataset: Dataset, folder: Path) -> str:
     """How to find the data again from the report's folder, also after both have moved."""
     files = {Path(part.file) for part in dataset.parts}
+    if dataset.draw:
+        # Its files are not where the parts say, and the embedded name would find other samples.
+        return dataset.name if files else f"{dataset.name}.mat"
     if not files:
         return "" if dataset.assumed else dataset.name
     place = min(files) if len(files) == 1 else min(files).parent

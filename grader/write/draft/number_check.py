@@ -13,7 +13,7 @@ from grader.write.markdown.front_matter import FrontMatter
 
 _BESIDE_THE_POINT = (
     # These ask for more evidence than a report alone can give.
-    *("no-results", "method-missing", "incomplete"),
+    *("no-results", "method-missing", "incomplete", "run-required"),
     # These tell the writers nothing that the rendering does not.
     *("report-prompt", "report-taken", "report-item-found"),
 )
