@@ -123,6 +123,21 @@ def test_a_slip_that_gives_another_groups_figures_is_no_copy(small, tmp_path):
         assert not any(is_sure for _, is_sure in owners(found))
 
 
+def test_a_slip_does_not_hide_which_data_was_used(real, usps, tmp_path):
+    def with_a_slip(answers):
+        right = answers.score("subspace", 10).per_class[0]
+        text = report(table(answers)).replace(f" {right} |", " 303 |")
+        return judged(
+            tmp_path, {"report.md": text.replace(f"{right / 3.59:.1f}%", "84.4%")}, real(3)
+        )
+
+    original, copied = with_a_slip(usps), with_a_slip(real(41))
+    assert codes(original, "error") == ["original-data"]
+    assert (codes(copied, "error"), owners(copied)) == (["report-numbers"], [(["Grupp 41"], False)])
+    for language in ("en", "sv"):
+        assert all(map(Wording(language).message, original.findings + copied.findings))
+
+
 def test_whole_percentages_and_totals_prove_no_copy(real, tmp_path):
     coarse = report(table(real(41), decimals=0, counts=False))
     assert "other-data" not in codes(judged(tmp_path, {"report.md": coarse}, real(3)))

@@ -19,7 +19,7 @@ MOST_LUCK_TOLD = 0.5
 
 
 def wrong_data(one: Diagnosis, case: Case) -> Ruling | None:
-    """Proof 6: it is right for other data, and stands in the place of the group's own result.
+    """It is right for other data, and stands in the place of the group's own result.
 
     Beside the group's own, or for a method that is not theirs, it may be quoted to compare with.
     """
@@ -86,9 +86,9 @@ def owners_of(rulings: Sequence[Ruling], case: Case) -> Iterator[Finding]:
         one = ruling.diagnosis
         is_sure = one.cause == OTHER_DATA
         is_doubted = ruling.decision in ("error", "question") and is_unexplained(one)
-        traced = trace(one.claim, case.answers) if is_sure or is_doubted else None
+        traced = trace(one, case.answers) if (is_sure and not one.follows) or is_doubted else None
         if traced and traced.owners and traced.luck < MOST_LUCK_TOLD:
-            values = {"groups": list(traced.owners), "is_sure": is_sure}
+            values = {"groups": list(traced.owners), "is_sure": is_sure, "slips": traced.slips}
             finding = Finding(OWNER, "warning", values, one.claim.source, question=True)
             if traced.owners not in told or is_sure > told[traced.owners].values["is_sure"]:
                 told[traced.owners] = finding

@@ -1,5 +1,6 @@
 """Tracing a result that nothing else explains to the original data, or to another group's."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from grader.claims.claim import Accuracies, Claim, Reading
+from grader.claims.claim import Accuracies, Reading
 from grader.claims.precision import SIZES, count_range
 from grader.judge.answers import Answers
 from grader.judge.data_sets.dealing import Deal, DealtAnswers
@@ -21,53 +22,82 @@ from grader.reference.problem import Problem
 ORIGINAL_DATA, OTHER_DATA = "original-data", "other-data"
 # A fit proves something only if an accident would give it less often than this.
 MOST_LUCK = 1e-3
+# Real tables have slips. A column is still traced with up to this share of them.
+MOST_SLIPS = 0.2
 
 
 @dataclass(frozen=True)
 class Trace:
     """The runs on other data that give a claim. With no `owners`, that data is the original.
 
-    `luck` is the chance that some set that was tried gives it by accident.
+    `luck` is the chance that some set that was tried comes as close by accident.
     """
 
     found: list[Match]
     owners: tuple[str, ...]
     luck: float
 
+    @property
+    def slips(self) -> int:
+        """The number of figures that those runs do not give."""
+        return int(self.found[0].distance)
+
+    @property
+    def is_sure(self) -> bool:
+        """To say that a result is another group's takes an exact fit."""
+        return self.luck <= MOST_LUCK and not (self.owners and self.slips)
+
 
 def on_other_data(one: Diagnosis, answers: Answers) -> Diagnosis:
     """The diagnosis as it was, unless it explains nothing and other data surely does."""
-    traced = trace(one.claim, answers) if is_unexplained(one) else None
-    if not traced or traced.luck > MOST_LUCK:
-        return one
-    return caused_by(one.claim, traced.found, answers)
+    traced = trace(one, answers) if is_unexplained(one) else None
+    return caused_by(one.claim, traced.found, answers) if traced and traced.is_sure else one
 
 
 def is_unexplained(one: Diagnosis) -> bool:
-    return one.status in ("unknown", "open") or one.match.distance > 0
+    return one.status in ("unknown", "open") or one.match.procedure.approximate
 
 
-def trace(claim: Claim, answers: Answers) -> Trace | None:
+def trace(one: Diagnosis, answers: Answers) -> Trace | None:
     """Only a value for every sample or every class is traced: any total is some set's."""
-    readings = tuple(r for r in claim.readings if _is_traceable(r, answers.problem))
-    if not isinstance(answers, DealtAnswers) or not readings or claim.is_doubtful:
+    if not isinstance(answers, DealtAnswers) or one.claim.is_doubtful:
         return None
-    deal, claim = answers.deal, replace(claim, readings=readings)
+    readings = tuple(r for r in one.claim.readings if _is_traceable(r, answers.problem))
+    deal, claim = answers.deal, replace(one.claim, readings=readings)
     is_named = "nearest" in (claim.method, *claim.method_hints)
     methods = [m for m in METHODS if m != "nearest" or is_named or not answers.is_large]
 
     def runs(outcome_of: Callable[[Method, int | None], Outcome], cause: str) -> list[Match]:
-        return matches(claim, [Procedure(m, outcome_of(m, claim.dim), cause) for m in methods])
+        procedures = [Procedure(m, outcome_of(m, claim.dim), cause) for m in methods]
+        return matches(claim, procedures) or _but_for_slips(one, readings, procedures)
 
+    if not readings:
+        return None
     if found := runs(deal.original.outcome, ORIGINAL_DATA):
-        return Trace(found, (), _luck(found[0], methods, claim.dim, deal))
+        original = Trace(found, (), _luck(found[0], methods, claim.dim, deal))
+        if original.is_sure:
+            return original
     others = {seat: name for seat, name in deal.groups.items() if seat != answers.seat}
     tried = {name: runs(partial(deal.outcome, seat), OTHER_DATA) for seat, name in others.items()}
-    by_owner = {name: found for name, found in tried.items() if found}
-    if not by_owner:
+    best = min(filter(None, tried.values()), key=lambda found: found[0].distance, default=None)
+    if not best:
         return None
-    first = next(iter(by_owner.values()))
-    return Trace(first, tuple(by_owner), len(others) * _luck(first[0], methods, claim.dim, deal))
+    owners = (name for name, own in tried.items() if own and own[0].distance == best[0].distance)
+    return Trace(best, tuple(owners), len(others) * _luck(best[0], methods, claim.dim, deal))
+
+
+def _but_for_slips(
+    one: Diagnosis, readings: Sequence[Reading], procedures: Sequence[Procedure]
+) -> list[Match]:
+    """The run that gives nearly all of a column, and more of it than the group's own data does."""
+    close = []
+    for reading, procedure in itertools.product(readings, procedures):
+        if isinstance(reading, Accuracies) and not reading.is_confusion:
+            slips = (procedure.outcome.gaps(reading) > 0).sum(axis=1)
+            run, most = int(slips.argmin()), MOST_SLIPS * len(reading.figures)
+            if slips[run] <= min(most, len(one.misses) - 1) and procedure.usable_runs[run]:
+                close.append(Match(procedure, reading, run, int(slips[run])))
+    return sorted(close, key=lambda match: match.distance)[:1]
 
 
 def _is_traceable(reading: Reading, problem: Problem) -> bool:
@@ -87,8 +117,8 @@ def _luck(match: Match, methods: Sequence[Method], dim: int | None, deal: Deal) 
         return math.exp(-sum(map(_log_ways, own.sizes.tolist(), right.tolist())))
     counts = {
         figure.label: count_range(figure, own.size(figure.label))
-        for figure in reading.figures
-        if figure.label is not None and figure.taken_for in (None, figure.label)
+        for figure, gap in zip(reading.figures, own.gaps(reading)[match.run], strict=True)
+        if not gap and figure.label is not None and figure.taken_for in (None, figure.label)
     }
 
     def chance(pooled: Outcome, run: int) -> float:
@@ -100,7 +130,8 @@ def _luck(match: Match, methods: Sequence[Method], dim: int | None, deal: Deal) 
 
     pools = [deal.pool.outcome(method, dim) for method in methods]
     runs = ((one, run) for one in pools for run in range(len(one.decisions.parameters)))
-    return sum(chance(*run) for run in runs)
+    ways = math.comb(len(reading.figures), int(match.distance))
+    return ways * sum(chance(*run) for run in runs)
 
 
 def _chance_of(wanted: range, drawn: int, right: int, pooled: int) -> float:
