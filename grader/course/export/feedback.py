@@ -73,8 +73,9 @@ def feedback_pages(
 ) -> tuple[dict[str, bytes], list[str]]:
     """A PDF for each group that has been graded or marked, and notes on what they lack."""
     wanted = [standing for standing in found if standing.verdict or standing.marks]
-    answers, pages = Answers(course.dataset()), {}
+    pages = {}
     for done, review in enumerate(reviews(course, wanted), start=1):
+        answers = course.answers_for(review.standing.group)
         pages[review.standing.name] = feedback_pdf(course, review, answers, wording)
         progress(done, len(wanted))
     lacking = {

@@ -29,11 +29,14 @@ def without_set_aside(
         for result in assessment.results
     )
     verdict = assessment.verdict
-    if verdict == "incorrect" and not errors:
+    may_change = verdict == "incorrect" or (verdict == "unchecked" and slot == "report")
+    if may_change and not errors:
         from grader.judge.verdict import verdict_of
 
         verdict = verdict_of(results, kept, settings) if slot == "report" else "correct"
-        kept = [Finding(OVERRULED, "warning")] * (verdict == "unchecked") + kept
+        kept = [Finding(OVERRULED, "warning")] * (
+            verdict == "unchecked" != assessment.verdict
+        ) + kept
     return replace(assessment, verdict=verdict, results=results, findings=tuple(kept))
 
 

@@ -18,7 +18,6 @@ from grader.course.opposition.packets import packets_zip
 from grader.course.opposition.planning import stored_plan
 from grader.findings import Finding
 from grader.handin.files import open_hand_in
-from grader.judge.answers import Answers
 from grader.pool import Progress
 from grader.results import Assessment
 from grader.web import previews
@@ -67,7 +66,8 @@ def marked(_: None, course: Course, language: str, review: Review) -> Attachment
 
 
 def feedback(_: None, course: Course, language: str, review: Review) -> Attachment:
-    content = feedback_pdf(course, review, Answers(course.dataset()), course.wording(language))
+    answers = course.answers_for(review.standing.group)
+    content = feedback_pdf(course, review, answers, course.wording(language))
     return Attachment(f"{file_name(review.standing.name)}.pdf", content)
 
 
