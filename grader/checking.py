@@ -1,10 +1,13 @@
 """The check of one hand-in, from its files to its verdict."""
 
+from dataclasses import replace
+
 from grader.claims.claim import Evidence
 from grader.claims.exports import exported
 from grader.handin.files import HandIn
 from grader.judge.answers import Answers
 from grader.judge.verdict import judge
+from grader.read.documents.document_formats import SUFFIXES
 from grader.report.examination import reported
 from grader.results import Assessment
 from grader.run.run_context import RunContext, Waiting
@@ -20,3 +23,17 @@ def check(
     evidence += from_code(RunContext(hand_in, answers, settings, waiting))
     evidence += reported(hand_in, answers.dataset, settings)
     return judge(evidence, answers, settings)
+
+
+def check_either(
+    hand_in: HandIn, answers: Answers, settings: Settings, opposition_pages: int
+) -> Assessment:
+    """The check of a group's work, or of a written opposition if that is what the hand-in is."""
+    assessment = check(hand_in, answers, settings)
+    if not hand_in.with_suffix(*SUFFIXES):
+        return assessment
+    from grader.report.written_opposition import check_opposition, is_opposition
+
+    if not is_opposition(hand_in, assessment):
+        return assessment
+    return check_opposition(hand_in, answers, replace(settings, page_limit=opposition_pages))

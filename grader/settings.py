@@ -1,6 +1,6 @@
 """What a hand-in is held to, and the limits under which it is read and run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 MEGABYTE = 1 << 20
 SECTIONS = ("introduction", "method", "results", "discussion", "conclusions", "references")
+# Whether a draft describes the method with its formulas, or prompts the group to.
+DraftMethod = Literal["formulas", "prompts"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Settings:
     sections: tuple[str, ...] = SECTIONS
     code: Literal["sandbox", "trust", "never"] = "sandbox"
     limits: Limits = Limits()
+    # Out of the repr, which tells when to grade again: it changes no check.
+    draft_method: DraftMethod = field(default="formulas", repr=False)
 
     @property
     def required_methods(self) -> "tuple[Method, ...]":

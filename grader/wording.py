@@ -18,6 +18,8 @@ from grader.levels import by_level, count_questions, level_of
 
 TEMPLATES = Path(str(files("grader.templates")))
 LANGUAGES = tuple(sorted(folder.name for folder in (TEMPLATES / "wording").iterdir()))
+# Jinja drops the line break after a tag, which here is all that parts two sentences.
+_SENTENCE_END = re.compile(r"(?<=[.?!:])((?:\{%[^%+]*%\})+)\n")
 
 
 class Wording:
@@ -85,7 +87,7 @@ class Wording:
             return text.strip()
         with _template_errors():
             if key not in self._compiled:
-                self._compiled[key] = self.environment.from_string(text)
+                self._compiled[key] = self.environment.from_string(_SENTENCE_END.sub(r"\1 ", text))
             return self._compiled[key].render(values).strip()
 
     def render(self, template: str, /, **values: Any) -> str:

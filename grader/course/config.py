@@ -15,7 +15,7 @@ from grader.course.times import parse_time
 from grader.errors import Unreadable
 from grader.read.text import decode
 from grader.reference.problem import Method
-from grader.settings import SECTIONS, Limits
+from grader.settings import SECTIONS, DraftMethod, Limits
 from grader.wording import LANGUAGES, WordedError
 
 FORMAT = 1
@@ -36,6 +36,12 @@ class Opposition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Feedback(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     working_days: Annotated[int, msgspec.Meta(ge=0, le=365)] = 10
     country: str = "SE"
+    # Whether what students get holds the reference's values and labels.
+    show_answers: bool = False
+
+
+class Draft(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    method: DraftMethod = "formulas"
 
 
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,6 +63,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     limits: Limits = Limits()
     opposition: Opposition = Opposition()
     feedback: Feedback = Feedback()
+    draft: Draft = Draft()
     # By programme, with "" for everyone, and by group. The times are in UTC.
     deadlines: dict[str, Times] = {}
     extensions: dict[str, Times] = {}
@@ -92,7 +99,8 @@ def _config(table: dict[str, Any]) -> Config:
     if table.get("format", FORMAT) != FORMAT:
         raise mistake("format", "format", known=FORMAT)
     _refuse_unknown(table, Config.__struct_fields__)
-    for key, kind in (("limits", Limits), ("opposition", Opposition), ("feedback", Feedback)):
+    tables = {"limits": Limits, "opposition": Opposition, "feedback": Feedback, "draft": Draft}
+    for key, kind in tables.items():
         _refuse_unknown(table.get(key), tuple(kind.__annotations__), f"{key}.")
     deadlines, extensions = (_table(key, table.pop(key, {})) for key in ("deadlines", "extensions"))
     for track, methods in _table("tracks", table.get("tracks", {})).items():
@@ -126,7 +134,11 @@ def _convert(value: Any, kind: Any, key: str = "") -> Any:
 
 
 def _choices(key: str, problem: str) -> tuple[str, ...]:
-    return get_args(Method) if "enum value" in problem else ()
+    return (
+        get_args(DraftMethod if key == "draft.method" else Method)
+        if "enum value" in problem
+        else ()
+    )
 
 
 def _table(key: str, value: Any) -> dict[str, Any]:

@@ -39,8 +39,14 @@ class Course:
     def name(self) -> str:
         return self.config.name or shown(self.folder.name)
 
-    def wording(self, language: str | None = None, terminal: bool = True) -> Wording:
-        return Wording(language or self.config.language, self.folder / "templates", terminal)
+    def wording(
+        self, language: str | None = None, terminal: bool = True, for_students: bool = False
+    ) -> Wording:
+        """What is made for students keeps the reference's answers, unless the course shows them."""
+        answers = self.config.feedback.show_answers or not for_students
+        return Wording(
+            language or self.config.language, self.folder / "templates", terminal, answers
+        )
 
     def gradebook(self) -> AbstractContextManager[Gradebook]:
         present = cache(lambda: {name for slot in FOLDERS for name in self.entries(slot)})
@@ -119,6 +125,7 @@ class Course:
             page_limit=config.page_limit,
             sections=config.sections,
             limits=config.limits,
+            draft_method=config.draft.method,
         )
 
     def deadline(self, group: Group, kind: Kind) -> datetime | None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader.read.folding import GROUP_WORD
 from grader.write.draft import group_numbers
-from grader.write.draft.group_numbers import GROUP_WORD
 
 _LONGEST_FILE_NAME = 100
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+GROUP_WORD = r"(?:(?:projekt|project|lab|labb)[ _-]?)?(?:grupp|group|grp|gr|team)"
+
 
 def fold(text: str) -> str:
     """Plain lower-case words: antalRätt_d10 becomes "antal ratt d 10"."""

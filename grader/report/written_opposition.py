@@ -13,9 +13,11 @@ from grader.read.documents.document_formats import SUFFIXES, read_document
 from grader.read.table import Passage
 from grader.report import passed_over
 from grader.report.choosing import MOST_DOCUMENTS
-from grader.report.document_kinds import kind_of
+from grader.report.document_kinds import has_outcome, kind_of
+from grader.report.opposed_groups import opposed_group
 from grader.report.opposition_answers import read_answers, word_count
 from grader.report.other_files import not_read
+from grader.report.outline import report_file
 from grader.results import Assessment, Verdict
 from grader.settings import Settings
 
@@ -26,6 +28,7 @@ WORDS_ON_A_PAGE = 900
 FEWEST_WORDS = 80
 # What a packet holds beside the opposition.
 _FROM_THE_PACKET = ("comparison", "report")
+_CODE = (".m", ".mlx", ".py", ".ipynb")
 _UNSURE = "opposition-not-placed"
 
 
@@ -46,7 +49,32 @@ def check_opposition(hand_in: HandIn, answers: Answers, settings: Settings) -> A
     taken = Finding("opposition-taken", "note", values, Source(file.name))
     beside = [other for other in hand_in.with_suffix(*SUFFIXES) if other != file]
     notes = [passed_over.note(beside, "beside-opposition")] if beside else []
+    if groups := opposed_group(document):
+        about = Finding("opposition-about", "note", {"groups": list(groups)}, Source(file.name))
+        notes.insert(0, about)
     return Assessment(verdict, (), (*findings, *hand_in.findings, *unread, taken, *notes))
+
+
+def is_opposition(hand_in: HandIn, as_work: Assessment) -> bool:
+    """Whether a hand-in is a written opposition, given what its check as a group's work found.
+
+    One that also holds a report, code or results is the group's work.
+    """
+    report, codes = report_file(as_work.findings), {finding.code for finding in as_work.findings}
+    has_work = any(result.source.file != report for result in as_work.results)
+    is_whole_report = report and "report-sections-missing" not in codes
+    if has_work or is_whole_report or hand_in.with_suffix(*_CODE):
+        return False
+    if not (chosen := _choose(hand_in)[0]):
+        return False
+    file, document = chosen
+    if kind_of(file.name, document) == "opposition":
+        return report is None
+    return report in (None, file.name) and _has_the_headings(document) and not has_outcome(document)
+
+
+def _has_the_headings(document: Document) -> bool:
+    return sum(answer.has_heading for answer in read_answers(document)) > 2
 
 
 def _choose(hand_in: HandIn) -> tuple[tuple[File, Document] | None, list[Finding]]:
@@ -67,7 +95,7 @@ def _choose(hand_in: HandIn) -> tuple[tuple[File, Document] | None, list[Finding
 
     def may_be(file: File, document: Document) -> bool:
         kind = kind_of(file.name, document)
-        if kind == "opposition" or sum(a.has_heading for a in read_answers(document)) > 2:
+        if kind == "opposition" or _has_the_headings(document):
             return True
         return len(files) == 1 and PurePosixPath(file.name).stem not in _FROM_THE_PACKET
 

@@ -14,7 +14,7 @@ from grader.wording import Wording
 from grader.write.figures.pictures import greys
 from tests.data.test_loading import course as data_file
 from tests.support import ROOT, grader
-from tests.write.reading_back import FILLER, hand_in, pdf_text
+from tests.write.reading_back import FILLER, docx_part, hand_in, pdf_text
 
 # As on a laptop where the library is not installed.
 WITHOUT_PANGO = """
@@ -137,17 +137,40 @@ def test_watch_follows_the_text_and_its_images_past_an_error(tmp_path):
     assert "Second" in pdf_text(tmp_path / "a.pdf")
 
 
-def test_without_pango_there_is_an_install_line_and_still_word(tmp_path, digits):
-    def run(*arguments):
-        command = [sys.executable, "-c", WITHOUT_PANGO, *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
+def without_pango(*arguments, also=""):
+    command = [sys.executable, "-c", also + WITHOUT_PANGO, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    done = run("draft", hand_in(tmp_path / "in", digits), "--out", tmp_path, "--data", "optdigits")
-    assert done.returncode == 2
-    assert "install libpango" in done.stderr
-    assert "Traceback" not in done.stderr
-    assert run("render", tmp_path / "report.md", "--to", "docx").returncode == 0
-    assert (tmp_path / "report.docx").exists()
+
+def test_without_pango_a_draft_is_for_word(tmp_path, digits):
+    done = without_pango("draft", hand_in(tmp_path / "in", digits), "--out", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "There is no PDF, since this computer lacks Pango" in said(done)
+    assert "install libpango" in said(done)
+    assert "report.md --to docx" in said(done)
+    assert str(digits.score("subspace", 10).correct) in docx_part(tmp_path / "report.docx")
+    assert (tmp_path / "figures/confusion.png").exists()
+    done = without_pango("render", tmp_path / "report.md")
+    assert (done.returncode, "install libpango" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("lacking", "written"),
+    [("", "opposition.docx"), ("import sys; sys.modules['pypandoc'] = None", "opposition.tex")],
+)
+def test_without_pango_the_sheet_is_a_page(tmp_path, digits, lacking, written):
+    theirs, out = ROOT / "submissions/example-22-report-with-slips", tmp_path / "out"
+    ours = hand_in(tmp_path / "in", digits)
+    done = without_pango("oppose", ours, theirs, "--out", out, "--lang", "sv", also=lacking)
+    assert done.returncode == 0, done.stderr
+    assert "Det blev ingen PDF" in said(done)
+    assert ("Pandoc" in said(done)) == bool(lacking)
+    names = {"opposition.md", written, "comparison.html", "comparison.png"}
+    assert {path.name for path in out.iterdir()} == names
+    assert "radernas summa är 578" in (out / "comparison.html").read_text()
+    with Image.open(out / "comparison.png") as chart:
+        colours = {colour for _, colour in chart.convert("RGB").getcolors(1 << 24)}
+    assert {(0x1F, 0x4E, 0x79), (0xC2, 0x57, 0x0C), (0xB0, 0x00, 0x20)} <= colours
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 from rich.console import Console
 
-from grader.checking import check
+from grader.checking import check, check_either
 from grader.cli import options
-from grader.cli.context import find_context
+from grader.cli.context import CommandContext, find_context
 from grader.cli.terminal import print_json, show_assessment
+from grader.course.layout import FOLDERS
 from grader.errors import Unreadable, UsageError
 from grader.findings import unreadable
 from grader.handin.files import HandIn, open_hand_in
@@ -35,7 +36,15 @@ EXIT_STATUS = {"correct": 0, "incorrect": 1, "unchecked": 3}
     metavar="N",
     help="The group's number, which decides its own class.",
 )
-@click.option("--page-limit", type=click.IntRange(min=1), metavar="N", help="Of the report.")
+@click.option(
+    "--page-limit", type=click.IntRange(min=1), metavar="N", help="Of the report or opposition."
+)
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(("report", "opposition"), case_sensitive=False),
+    help="What the hand-in is. By default its content decides.",
+)
 @click.option(
     "--highlight",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -53,13 +62,14 @@ def command(
     dim: int | None,
     group: int | None,
     page_limit: int | None,
+    kind: str | None,
     highlight: Path | None,
     time_limit: float | None,
     trust: bool,
     language: str | None,
     as_json: bool,
 ) -> None:
-    """Check one hand-in: a file, a folder or a zip.
+    """Check one hand-in: a file, a folder or a zip. A written opposition is checked as one.
 
     Exits with 0 if it is correct, 1 if it is incorrect, and 3 if that could not be told.
     """
@@ -72,8 +82,18 @@ def command(
         group=settings.group if group is None else group,
         page_limit=page_limit or settings.page_limit,
     )
+    pages = page_limit or (context.course.config.opposition.page_limit if context.course else 1)
     with open_hand_in(path) as hand_in:
-        assessment = check(hand_in, Answers(context.dataset(hand_in)), settings)
+        answers = Answers(context.dataset(hand_in))
+        match kind or _kind_by_place(path, context):
+            case "report":
+                assessment = check(hand_in, answers, settings)
+            case "opposition":
+                from grader.report.written_opposition import check_opposition
+
+                assessment = check_opposition(hand_in, answers, replace(settings, page_limit=pages))
+            case _:
+                assessment = check_either(hand_in, answers, settings, pages)
         if as_json:
             print_json(to_json(assessment, context.wording))
         else:
@@ -81,6 +101,12 @@ def command(
         if highlight:
             _write_highlighted(highlight, hand_in, assessment, context.wording)
     sys.exit(EXIT_STATUS[assessment.verdict])
+
+
+def _kind_by_place(path: Path, context: CommandContext) -> str | None:
+    """In a course, what lies among the oppositions is one, as it is for `grader grade`."""
+    home = context.course and context.course.folder / FOLDERS["opposition"]
+    return "opposition" if home and path.resolve().is_relative_to(home) else None
 
 
 def _write_highlighted(

@@ -84,9 +84,14 @@ def command(
     if listed := context.group(group):
         authors = _with_roster(authors, earlier, listed, wording)
     reference = drafting.data_reference(dataset, folder)
-    drafted = drafting.draft(assessment, dataset, folder, wording, settings, authors, reference)
+    theirs = context.course.wording(wording.language, for_students=True) if context.course else None
+    drafted = drafting.draft(
+        assessment, dataset, folder, theirs or wording, settings, authors, reference
+    )
     show_rendered(drafted.rendered, drafted.findings, wording, console, list_prompts=False)
-    console.print(plain(wording.say("render.next", path=drafted.markdown)), soft_wrap=True)
+    console.print(
+        plain(wording.say("render.next", path=drafted.markdown, r=drafted.rendered)), soft_wrap=True
+    )
     sys.exit(1 if drafted.rendered.lines_over else 0)
 
 

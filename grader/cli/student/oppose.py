@@ -16,10 +16,10 @@ from grader.course.opposition import opposing, sides
 from grader.findings import Finding
 from grader.handin.files import open_hand_in, shown
 from grader.judge.answers import Answers
+from grader.read.folding import GROUP_WORD
 from grader.settings import Settings
 from grader.wording import Wording
 from grader.write.draft.drafting import Authors
-from grader.write.draft.group_numbers import GROUP_WORD
 
 
 @click.command()
@@ -59,6 +59,7 @@ def command(
     if context.course and context.course.folder.is_relative_to(theirs.resolve()):
         context = CommandContext(ours, data, Settings(), Wording(language or "en"))
     course, wording = context.course, context.wording
+    for_students = course.wording(language, for_students=True) if course else wording
     authors = Authors(group or earlier.group or _name(ours, context), ", ".join(members))
     if (listed := context.group(group)) and not members and not earlier.members:
         names = wording.listing([member.name for member in listed.members])
@@ -76,7 +77,7 @@ def command(
             other,
             Answers(dataset),
             folder,
-            wording,
+            for_students,
             options.with_code_options(context.settings, trust, time_limit),
             authors,
             against or _name(theirs, context),
@@ -85,7 +86,9 @@ def command(
     console = Console()
     show_rendered(made.rendered, [*notes, *made.findings], wording, console, list_prompts=False)
     console.print(plain(wording.say("oppose.wrote", made=made)), soft_wrap=True)
-    console.print(plain(wording.say("render.next", path=made.markdown)), soft_wrap=True)
+    console.print(
+        plain(wording.say("render.next", path=made.markdown, r=made.rendered)), soft_wrap=True
+    )
 
 
 def _name(path: Path, context: CommandContext) -> str:

@@ -7,6 +7,7 @@ from itertools import product, zip_longest
 from grader.data.dataset import Dataset
 from grader.reference.problem import Method
 from grader.results import Assessment, Result
+from grader.write.draft.doubts import doubted_cells
 from grader.write.draft.score_table import ClassScore, column_of, score_table
 
 SIGNIFICANCE = 0.05
@@ -32,6 +33,12 @@ class Series:
     method: Method | None = None
     dim: int | None = None
     result: Result | None = None
+    # The positions of the figures that the check doubts. The total comes after the classes.
+    doubted: frozenset[int] = frozenset()
+
+    @property
+    def figures(self) -> tuple[ClassScore | None, ...]:
+        return (*self.cells, self.total)
 
 
 @dataclass(frozen=True)
@@ -71,6 +78,15 @@ class Comparison:
     # The positions of the classes that there is room to show.
     shown: tuple[int, ...]
 
+    @property
+    def columns(self) -> tuple[int, ...]:
+        """Positions in a series' figures: the classes that are shown, and then the total."""
+        return (*self.shown, len(self.dataset.class_names))
+
+    @property
+    def has_doubts(self) -> bool:
+        return any(series.doubted.intersection(self.columns) for series in self.series)
+
 
 def compare(ours: Side, theirs: Side, dataset: Dataset) -> Comparison:
     own, other = _series(ours, True, dataset), _series(theirs, False, dataset)
@@ -106,7 +122,15 @@ def _series(side: Side, is_ours: bool, dataset: Dataset) -> list[Series]:
         # The method only names the column, and the series takes the result's own.
         columns = (column_of("subspace", fullest, sizes, labels),)
     return [
-        Series(is_ours, c.cells, c.total, c.result.method, _known_dim(c.result), c.result)
+        Series(
+            is_ours,
+            c.cells,
+            c.total,
+            c.result.method,
+            _known_dim(c.result),
+            c.result,
+            doubted_cells(c, side.assessment.findings, dataset.class_names),
+        )
         for c in columns
     ] or [Series(is_ours, (None,) * len(sizes))]
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from grader.checking import check
 from grader.course.layout import STARTER
 from grader.course.opposition.comparison import Comparison, Side, compare
-from grader.course.opposition.sheet import make_sheet
-from grader.course.opposition.skeleton import CHART, MARKDOWN, SHEET, write_skeleton
+from grader.course.opposition.sheet import make_sheet, sheet_page
+from grader.course.opposition.skeleton import CHART, MARKDOWN, SHEET, SHEET_PAGE, write_skeleton
 from grader.course.opposition.talking_points import questions
 from grader.findings import Finding
 from grader.handin.files import File, HandIn
@@ -24,7 +24,8 @@ from grader.write.draft.generated_files import save
 from grader.write.markdown import front_matter
 from grader.write.markdown.dialect import read_source
 from grader.write.markdown.front_matter import FrontMatter
-from grader.write.render.rendering import Rendered, render
+from grader.write.render.html_to_pdf import has_pango
+from grader.write.render.rendering import Rendered, render_first
 
 _UNNAMED = Authors()
 _CODE = (".py", ".m", ".mlx", ".ipynb")
@@ -64,22 +65,35 @@ def oppose(
     if settings.code == "trust":
         for_them = replace(for_them, code="sandbox")
     waiting = Waiting(settings.limits.seconds)
+    before = earlier(folder)
     comparison = compare(
-        Side(authors.group or earlier(folder).group, check(ours, answers, settings, waiting)),
-        Side(opposed, check(theirs, answers, for_them, waiting)),
+        Side(authors.group or before.group, check(ours, answers, settings, waiting)),
+        Side(opposed or before.opposes, check(theirs, answers, for_them, waiting)),
         answers.dataset,
     )
-    findings += _to_be_told(comparison.ours.assessment, comparison.theirs.assessment)
+    made = write_opposition(comparison, folder, wording, authors, page_limit)
+    return replace(made, findings=(*findings, *made.findings))
+
+
+def write_opposition(
+    comparison: Comparison, folder: Path, wording: Wording, authors: Authors, page_limit: int
+) -> Opposed:
+    """The sheet, the chart and the skeleton, for two hand-ins that have been checked."""
+    findings = list(_to_be_told(comparison.ours.assessment, comparison.theirs.assessment))
     asked = questions(comparison, wording)
-    sheet = make_sheet(comparison, asked, wording)
-    moved = (save(folder / SHEET, sheet.pdf), save(folder / CHART, sheet.chart_png))
+    if has_pango():
+        made = make_sheet(comparison, asked, wording)
+        sheet, content, chart = folder / SHEET, made.pdf, made.chart_png
+    else:
+        sheet, (content, chart) = folder / SHEET_PAGE, sheet_page(comparison, asked, wording)
+    moved = (save(sheet, content), save(folder / CHART, chart))
     findings += [Finding("draft-moved", "note", {"name": kept.name}) for kept in moved if kept]
     path = folder / MARKDOWN
     if write_skeleton(path, comparison, asked, wording, authors, page_limit):
         values = {"name": MARKDOWN, "fresh": MARKDOWN + FRESH_SUFFIX}
         findings.append(Finding("oppose-left", "warning", values))
-    rendered = render(path, "pdf", wording.overrides, wording.language)
-    return Opposed(path, rendered, folder / SHEET, folder / CHART, comparison, tuple(findings))
+    rendered = render_first(path, wording)
+    return Opposed(path, rendered, sheet, folder / CHART, comparison, tuple(findings))
 
 
 def earlier(folder: Path) -> FrontMatter:
@@ -111,3 +125,6 @@ def _to_be_told(ours: Assessment, theirs: Assessment) -> Iterator[Finding]:
     for is_ours, assessment in ((True, ours), (False, theirs)):
         if not assessment.results:
             yield Finding("oppose-no-results", "warning", {"is_ours": is_ours})
+    small = {result.method for result in ours.results if result.small_problem}
+    if small - {result.method for result in ours.results if not result.small_problem}:
+        yield Finding("oppose-too-slow", "warning")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from grader.course.opposition.chart import chart_of
+from grader.course.opposition.chart import COLOURS, DOUBT_COLOUR, chart_of
 from grader.course.opposition.comparison import Comparison, Duel, Side
 from grader.course.opposition.talking_points import TalkingPoint
 from grader.reference.problem import METHODS, Problem
@@ -22,8 +22,10 @@ from grader.write.render.html_to_pdf import Pdf, collector_paused, typeset
 PICTURE_WIDTH = 1800
 DIGITS_IN_A_ROW = 15
 LONGEST_NAME = 36
-# Rows of digits, questions, and letters of a quotation, until the sheet fits on its page.
-_ATTEMPTS = ((2, 6, 95), (1, 6, 95), (1, 4, 80), (1, 2, 50), (0, 1, 30))
+MOST_QUESTIONS = 24
+QUOTED_LETTERS = 95
+# Rows of digits, and the questions that must fit beside them.
+_ATTEMPTS = ((2, 6), (1, 4), (0, 0))
 _FREE_LINES, _LINES_OF_DIGITS, _LETTERS_IN_A_LINE = 35, 6.5, 120
 _POINTS_PER_PIXEL = 0.75
 _CELL_OVER_DIGIT = 1.25
@@ -42,29 +44,60 @@ class ComparisonSheet:
 def make_sheet(
     comparison: Comparison, asked: Sequence[TalkingPoint], wording: Wording
 ) -> ComparisonSheet:
-    values = _values(comparison, wording)
-    rows = [
+    """With as many of the questions as there is room for. It needs Pango."""
+    values, rows = _values(comparison, wording), _digit_rows(comparison, wording)
+    for digit_rows, fewest in _ATTEMPTS:
+        lines = len(comparison.series) + len(comparison.duels) + len(values["items"])
+        lines += sum(1 + len(question.text) // _LETTERS_IN_A_LINE for question in asked[:fewest])
+        # Setting the page is most of the work, so what cannot fit is not tried.
+        if digit_rows and lines + _LINES_OF_DIGITS * len(rows[:digit_rows]) > _FREE_LINES:
+            continue
+        told = min(len(asked), MOST_QUESTIONS)
+        while told >= min(fewest, len(asked)):
+            html = _html(values, rows[:digit_rows], asked, told, wording)
+            # A course's own template may be longer than a page with no question at all.
+            pdf = typeset(html, most_pages=1 if told or digit_rows else None)
+            if pdf.data:
+                return ComparisonSheet(pdf.data, _chart_picture(pdf))
+            told = min(told - 1, _questions_on(pdf.layout[0]) or told // 2)
+    raise AssertionError("the last attempt always gives a sheet")
+
+
+def sheet_page(
+    comparison: Comparison, asked: Sequence[TalkingPoint], wording: Wording
+) -> tuple[bytes, bytes]:
+    """The sheet as HTML, and its chart as PNG. These need no Pango."""
+    from grader.course.opposition.plain_chart import plain_chart
+
+    values, rows = _values(comparison, wording), _digit_rows(comparison, wording)
+    html = _html(values, rows[: _ATTEMPTS[0][0]], asked, MOST_QUESTIONS, wording)
+    titles = {True: values["we"], False: values["they"]}
+    return html.encode(errors="replace"), plain_chart(
+        values["chart"], values["classes"], titles, wording
+    )
+
+
+def _html(
+    values: dict[str, Any],
+    rows: Sequence[tuple[Duel, dict[str, Any]]],
+    asked: Sequence[TalkingPoint],
+    told: int,
+    wording: Wording,
+) -> str:
+    more = {"digit_rows": rows, "questions": asked[:told], "untold": len(asked[told:])}
+    return wording.render("opposition/sheet.html", **values, **more)
+
+
+def _questions_on(page: Any) -> int:
+    return sum(name.startswith("question-") for name in page.anchors)
+
+
+def _digit_rows(comparison: Comparison, wording: Wording) -> list[tuple[Duel, dict[str, Any]]]:
+    return [
         (duel, _digits(duel, comparison, wording))
         for duel in comparison.duels
         if duel.disagreements and comparison.dataset.problem.image_shape
     ]
-    for digit_rows, told, letters in _ATTEMPTS:
-        lines = len(comparison.series) + len(comparison.duels) + len(values["items"])
-        lines += sum(1 + len(question.text) // _LETTERS_IN_A_LINE for question in asked[:told])
-        # Setting the page is most of the work, so what cannot fit is not tried.
-        if digit_rows and lines + _LINES_OF_DIGITS * len(rows[:digit_rows]) > _FREE_LINES:
-            continue
-        html = wording.render(
-            "opposition/sheet.html",
-            **values,
-            digit_rows=rows[:digit_rows],
-            questions=asked[:told],
-            untold=len(asked[told:]),
-            letters=letters,
-        )
-        if (pdf := typeset(html)).pages == 1:
-            break
-    return ComparisonSheet(pdf.data, _chart_picture(pdf))
 
 
 def title_of(side: Side, is_ours: bool, wording: Wording) -> str:
@@ -86,6 +119,9 @@ def _values(comparison: Comparison, wording: Wording) -> dict[str, Any]:
         "sizes": [*(sizes[at] for at in comparison.shown), sum(sizes)],
         "absent": [wording.say(f"the-method.{m}") for m in METHODS if m not in present],
         "chart": chart_of(comparison),
+        "colours": COLOURS,
+        "doubt_colour": DOUBT_COLOUR,
+        "letters": QUOTED_LETTERS,
         "items": outline.items(findings),
     }
 

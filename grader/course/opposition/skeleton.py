@@ -16,6 +16,8 @@ from grader.write.markdown.front_matter import FrontMatter
 
 MARKDOWN = "opposition.md"
 SHEET = "comparison.pdf"
+# In place of the PDF, where Pango is missing.
+SHEET_PAGE = "comparison.html"
 CHART = "comparison.png"
 POINTERS_PER_TOPIC = 3
 # The parts of a report to read again for each question.
@@ -38,6 +40,7 @@ def write_skeleton(
         page_limit=page_limit,
         title=wording.say("skeleton.title", they=theirs.name and title_of(theirs, False, wording)),
         group=authors.group,
+        opposes=theirs.name,
         members=authors.members,
         programme=authors.programme,
         date=authors.date,

@@ -32,6 +32,8 @@ class Document:
     declared_kind: str = ""
     # It is a copy with our own highlights in it.
     is_highlighted: bool = False
+    # The lines at the top of a Markdown file, which are not among its blocks.
+    front_matter: str = ""
 
     @cached_property
     def passages(self) -> list[Passage]:

@@ -37,6 +37,7 @@ def read(path: Path) -> Document:
         tuple(with_typed_tables(list(_blocks(tree)))),
         pictures=sum(node.type == "image" for node in tree.walk()),
         declared_kind=declared[1].lower() if declared else "",
+        front_matter=front[0] if front else "",
     )
 
 

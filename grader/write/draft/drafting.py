@@ -21,7 +21,7 @@ from grader.write.figures.illustrations import draft_plots
 from grader.write.markdown import front_matter
 from grader.write.markdown.dialect import escape, read_source
 from grader.write.markdown.front_matter import FrontMatter
-from grader.write.render.rendering import Rendered, render, warm_up
+from grader.write.render.rendering import Rendered, render_first, warm_up
 
 REPORT = "report.md"
 FIGURES = "figures"
@@ -57,7 +57,8 @@ def draft(
 ) -> Drafted:
     """`data` is recorded for later checks of the report's numbers: see `data_reference`."""
     path = folder / REPORT
-    facts = Facts(dataset, assessment.results, settings, authors.group or earlier(folder).group)
+    group = authors.group or earlier(folder).group
+    facts = Facts(dataset, assessment.results, settings, group, wording.answers)
     if dataset.assumed and any(result.verdict == "correct" for result in facts.results):
         # Nobody chose the built-in data, but the results show that it is what they used.
         data = dataset.name
@@ -83,8 +84,7 @@ def draft(
         findings.append(Finding("draft-left", "warning", values))
     if facts.has_images and facts.group_number is None:
         findings.append(Finding("draft-no-group", "note"))
-    rendered = render(path, "pdf", wording.overrides, wording.language)
-    return Drafted(path, rendered, tuple(findings))
+    return Drafted(path, render_first(path, wording), tuple(findings))
 
 
 def earlier(folder: Path) -> FrontMatter:

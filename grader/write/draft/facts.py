@@ -37,6 +37,8 @@ class Facts:
     all_results: tuple[Result, ...]
     settings: Settings
     group: str = ""
+    # Whether the draft may show a label of the reference's that the group has not given.
+    shows_answers: bool = True
 
     @cached_property
     def results(self) -> tuple[Result, ...]:
@@ -206,8 +208,13 @@ class Facts:
 
     @property
     def drawn_dims(self) -> list[int]:
-        """Each d whose lines or planes the group has right."""
-        right = [d for d, column in self.by_dim.items() if column.result.verdict == "correct"]
+        """Each d whose lines or planes the group has right. The residuals show every label."""
+        right = [
+            dim
+            for dim, column in self.by_dim.items()
+            if column.result.verdict == "correct"
+            and (self.shows_answers or column.result.predictions)
+        ]
         return [dim for dim in right if dim < 3] if self.is_in_space else []
 
     @property

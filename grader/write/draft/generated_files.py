@@ -10,7 +10,7 @@ from pathlib import Path
 
 _MARK = b"grader:"
 # How a last line is made harmless. A PDF and a PNG are read up to their own end mark.
-_COMMENT = {".tex": b"%", ".pdf": b"%", ".png": b"", ".docx": b""}
+_COMMENT = {".tex": b"%", ".pdf": b"%", ".png": b"", ".docx": b"", ".html": b"<!--"}
 _DIGEST_LENGTH = 16
 _SEAL_LENGTH = len(_MARK) + _DIGEST_LENGTH
 

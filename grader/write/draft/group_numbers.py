@@ -2,7 +2,8 @@
 
 import re
 
-GROUP_WORD = r"(?:(?:projekt|project|lab|labb)[ _-]?)?(?:grupp|group|grp|gr|team)"
+from grader.read.folding import GROUP_WORD
+
 # The "grupp7" in "TNA005_grupp7_rapport".
 GROUP_LABEL = re.compile(rf"(?<![^\W\d_]){GROUP_WORD}[ ._#-]*([a-z]{{0,3}}\d+)(?![^\W_])", re.I)
 

@@ -27,6 +27,8 @@ class FrontMatter:
     page_limit: int | None = None
     title: str = ""
     group: str = ""
+    # The group that an opposition is about.
+    opposes: str = ""
     members: str = ""
     programme: str = ""
     date: str = ""
@@ -40,6 +42,7 @@ class FrontMatter:
         lines = [
             f"{key.replace('_', '-')}: {_quoted(str(value or ''))}".rstrip()
             for key, value in fields.items()
+            if key != "opposes" or self.kind == "opposition"
         ]
         return "\n".join(["---", *lines, *others, "---", ""])
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.errors import UsageError
+from grader.wording import WordedError
 
 # (family, weight, style): a file that matplotlib ships.
 FONTS = {
@@ -26,13 +26,6 @@ FONTS = {
     ("Grader Serif", "normal", "italic"): "STIXGeneralItalic.ttf",
     ("Grader Serif", "bold", "italic"): "STIXGeneralBolIta.ttf",
     ("Grader Mono", "normal", "normal"): "DejaVuSansMono.ttf",
-}
-INSTALL_PANGO = {
-    "darwin": "brew install pango",
-    "win32": "install MSYS2 from msys2.org, and in its shell run: "
-    "pacman -S mingw-w64-ucrt-x86_64-pango",
-    "linux": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
-    "(on Fedora: sudo dnf install pango)",
 }
 
 # Pango's font map is shared, and is not safe for threads.
@@ -94,10 +87,11 @@ def collector_paused() -> Iterator[None]:
         gc.enable()
 
 
+@cache
 def has_pango() -> bool:
     try:
         load_weasyprint()
-    except UsageError:
+    except WordedError:
         return False
     return True
 
@@ -115,9 +109,8 @@ def load_weasyprint() -> ModuleType:
         # It prints its own advice to standard output, where --json allows none.
         with contextlib.redirect_stdout(io.StringIO()), _no_library_search():
             import weasyprint
-    except OSError as error:
-        line = INSTALL_PANGO.get(sys.platform, INSTALL_PANGO["linux"])
-        raise UsageError(f"A PDF needs the Pango library, which is missing. Do: {line}") from error
+    except (OSError, ImportError) as error:
+        raise WordedError("no-pango", system=sys.platform) from error
     module: ModuleType = weasyprint
     return module
 

@@ -1,5 +1,6 @@
 """Setting a Markdown document as PDF, Word or LaTeX, beside its source."""
 
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
@@ -14,7 +15,7 @@ from grader.write.markdown.dialect import read_source
 from grader.write.markdown.parsing import parse
 from grader.write.markdown.tree import PROMPT
 from grader.write.render.html_to_pdf import has_pango
-from grader.write.render.to_docx import to_docx
+from grader.write.render.to_docx import pandoc_program, to_docx
 from grader.write.render.to_pdf import prepare, to_pdf
 from grader.write.render.to_tex import to_tex
 
@@ -79,6 +80,16 @@ def render(
         wording.language,
         save(target, data),
     )
+
+
+def render_first(path: Path, wording: Wording) -> Rendered:
+    """A new document as PDF. Without Pango it is for Word, or else LaTeX, with the reason."""
+    to: Format = "pdf" if has_pango() else "docx" if pandoc_program() else "tex"
+    rendered = render(path, to, wording.overrides, wording.language)
+    if to == "pdf":
+        return rendered
+    why = Finding("no-pdf", "warning", {"to": to, "system": sys.platform})
+    return replace(rendered, problems=(*rendered.problems, why))
 
 
 def warm_up(text: str, path: Path, wording: Wording) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.errors import UsageError
-from grader.wording import Wording
+from grader.wording import WordedError, Wording
 from grader.write.markdown.tree import PROMPT, MarkdownDocument, Node
 from grader.write.render import page
 
@@ -41,13 +41,19 @@ def to_docx(document: MarkdownDocument, wording: Wording) -> bytes:
     return _restyled(made, document, wording)
 
 
-def _pandoc(tree: dict[str, Any]) -> bytes:
+def pandoc_program() -> str | None:
+    """None where Pandoc, which is an extra, is not installed."""
     try:
         import pypandoc
 
-        program = pypandoc.get_pandoc_path()
-    except (ImportError, OSError) as error:
-        raise UsageError("A Word file needs Pandoc. Do: pip install pypandoc-binary") from error
+        return str(pypandoc.get_pandoc_path())
+    except (ImportError, OSError):
+        return None
+
+
+def _pandoc(tree: dict[str, Any]) -> bytes:
+    if not (program := pandoc_program()):
+        raise WordedError("no-pandoc")
     command = [program, "--sandbox", "--from=json", "--to=docx", "--output=-"]
     source = json.dumps(tree).encode()
     try:

@@ -41,7 +41,8 @@ def completed(started, folder, to, answer=ANSWER, count=0):
 @pytest.mark.parametrize("to", ["md", "pdf", "docx"])
 def test_each_question_needs_an_answer(started, tmp_path, digits, to):
     whole = checked(completed(started, tmp_path, to), digits)
-    assert (whole.verdict, codes(whole)) == ("correct", ["opposition-taken"])
+    assert (whole.verdict, codes(whole)) == ("correct", ["opposition-taken", "opposition-about"])
+    assert whole.findings[1].values == {"groups": ["7"]}
     half = checked(completed(started, tmp_path, to, count=2), digits)
     assert [f.values["topic"] for f in half.findings if f.severity == "error"] == [
         "reproducing",
