@@ -45,6 +45,7 @@ def rules_of(
         opposition_pages=config.opposition.page_limit,
         language=language or config.language,
         overrides=course.wording().folders[0] if course else None,
+        shows_answers=course.wording(for_students=True).answers if course else True,
     )
 
 

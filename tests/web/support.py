@@ -133,7 +133,7 @@ class Browser(webdriver.Chrome):
     def press(self, *keys):
         webdriver.ActionChains(self, duration=0).send_keys(*keys).perform()
 
-    def drop(self, selector, *paths):
+    def drop(self, selector, *paths, is_taken=True):
         """As from the file manager: the browser itself makes the events."""
         zone = self.one(selector)
         box = self.execute_script(
@@ -145,7 +145,19 @@ class Browser(webdriver.Chrome):
         for kind in ("dragEnter", "dragOver", "drop"):
             event = {"type": kind, "x": box["x"] + 20, "y": box["y"] + 20, "data": data}
             self.execute_cdp_cmd("Input.dispatchDragEvent", event)
-        self.shows(f"{selector} .chosen", paths[-1].name)
+        if is_taken:
+            self.shows(f"{selector} .chosen", paths[-1].name)
+
+    def is_in_sight(self, selector):
+        """Whether all of it is on the screen, with no scrolling."""
+        script = (
+            "const box = arguments[0].getBoundingClientRect();"
+            "return box.height > 0 && box.top >= 0 && box.bottom <= innerHeight + 1"
+            " && box.left >= 0 && box.right <= innerWidth"
+        )
+        return all(
+            self.execute_script(script, one) for one in self.until(lambda: self.all(selector))
+        )
 
     def downloaded(self, name):
         path = self.downloads / name

@@ -8,9 +8,18 @@ import pytest
 
 from grader.data.loading import load_dataset
 from grader.judge.answers import Answers
-from tests.course.support import MODULE, configure, make_course, predictions, write, zipped
+from tests.course.support import (
+    MODULE,
+    configure,
+    make_course,
+    pdf_pages,
+    predictions,
+    write,
+    zipped,
+)
 from tests.data.test_loading import course as data_file
 from tests.support import grader
+from tests.test_advice import ADVICE
 from tests.web.support import EXAMPLES, serving
 
 REPORT = EXAMPLES / "example-22-report-with-slips" / "rapport.pdf"
@@ -34,9 +43,8 @@ def test_the_findings_are_those_of_grader_check(students, graded, example):
     expected = json.loads(grader("check", folder, "--json", "--lang", "sv", cwd=graded).stdout)
     reply = check(students, {p.name: p.read_bytes() for p in folder.iterdir()}, lang="sv")
     assert verdict(reply) == expected["verdict"]
-    assert len(messages(reply)) == len(expected["findings"]) > 0
-    for message in messages(reply):
-        assert any(one["message"].endswith(message) for one in expected["findings"])
+    levels = ["question" if one["question"] else one["severity"] for one in expected["findings"]]
+    assert re.findall(r'<div class="finding (\w+)">', reply.text) == levels != []
 
 
 def test_track_and_d_say_what_it_is_meant_to_be(students, digits):
@@ -57,7 +65,7 @@ def test_nothing_is_kept(students, students_home, graded, digits):
     files = [("files", "a.zip", zipped({"results.csv": predictions(digits, "subspace", 40)}))]
     files += [
         ("files", "rapport.pdf", REPORT.read_bytes()),
-        ("theirs", "b.pdf", REPORT.read_bytes()),
+        ("theirs", "b.pdf", (EXAMPLES / "example-21-report/report.pdf").read_bytes()),
     ]
     for page in ("check", "draft", "oppose"):
         reply = students.post(page, {"members": "Ada Example"}, files)
@@ -77,7 +85,7 @@ def test_code_is_not_run_by_default(students, tmp_path):
     code = f"open({str(tmp_path / 'ran')!r}, 'w')\n{MODULE}"
     reply = check(students, {"classifier.py": code})
     assert verdict(reply) == "unchecked"
-    assert any("Code is not run here" in message for message in messages(reply))
+    assert any("Your code was not run" in message for message in messages(reply))
     assert not (tmp_path / "ran").exists()
 
 
@@ -169,3 +177,41 @@ def test_hosts_and_sites(students, digits):
     assert check(students, files, headers={"Sec-Fetch-Site": "cross-site"}).status == 403
     link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
     assert students.get(headers=link).status == 200
+
+
+def test_the_reference_is_shown_only_where_the_course_says_so(students, digits, tmp_path):
+    files = {"results.csv": predictions(digits, changed=40)}
+    right = f"ref. {digits.score('centroid').correct}"
+    kept = check(students, files).text
+    assert ('class="differs"' in kept, 'class="reference"' in kept) == (True, False)
+    assert not re.search(rf"\b{right[5:]}\b", re.sub(r'src="[^"]*"', "", kept))
+    course = make_course(tmp_path, '[feedback]\nshow_answers = true\n[draft]\nmethod = "prompts"')
+    with serving("--students", "--course", course.folder, "--jobs", 1) as server:
+        assert right in check(server, files).text
+        draft = server.post("draft", files=[("files", *file) for file in files.items()]).unzipped()
+    assert b"\\frac" not in draft["report.md"]
+
+
+def test_no_download_advises_a_command_or_gives_the_references_count(students, digits):
+    counts = digits.score("centroid").per_class.tolist()
+    rows = "".join(f"| {at} | {count - 17 * (at == 1)} |\n" for at, count in enumerate(counts))
+    report = f"# Results\n\nTable 1: Centroid.\n\n| Digit | Right |\n| - | - |\n{rows}"
+    files = [("files", "r.csv", predictions(digits, "nearest", changed=3))]
+    files += [("theirs", "report.md", report)]
+    for page in ("draft", "oppose"):
+        made = students.post(page, files=files).unzipped()
+        texts = [
+            content.decode() for name, content in made.items() if name.endswith((".md", ".txt"))
+        ]
+        assert len(texts) == 2
+        assert not ADVICE.search(" ".join(texts))
+    (sheet,) = pdf_pages(made["comparison.pdf"])
+    assert f"is given as {counts[1] - 17}, which does not come out" in sheet
+    assert not re.search(rf"\b{counts[1]}\b", sheet + made["opposition.md"].decode())
+
+
+def test_an_opposition_is_checked_as_one(students):
+    text = "# Opposition\n\n## The mathematics\n\nAll of it holds, as far as we can tell."
+    reply = check(students, {"opposition.md": text})
+    assert "checked as a written opposition" in reply.text
+    assert "No result was found" not in reply.text

@@ -1,6 +1,5 @@
 """grader oppose"""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +10,10 @@ from grader.cli import options
 from grader.cli.context import CommandContext, find_context
 from grader.cli.student.render import show_rendered
 from grader.cli.terminal import plain
-from grader.course.names import group_label
 from grader.course.opposition import opposing, sides
 from grader.findings import Finding
-from grader.handin.files import open_hand_in, shown
+from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
-from grader.read.folding import GROUP_WORD
 from grader.settings import Settings
 from grader.wording import Wording
 from grader.write.draft.drafting import Authors
@@ -94,5 +91,4 @@ def command(
 def _name(path: Path, context: CommandContext) -> str:
     """The course's name for the group, or the 7 of a file called rapport_grupp7."""
     listed = context.course.group_at(path) if context.course else None
-    label = group_label(shown(path.resolve().name)) or ""
-    return listed.name if listed else re.sub(rf"(?i)^{GROUP_WORD}[ ._#-]*", "", label)
+    return listed.name if listed else sides.name_in(path)

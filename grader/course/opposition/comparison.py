@@ -8,7 +8,7 @@ from grader.data.dataset import Dataset
 from grader.reference.problem import Method
 from grader.results import Assessment, Result
 from grader.write.draft.doubts import doubted_cells
-from grader.write.draft.score_table import ClassScore, column_of, score_table
+from grader.write.draft.score_table import ClassScore, column_of, known_dim, score_table
 
 SIGNIFICANCE = 0.05
 MOST_CLASSES = 12
@@ -127,18 +127,12 @@ def _series(side: Side, is_ours: bool, dataset: Dataset) -> list[Series]:
             c.cells,
             c.total,
             c.result.method,
-            _known_dim(c.result),
+            known_dim(c.result),
             c.result,
             doubted_cells(c, side.assessment.findings, dataset.class_names),
         )
         for c in columns
     ] or [Series(is_ours, (None,) * len(sizes))]
-
-
-def _known_dim(result: Result) -> int | None:
-    """For a result that nothing explains, `dim` is only the nearest guess."""
-    is_guess = result.verdict == "incorrect" and (not result.cause or result.approximate)
-    return result.stated_dim if is_guess else result.dim
 
 
 def _duel(ours: Series, theirs: Series, dataset: Dataset) -> Duel:

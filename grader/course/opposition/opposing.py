@@ -21,6 +21,8 @@ from grader.wording import TEMPLATES, Wording
 from grader.write.draft.blocks import FRESH_SUFFIX
 from grader.write.draft.drafting import Authors
 from grader.write.draft.generated_files import save
+from grader.write.draft.group_numbers import number_in
+from grader.write.draft.score_table import at_dim
 from grader.write.markdown import front_matter
 from grader.write.markdown.dialect import read_source
 from grader.write.markdown.front_matter import FrontMatter
@@ -56,23 +58,31 @@ def oppose(
     opposed: str = "",
     page_limit: int = 1,
 ) -> Opposed:
-    """`settings` are ours. Their code is never trusted, and may be of any method."""
+    """`settings` are ours. The groups' names are remembered from an earlier run."""
     findings = []
     if settings.code == "trust" and (shared := _shared_code(ours, theirs)):
         findings.append(Finding("oppose-not-trusted", "warning", {"name": shared.name}))
         settings = replace(settings, code="sandbox")
-    for_them = replace(settings, methods=(), dim=None)
+    before = earlier(folder)
+    names = authors.group or before.group, opposed or before.opposes
+    comparison = check_both(ours, theirs, answers, settings, names)
+    made = write_opposition(comparison, folder, wording, authors, page_limit)
+    return replace(made, findings=(*findings, *made.findings))
+
+
+def check_both(
+    ours: HandIn, theirs: HandIn, answers: Answers, settings: Settings, names: tuple[str, str]
+) -> Comparison:
+    """`settings` are ours. Their code is never trusted, and may be of any method."""
+    for_them = replace(settings, methods=(), dim=None, group=number_in(names[1]))
     if settings.code == "trust":
         for_them = replace(for_them, code="sandbox")
     waiting = Waiting(settings.limits.seconds)
-    before = earlier(folder)
-    comparison = compare(
-        Side(authors.group or before.group, check(ours, answers, settings, waiting)),
-        Side(opposed or before.opposes, check(theirs, answers, for_them, waiting)),
+    return compare(
+        Side(names[0], at_dim(check(ours, answers, settings, waiting), settings.dim)),
+        Side(names[1], check(theirs, answers, for_them, waiting)),
         answers.dataset,
     )
-    made = write_opposition(comparison, folder, wording, authors, page_limit)
-    return replace(made, findings=(*findings, *made.findings))
 
 
 def write_opposition(

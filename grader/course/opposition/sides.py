@@ -1,14 +1,17 @@
 """Keeping two groups' files apart on a student's disk, and choosing the data for both."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from grader.checking import check
+from grader.course.names import group_label
 from grader.course.opposition.skeleton import MARKDOWN, SHEET
 from grader.data.dataset import Dataset
 from grader.data.loading import data_beside, data_files
-from grader.handin.files import File, HandIn
+from grader.handin.files import File, HandIn, shown
 from grader.judge.answers import Answers
+from grader.read.folding import GROUP_WORD
 from grader.settings import Settings
 
 
@@ -29,6 +32,12 @@ def own_files(hand_in: HandIn, path: Path, other: Path, out: Path) -> HandIn:
         return not (places[0].parent == out and places[0].name.startswith(written))
 
     return replace(hand_in, files=tuple(filter(is_own, hand_in.files)))
+
+
+def name_in(path: Path) -> str:
+    """The 7 of a file called rapport_grupp7. Empty if its name has no group in it."""
+    label = group_label(shown(path.resolve().name)) or ""
+    return re.sub(rf"(?i)^{GROUP_WORD}[ ._#-]*", "", label)
 
 
 def our_data(ours: HandIn, path: Path, theirs: Path) -> Dataset:

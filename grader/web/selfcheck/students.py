@@ -1,5 +1,6 @@
 """The students' self-check. It is given the course's data and rules, and never the course."""
 
+import base64
 import tempfile
 import threading
 from collections.abc import Callable, Collection
@@ -10,13 +11,16 @@ from typing import Any, TypeVar
 import flask
 from flask import request
 
+from grader.errors import UsageError
 from grader.pool import Busy, Pool, log_fault
 from grader.settings import Settings
 from grader.web.pages import Front, Refusal, attachment
 from grader.web.selfcheck import student_jobs
-from grader.web.selfcheck.student_jobs import CourseRules, Upload
+from grader.web.selfcheck.outcome import Checked
+from grader.web.selfcheck.student_jobs import CourseRules, Made, Upload
 from grader.web.uploads import limit_uploads, save_uploads
 from grader.write.draft.drafting import Authors
+from grader.write.draft.group_numbers import number_in
 
 LONGEST_FIELD = 300
 # A hand-in may hold several scripts, each of which may use up its time.
@@ -42,6 +46,7 @@ class SelfCheck(Front):
         self, rules: CourseRules, workers: Pool, hosts: Collection[str], capacity: Capacity
     ) -> None:
         super().__init__(rules.language, rules.overrides, hosts)
+        self.wordings = rules.wordings()
         self.rules, self.workers, self.capacity = rules, workers, capacity
         self._places = threading.BoundedSemaphore(capacity.uploads)
         limit_uploads(self, capacity.megabytes, capacity.files)
@@ -58,17 +63,26 @@ class SelfCheck(Front):
         return self._show(self._work(student_jobs.check_upload))
 
     def draft(self) -> flask.Response:
-        return attachment(self._work(student_jobs.draft_report))
+        return self._hand_over(self._work(student_jobs.draft_report))
 
     def oppose(self) -> flask.Response:
-        return attachment(self._work(student_jobs.oppose_report, "theirs"))
+        return self._hand_over(self._work(student_jobs.oppose_report, "theirs"))
 
     def log_exception(self, exc_info: Any) -> None:
         log_fault(exc_info[1])
 
-    def _show(self, checked: student_jobs.Checked | None) -> flask.Response:
-        page = checked and {**checked.page, "class_name": self.wording.class_name}
-        return self.page("students", rules=self.rules, checked=checked, page=page)
+    def _show(self, checked: Checked | None) -> flask.Response:
+        class_name, typed = self.wording.class_name, request.form
+        return self.page(
+            "students", rules=self.rules, checked=checked, typed=typed, class_name=class_name
+        )
+
+    def _hand_over(self, made: Made) -> flask.Response:
+        """The zip alone, or for the page's script inside a page that says what it holds."""
+        if "with-message" not in request.args:
+            return attachment(made.attachment)
+        content = base64.b64encode(made.attachment.content).decode()
+        return self.page("made", made=made, content=content)
 
     def _work(self, job: Callable[..., T], *more_fields: str) -> T:
         if not self._places.acquire(blocking=False):
@@ -82,12 +96,18 @@ class SelfCheck(Front):
                 ours, *more = (save_uploads(f, Path(scratch, f)) for f in ("files", *more_fields))
                 return self.workers.run(
                     job,
-                    Upload(ours, settings, authors, self.wording.language),
+                    Upload(ours, settings, authors, self.wording.language, _field("opposed")),
                     *more,
                     seconds=self.capacity.seconds + running,
                     patience=self.capacity.patience,
                     is_wanted=lambda: not has_left(),
                 )
+        except UsageError as error:
+            raise Refusal(422, "usage", detail=self.wording.error(error)) from error
+        except OSError as error:
+            # Its text is Python's, and about the server.
+            log_fault(error)
+            raise Refusal(500, "failed") from error
         finally:
             self._places.release()
 
@@ -98,7 +118,8 @@ class SelfCheck(Front):
         if dim and not (dim.isdecimal() and 1 <= int(dim) <= self.rules.features):
             raise Refusal(400, "dim", most=self.rules.features)
         methods = self.rules.tracks.get(track, settings.methods)
-        return replace(settings, methods=methods, dim=int(dim) if dim else None)
+        group = number_in(_field("group"))
+        return replace(settings, methods=methods, dim=int(dim) if dim else None, group=group)
 
 
 def _field(name: str) -> str:

@@ -1,13 +1,13 @@
 """A group's own figures per class and method, as data."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.claims.claim import Accuracy
 from grader.claims.precision import count_range, is_count, share_of
 from grader.data.dataset import Dataset
 from grader.reference.problem import METHODS, Method
-from grader.results import Result, best_result
+from grader.results import Assessment, Result, best_result
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,20 @@ def score_table(results: tuple[Result, ...], dataset: Dataset) -> ScoreTable:
     labels = tuple(dataset.problem.classes.tolist())
     columns = tuple(column_of(method, one, sizes, labels) for method, one in chosen if one)
     return ScoreTable(dataset.class_names, sizes, columns)
+
+
+def known_dim(result: Result) -> int | None:
+    """Its d, where that is more than the nearest guess for a result that nothing explains."""
+    is_guess = result.verdict == "incorrect" and (not result.cause or result.approximate)
+    return result.stated_dim if is_guess else result.dim
+
+
+def at_dim(assessment: Assessment, dim: int | None) -> Assessment:
+    """Without the subspace method's results for other d, if it has any for this one."""
+    if not dim or not any(r.dim == dim and not r.set_aside for r in assessment.results):
+        return assessment
+    results = (r for r in assessment.results if r.method != "subspace" or r.dim == dim)
+    return replace(assessment, results=tuple(results))
 
 
 def column_of(

@@ -1,16 +1,19 @@
 // Places to drop files and folders. What is chosen stays in the page, and is sent when needed.
 
 const chosen = new Map();
-const MEGABYTE = 2 ** 20;
+// Where a dropped file lies, from which it can be had again once it has been saved anew.
+const places = new WeakMap();
+export const MEGABYTE = 2 ** 20;
 
-export function enableDrops() {
+// `arrange(input, entries)` gives the files that a place holds once `entries` have come to it.
+export function enableDrops(arrange = added) {
   // A file that misses its place must not replace the page.
   for (const kind of ["dragover", "drop"]) {
     addEventListener(kind, (event) => {
       if (event.dataTransfer.types.includes("Files")) event.preventDefault();
     });
   }
-  for (const zone of document.querySelectorAll(".drop")) enable(zone);
+  for (const zone of document.querySelectorAll(".drop")) enable(zone, arrange);
 }
 
 // The form's fields, with the files of those places that `wanted` accepts.
@@ -32,16 +35,40 @@ export function hasFiles(input) {
   return chosen.get(input).size > 0;
 }
 
-function enable(zone) {
+// Pairs of a name, with any folders, and a file.
+export function filesOf(input) {
+  return [...chosen.get(input)];
+}
+
+export function setFiles(input, entries) {
+  chosen.set(input, new Map(entries));
+  show(input);
+}
+
+// The file as it is on the disk now, or null. A browser refuses to read one that has changed.
+export async function afresh(file) {
+  const place = places.get(file);
+  try {
+    await file.slice(0, 1).arrayBuffer();
+    return file;
+  } catch {
+    return place ? fileAt(place).catch(() => null) : null;
+  }
+}
+
+function added(input, entries) {
+  return input.multiple ? [...filesOf(input), ...entries] : entries;
+}
+
+function enable(zone, arrange) {
   const input = zone.querySelector("input");
-  const files = new Map();
-  chosen.set(input, files);
+  chosen.set(input, new Map());
   zone.classList.add("is-scripted");
 
   function add(entries) {
-    if (!input.multiple) files.clear();
-    for (const [name, file] of entries) files.set(name, file);
-    show(zone, files);
+    if (!entries.length) return;
+    setFiles(input, arrange(input, entries));
+    announce(input);
   }
   input.addEventListener("change", (event) => {
     event.stopPropagation();
@@ -59,34 +86,44 @@ function enable(zone) {
   });
 }
 
-function show(zone, files) {
-  const list = zone.querySelector(".chosen");
+function show(input) {
+  const list = input.closest(".drop").querySelector(".chosen");
   list.replaceChildren();
-  for (const name of files.keys()) {
+  for (const [name] of filesOf(input)) {
     const item = list.appendChild(document.createElement("li"));
     const remove = Object.assign(document.createElement("button"), { type: "button", className: "quiet" });
     remove.append("×");
     remove.setAttribute("aria-label", `${list.dataset.remove} ${name}`);
     remove.addEventListener("click", () => {
-      files.delete(name);
-      zone.querySelector("input").focus();
-      show(zone, files);
+      input.focus();
+      setFiles(input, filesOf(input).filter(([other]) => other !== name));
+      announce(input);
     });
     item.append(name, remove);
   }
-  zone.querySelector("input").dispatchEvent(new Event("chosen", { bubbles: true }));
+}
+
+function announce(input) {
+  input.dispatchEvent(new Event("chosen", { bubbles: true }));
+}
+
+async function fileAt(entry) {
+  const file = await new Promise((...then) => entry.file(...then));
+  places.set(file, entry);
+  return file;
 }
 
 async function filesOfItem(item) {
   const entry = item.webkitGetAsEntry();
   if (entry?.isDirectory) return filesOfEntry(entry);
   const file = item.getAsFile();
+  if (entry) places.set(file, entry);
   return [[file.name, file]];
 }
 
 async function filesOfEntry(entry) {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((...then) => entry.file(...then))]];
+  if (entry.isFile) return [[entry.fullPath.slice(1), await fileAt(entry)]];
   const reader = entry.createReader();
   const inside = [];
   // A folder is listed a batch at a time.
