@@ -215,3 +215,9 @@ def test_an_opposition_is_checked_as_one(students):
     reply = check(students, {"opposition.md": text})
     assert "checked as a written opposition" in reply.text
     assert "No result was found" not in reply.text
+
+
+def test_code_beside_saved_results_is_no_warning(students, digits):
+    reply = check(students, {"classifier.py": MODULE, "results.csv": predictions(digits)})
+    assert (verdict(reply), 'class="finding warning"' in reply.text) == ("correct", False)
+    assert "Only what it has saved was checked" in reply.text

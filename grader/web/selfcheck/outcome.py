@@ -22,6 +22,7 @@ from grader.write.draft.score_table import ClassScore, at_dim, column_of, known_
 
 # These ask for code, which is of no use where none is run. Each has a text under selfcheck-CODE.
 _ASKS_FOR_CODE = ("code-not-run", "no-results", "method-missing")
+_LACKING = ("no-results", "method-missing", "incomplete")
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,16 @@ def for_the_page(findings: Iterable[Finding], settings: Settings) -> tuple[Findi
     found = by_level(findings)
     if settings.code != "never":
         return tuple(found)
-    has_code = any(one.code == "code-not-run" for one in found)
-    return tuple(
-        replace(one, code=f"selfcheck-{one.code}") if one.code in _ASKS_FOR_CODE else one
-        for one in found
-        # That the code was not run is why there is no result.
-        if not (has_code and one.code == "no-results")
-    )
+    codes = {one.code for one in found}
+
+    def reworded(one: Finding) -> Finding:
+        if one.code == "code-not-run" and not codes.intersection(_LACKING):
+            return replace(one, code="selfcheck-code-beside", severity="note")
+        return replace(one, code=f"selfcheck-{one.code}") if one.code in _ASKS_FOR_CODE else one
+
+    # That the code was not run is why there is no result.
+    kept = (one for one in found if not ("code-not-run" in codes and one.code == "no-results"))
+    return tuple(by_level(map(reworded, kept)))
 
 
 def _lines(assessment: Assessment, answers: Answers, settings: Settings) -> tuple[MethodLine, ...]:

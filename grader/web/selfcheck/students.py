@@ -103,7 +103,9 @@ class SelfCheck(Front):
                     is_wanted=lambda: not has_left(),
                 )
         except UsageError as error:
-            raise Refusal(422, "usage", detail=self.wording.error(error)) from error
+            raise Refusal(
+                422, "usage", detail=" ".join(self.wording.error(error).split())
+            ) from error
         except OSError as error:
             # Its text is Python's, and about the server.
             log_fault(error)
