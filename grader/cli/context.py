@@ -53,13 +53,12 @@ class CommandContext:
         return bool(is_per_group) and not self.holder(self.named)
 
     def holder(self, name: str | None) -> "Group | None":
-        """As `group`, but a number also finds "ED7", and with no roster any name is a group's."""
+        """The group whose data is meant."""
         if not self.course or name is None:
             return self.group()
-        if not self.course.roster:
-            return self.course.group(name)
-        numbered = [group for group in self.course.roster if str(group.number) == name]
-        return self.group(name) or (numbered[0] if len(numbered) == 1 else None)
+        from grader.course.data_sets import holder_named
+
+        return holder_named(self.course, name)
 
     def group(self, name: str | int | None = None) -> "Group | None":
         """The roster's group of that name or number, or else the one whose hand-in `path` is."""

@@ -66,6 +66,14 @@ def holders(course: "Course") -> dict[Seat, str]:
     return {seat_of(group, course): group.name for group in groups}
 
 
+def holder_named(course: "Course", name: str) -> Group | None:
+    """A number also finds "ED7", and with no roster any name is a group's."""
+    if not course.roster:
+        return course.group(name) if name else None
+    numbered = [group for group in course.roster if str(group.number) == name]
+    return course.directory.group(name) or (numbered[0] if len(numbered) == 1 else None)
+
+
 def seat_of(group: Group, course: "Course") -> Seat:
     """The same for "Grupp 07" and "7". Groups hold these sets, so no release may change it."""
     name = group.name

@@ -31,7 +31,11 @@ def open_desk(course: Course, language: str | None = None, trust: bool = False) 
 
 
 def rules_of(
-    course: Course | None, dataset: Dataset, language: str | None, runs: bool
+    course: Course | None,
+    dataset: Dataset,
+    language: str | None,
+    runs: bool,
+    has_own_data: bool = True,
 ) -> CourseRules:
     """With no course, the rules are those of `grader check`."""
     config = course.config if course else Config(dataset.name)
@@ -40,11 +44,13 @@ def rules_of(
         name=course.name if course else "",
         data=dataset.name,
         features=dataset.problem.features,
-        settings=replace(settings, code="sandbox" if runs else "never"),
+        settings=replace(settings, code="sandbox" if runs else "never", data_is_unknown=False),
         tracks=config.tracks if course else {},
         opposition_pages=config.opposition.page_limit,
         language=language or config.language,
         overrides=course.wording().folders[0] if course else None,
+        shows_answers=course.wording(for_students=True).answers if course else True,
+        course=course if has_own_data and config.data_seed is not None else None,
     )
 
 

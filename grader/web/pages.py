@@ -126,7 +126,7 @@ def refusal_for(error: Exception) -> Refusal:
 
 def in_words(refusal: Refusal, wording: Wording) -> str:
     if refusal.reason == "usage":
-        return wording.error(refusal.values["error"])
+        return " ".join(wording.error(refusal.values["error"]).split())
     return wording.say(f"web.refusal.{refusal.reason}", **refusal.values)
 
 

@@ -1,6 +1,5 @@
 """grader oppose"""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,15 +10,13 @@ from grader.cli import options
 from grader.cli.context import CommandContext, find_context
 from grader.cli.student.render import show_rendered
 from grader.cli.terminal import plain
-from grader.course.names import group_label
 from grader.course.opposition import opposing, sides
 from grader.findings import Finding
-from grader.handin.files import open_hand_in, shown
+from grader.handin.files import open_hand_in
 from grader.judge.answers import Answers
 from grader.settings import Settings
 from grader.wording import Wording
 from grader.write.draft.drafting import Authors
-from grader.write.draft.group_numbers import GROUP_WORD
 
 
 @click.command()
@@ -59,6 +56,7 @@ def command(
     if context.course and context.course.folder.is_relative_to(theirs.resolve()):
         context = CommandContext(ours, data, Settings(), Wording(language or "en"))
     course, wording = context.course, context.wording
+    for_students = course.wording(language, for_students=True) if course else wording
     authors = Authors(group or earlier.group or _name(ours, context), ", ".join(members))
     if (listed := context.group(group)) and not members and not earlier.members:
         names = wording.listing([member.name for member in listed.members])
@@ -80,7 +78,7 @@ def command(
             other,
             answers,
             folder,
-            wording,
+            for_students,
             options.with_code_options(context.settings, trust, time_limit),
             authors,
             opposed,
@@ -90,11 +88,12 @@ def command(
     console = Console()
     show_rendered(made.rendered, [*notes, *made.findings], wording, console, list_prompts=False)
     console.print(plain(wording.say("oppose.wrote", made=made)), soft_wrap=True)
-    console.print(plain(wording.say("render.next", path=made.markdown)), soft_wrap=True)
+    console.print(
+        plain(wording.say("render.next", path=made.markdown, r=made.rendered)), soft_wrap=True
+    )
 
 
 def _name(path: Path, context: CommandContext) -> str:
     """The course's name for the group, or the 7 of a file called rapport_grupp7."""
     listed = context.course.group_at(path) if context.course else None
-    label = group_label(shown(path.resolve().name)) or ""
-    return listed.name if listed else re.sub(rf"(?i)^{GROUP_WORD}[ ._#-]*", "", label)
+    return listed.name if listed else sides.name_in(path)

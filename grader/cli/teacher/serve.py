@@ -98,7 +98,7 @@ def command(
         raise click.UsageError("Start it in a course folder, or give --course or --data.")
     course = open_course(folder) if _is_given("folder") or course_around(folder) else None
     dataset = course.dataset() if course and not data else load_dataset(str(data))
-    rules = fronts.rules_of(course, dataset, language, run_code)
+    rules = fronts.rules_of(course, dataset, language, run_code, not data)
     capacity = Capacity(megabytes=max_upload, uploads=max_waiting)
     jobs = jobs or min(os.cpu_count() or 1, MOST_USUAL_JOBS)
     say = Wording(rules.language, rules.overrides).say

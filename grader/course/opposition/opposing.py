@@ -8,9 +8,9 @@ from pathlib import Path
 from grader.checking import check
 from grader.course.layout import STARTER
 from grader.course.opposition.comparison import Comparison, Side, compare
-from grader.course.opposition.sheet import make_sheet
+from grader.course.opposition.sheet import make_sheet, sheet_page
 from grader.course.opposition.sides import check_theirs
-from grader.course.opposition.skeleton import CHART, MARKDOWN, SHEET, write_skeleton
+from grader.course.opposition.skeleton import CHART, MARKDOWN, SHEET, SHEET_PAGE, write_skeleton
 from grader.course.opposition.talking_points import questions
 from grader.findings import Finding
 from grader.handin.files import CODE_SUFFIXES, File, HandIn
@@ -22,10 +22,13 @@ from grader.wording import TEMPLATES, Wording
 from grader.write.draft.blocks import FRESH_SUFFIX
 from grader.write.draft.drafting import Authors
 from grader.write.draft.generated_files import save
+from grader.write.draft.group_numbers import number_in
+from grader.write.draft.score_table import at_dim
 from grader.write.markdown import front_matter
 from grader.write.markdown.dialect import read_source
 from grader.write.markdown.front_matter import FrontMatter
-from grader.write.render.rendering import Rendered, render
+from grader.write.render.html_to_pdf import has_pango
+from grader.write.render.rendering import Rendered, render_first
 
 _UNNAMED = Authors()
 # Why something on the sheet is not known.
@@ -56,7 +59,7 @@ def oppose(
     page_limit: int = 1,
     their_answers: Answers | None = None,
 ) -> Opposed:
-    """`settings` are ours. Their code is never trusted, and may be of any method.
+    """`settings` are ours. The groups' names are remembered from an earlier run.
 
     `their_answers` are for their data, where each group has its own and theirs is at hand.
     """
@@ -64,28 +67,54 @@ def oppose(
     if settings.code == "trust" and (shared := _shared_code(ours, theirs)):
         findings.append(Finding("oppose-not-trusted", "warning", {"name": shared.name}))
         settings = replace(settings, code="sandbox")
-    for_them = replace(settings, methods=(), dim=None)
+    before = earlier(folder)
+    names = authors.group or before.group, opposed or before.opposes
+    comparison = check_both(ours, theirs, answers, settings, names, their_answers)
+    made = write_opposition(comparison, folder, wording, authors, page_limit)
+    return replace(made, findings=(*findings, *made.findings))
+
+
+def check_both(
+    ours: HandIn,
+    theirs: HandIn,
+    answers: Answers,
+    settings: Settings,
+    names: tuple[str, str],
+    their_answers: Answers | None = None,
+) -> Comparison:
+    """`settings` are ours. Their code is never trusted, and may be of any method."""
+    for_them = replace(settings, methods=(), dim=None, group=number_in(names[1]))
     if settings.code == "trust":
         for_them = replace(for_them, code="sandbox")
     waiting = Waiting(settings.limits.seconds)
     found, is_same_data = check_theirs(theirs, answers, their_answers, for_them, waiting)
-    comparison = compare(
-        Side(authors.group or earlier(folder).group, check(ours, answers, settings, waiting)),
-        Side(opposed, found),
+    return compare(
+        Side(names[0], at_dim(check(ours, answers, settings, waiting), settings.dim)),
+        Side(names[1], found),
         answers.dataset,
         is_same_data,
     )
-    findings += _to_be_told(comparison.ours.assessment, comparison.theirs.assessment)
+
+
+def write_opposition(
+    comparison: Comparison, folder: Path, wording: Wording, authors: Authors, page_limit: int
+) -> Opposed:
+    """The sheet, the chart and the skeleton, for two hand-ins that have been checked."""
+    findings = list(_to_be_told(comparison.ours.assessment, comparison.theirs.assessment))
     asked = questions(comparison, wording)
-    sheet = make_sheet(comparison, asked, wording)
-    moved = (save(folder / SHEET, sheet.pdf), save(folder / CHART, sheet.chart_png))
+    if has_pango():
+        made = make_sheet(comparison, asked, wording)
+        sheet, content, chart = folder / SHEET, made.pdf, made.chart_png
+    else:
+        sheet, (content, chart) = folder / SHEET_PAGE, sheet_page(comparison, asked, wording)
+    moved = (save(sheet, content), save(folder / CHART, chart))
     findings += [Finding("draft-moved", "note", {"name": kept.name}) for kept in moved if kept]
     path = folder / MARKDOWN
     if write_skeleton(path, comparison, asked, wording, authors, page_limit):
         values = {"name": MARKDOWN, "fresh": MARKDOWN + FRESH_SUFFIX}
         findings.append(Finding("oppose-left", "warning", values))
-    rendered = render(path, "pdf", wording.overrides, wording.language)
-    return Opposed(path, rendered, folder / SHEET, folder / CHART, comparison, tuple(findings))
+    rendered = render_first(path, wording)
+    return Opposed(path, rendered, sheet, folder / CHART, comparison, tuple(findings))
 
 
 def earlier(folder: Path) -> FrontMatter:
@@ -117,3 +146,6 @@ def _to_be_told(ours: Assessment, theirs: Assessment) -> Iterator[Finding]:
     for is_ours, assessment in ((True, ours), (False, theirs)):
         if not assessment.results:
             yield Finding("oppose-no-results", "warning", {"is_ours": is_ours})
+    small = {result.method for result in ours.results if result.small_problem}
+    if small - {result.method for result in ours.results if not result.small_problem}:
+        yield Finding("oppose-too-slow", "warning")

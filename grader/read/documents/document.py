@@ -43,6 +43,8 @@ class Document:
     is_highlighted: bool = False
     # About how many pages a Word file fills. The guess errs on the short side.
     length: float = 0
+    # The lines at the top of a Markdown file, which are not among its blocks.
+    front_matter: str = ""
 
     @cached_property
     def passages(self) -> list[Passage]:

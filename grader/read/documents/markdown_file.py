@@ -24,26 +24,27 @@ _TEX = {r"\%": "%", "{,}": ",", r"\,": " ", r"\times": "×", r"\approx": "≈", 
 
 
 def read(path: Path) -> Document:
-    tree, declared_kind = parsed(path)
+    tree, front = parsed(path)
+    declared = re.search(r"^kind *: *['\"]?(\w*)", front, re.M | re.I)
     return Document(
         tuple(with_typed_tables(list(_blocks(tree)))),
         pictures=sum(node.type == "image" for node in tree.walk()),
-        declared_kind=declared_kind,
+        declared_kind=declared[1].lower() if declared else "",
+        front_matter=front,
     )
 
 
 def parsed(path: Path) -> tuple[SyntaxTreeNode, str]:
-    """The file's tree, and the kind that its front matter declares."""
+    """The file's tree, and its front matter."""
     if path.stat().st_size > LARGEST_MB * MEGABYTE:
         raise Unreadable("too-large", str(LARGEST_MB))
     text = re.sub(r"\r\n?", "\n", decode(path.read_bytes())).lstrip("\ufeff")
     front = _FRONT_MATTER.match(text)
-    declared = re.search(r"^kind *: *['\"]?(\w*)", front[0], re.M | re.I) if front else None
     if front:
         text = _blanked(front) + text[front.end() :]
     parser = MarkdownIt("js-default").use(dollarmath_plugin, double_inline=True)
     tree = SyntaxTreeNode(parser.parse(_COMMENT.sub(_blanked, text)))
-    return tree, declared[1].lower() if declared else ""
+    return tree, front[0] if front else ""
 
 
 def _blanked(found: re.Match[str]) -> str:

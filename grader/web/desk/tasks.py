@@ -21,7 +21,7 @@ PARTING_SECONDS = 15
 
 
 @dataclass(frozen=True)
-class Upload:
+class Dropped:
     """Files from a form. They last until `scratch` is cleaned up."""
 
     scratch: tempfile.TemporaryDirectory[str]
@@ -41,7 +41,7 @@ class Upload:
 
 @dataclass(frozen=True)
 class Pending:
-    upload: Upload
+    upload: Dropped
     kind: Kind
     group: str | None
     assigned: Mapping[str, str]
@@ -130,14 +130,14 @@ class Tasks:
         self.discard()
 
 
-def received() -> Upload:
+def received() -> Dropped:
     """The files of this request's form."""
     with ExitStack() as unless_saved:
         scratch = tempfile.TemporaryDirectory(prefix="grader-upload-")
         folder = Path(unless_saved.enter_context(scratch))
         files = save_uploads("files", folder / "upload")
         has_times = any(file.filename for file in flask.request.files.getlist("times"))
-        upload = Upload(
+        upload = Dropped(
             scratch, files, save_uploads("times", folder / "times") if has_times else None
         )
         unless_saved.pop_all()
