@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.course.names import PROGRAMME
 from grader.handin.files import shown
-from grader.write.draft.group_numbers import GROUP_WORD
+from grader.read.folding import GROUP_WORD
 
 ANONYMOUS = "anon_"
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S)
