@@ -173,7 +173,7 @@ def test_a_hand_in_that_is_not_on_the_roster_is_not_accused(tmp_path):
 
 
 def test_commands_in_the_course_folder_use_the_groups_data(tmp_path):
-    course = make_course(tmp_path, PER_GROUP, ROSTER)
+    course = make_course(tmp_path, PER_GROUP.replace("sections = []", ""), ROSTER)
     second = given(course, "2", tmp_path)
     write(
         tmp_path, {"pred.csv": predictions(second), "submissions/2/pred.csv": predictions(second)}
@@ -188,8 +188,9 @@ def test_commands_in_the_course_folder_use_the_groups_data(tmp_path):
     shown = json.loads(run("reference", "--group", 2, "--method", "centroid", "--json").stdout)
     assert shown["results"][0]["per_class"] == second.score("centroid").per_class.tolist()
     assert run("draft", "pred.csv", "--group", 2, "--out", "draft").returncode == 0
-    rendered = run("render", "draft/report.md", "--to", "tex").stdout
-    assert "Error" not in rendered and "--data" not in rendered
+    assert "--data" not in (rendered := run("render", "draft/report.md", "--to", "tex").stdout)
+    assert "none is wrong" in rendered
+    assert [run("check", "draft/report.pdf", "--group", n).returncode for n in (2, 3)] == [0, 1]
 
 
 @pytest.mark.parametrize("is_at_hand", [True, False])
