@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from grader.course.opposition.comparison import Side, compare
+from grader.course.opposition.opposing import write_opposition
 from grader.course.opposition.sheet import make_sheet
 from grader.course.opposition.skeleton import write_skeleton
 from grader.course.opposition.talking_points import TalkingPoint, questions
@@ -171,3 +172,10 @@ def test_no_question_runs_two_sentences_together(tmp_path, digits, slips, langua
         ]
         assert texts
         assert [text for text in texts if re.search(r"[.?][A-ZÅÄÖ]| [.,?]", text)] == []
+
+
+def test_our_own_slow_code_gets_advice(tmp_path, digits, slips):
+    result = Result(Source("m.m"), "predictions", "nearest", None, None, 597, "correct")
+    ours = Assessment("correct", (replace(result, small_problem=(120, 60)),), ())
+    made = write_opposition(compared(slips, digits, ours), tmp_path, Wording(), Authors(), 1)
+    assert "save the predictions" in Wording().message(made.findings[0])
