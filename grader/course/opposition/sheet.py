@@ -26,7 +26,7 @@ MOST_QUESTIONS = 24
 QUOTED_LETTERS = 95
 # Rows of digits, and the questions that must fit beside them.
 _ATTEMPTS = ((2, 6), (1, 4), (0, 0))
-_FREE_LINES, _LINES_OF_DIGITS, _LETTERS_IN_A_LINE = 35, 6.5, 120
+_FREE_LINES, _LINES_OF_DIGITS, _LETTERS_IN_A_LINE = 31, 6.5, 120
 _POINTS_PER_PIXEL = 0.75
 _CELL_OVER_DIGIT = 1.25
 # PDFium is not safe for threads.
