@@ -13,6 +13,9 @@ class Rated(Protocol):
     """A finding, or the gradebook's brief of one."""
 
     @property
+    def code(self) -> str: ...
+
+    @property
     def severity(self) -> Severity: ...
 
     @property

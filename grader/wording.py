@@ -15,6 +15,7 @@ import jinja2
 from grader.errors import UsageError
 from grader.findings import Finding
 from grader.levels import by_level, count_questions, level_of
+from grader.telling import is_listed
 
 TEMPLATES = Path(str(files("grader.templates")))
 LANGUAGES = tuple(sorted(folder.name for folder in (TEMPLATES / "wording").iterdir()))
@@ -79,6 +80,7 @@ class Wording:
             by_level=by_level,
             questions=count_questions,
         )
+        environment.tests.update(is_listed=is_listed)
         return environment
 
     def say(self, key: str, /, **values: Any) -> str:
@@ -94,9 +96,12 @@ class Wording:
         with _template_errors():
             return self.environment.get_template(template).render(values)
 
-    def message(self, finding: Finding) -> str:
-        """A finding in words, on one line. Its text sees its values, `code` and `source`."""
-        values = {"code": finding.code, "source": finding.source, **finding.values}
+    def message(self, finding: Finding, brief: bool = False) -> str:
+        """A finding in words, on one line. Its text sees its values, `code`, `source` and `brief`.
+
+        A brief one does not list every number that is wrong.
+        """
+        values = {"code": finding.code, "source": finding.source, "brief": brief, **finding.values}
         is_cause = f"cause.{finding.code}.idea" in self.texts
         key = "finding.known-cause" if is_cause else f"finding.{finding.code}"
         return re.sub(r"[ \n]+", " ", self.say(key, **values))

@@ -47,6 +47,7 @@ language = click.option(
     callback=remember,
     help="The language. By default the course's, or English.",
 )
+details = click.option("--details", is_flag=True, help="Also every note, and every wrong number.")
 trust = click.option(
     "--trust", is_flag=True, help="Run code without the sandbox. Only for your own code."
 )

@@ -15,6 +15,7 @@ from rich.text import Text
 from grader.findings import Finding
 from grader.levels import by_level, count_questions, level_of
 from grader.results import Assessment, Result
+from grader.telling import essentials
 from grader.wording import Wording
 
 STYLES = {
@@ -59,15 +60,23 @@ def table(*headers: str, right: tuple[int, ...] = ()) -> Table:
     return made
 
 
-def show_assessment(assessment: Assessment, wording: Wording, console: Console) -> None:
+def show_assessment(
+    assessment: Assessment, wording: Wording, console: Console, details: bool
+) -> None:
     if assessment.results:
         keys = ("source", "evidence", "method", "dim", "correct", "verdict")
         results = table(*(wording.say(f"column.{key}") for key in keys), right=(3, 4))
         for result in assessment.results:
             results.add_row(*_cells(result, wording))
         console.print(results, "")
-    for finding in by_level(assessment.findings):
-        show_finding(finding, wording, console)
+    told = (
+        by_level(assessment.findings)
+        if details
+        else essentials(assessment.findings, assessment.verdict)
+    )
+    for finding in told:
+        show_finding(finding, wording, console, brief=not details)
+    show_untold(len(assessment.findings) - len(told), wording, console)
     if assessment.proof:
         console.print(plain(wording.say("proof.line", proof=assessment.proof)))
     verdict = Text(", ").join(verdict_parts(assessment, wording))
@@ -82,11 +91,16 @@ def verdict_parts(assessment: Assessment, wording: Wording) -> list[Text]:
     return parts
 
 
-def show_finding(finding: Finding, wording: Wording, console: Console) -> None:
+def show_untold(count: int, wording: Wording, console: Console) -> None:
+    if count:
+        console.print(plain(wording.say("rubric.details", count=count), "dim"))
+
+
+def show_finding(finding: Finding, wording: Wording, console: Console, brief: bool = False) -> None:
     level = level_of(finding)
     label = plain(wording.say(f"severity.{level}"), STYLES[level])
     place = plain(f" {finding.source}:" if finding.source else "", "bold")
-    line = Text.assemble(label, place, " ", plain(wording.message(finding)))
+    line = Text.assemble(label, place, " ", plain(wording.message(finding, brief)))
     first, *rest = line.wrap(console, console.width - 2)
     for part in (first, *(Text("  ") + one for one in rest)):
         part.rstrip()

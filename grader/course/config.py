@@ -4,6 +4,7 @@ import difflib
 import re
 import secrets
 import tomllib
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -12,6 +13,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from grader.course.layout import CONFIG
+from grader.course.rubric import CHECKS, MOST_POINTS, Point, completed
 from grader.course.times import parse_time
 from grader.errors import Unreadable
 from grader.read.text import decode
@@ -68,9 +70,15 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     opposition: Opposition = Opposition()
     feedback: Feedback = Feedback()
     draft: Draft = Draft()
+    # None stands for the assignment's own points.
+    rubric: tuple[Point, ...] | None = None
     # By programme, with "" for everyone, and by group. The times are in UTC.
     deadlines: dict[str, Times] = {}
     extensions: dict[str, Times] = {}
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return completed(self.rubric, self.moments)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -106,11 +114,14 @@ def _config(table: dict[str, Any]) -> Config:
     tables = {"limits": Limits, "opposition": Opposition, "feedback": Feedback, "draft": Draft}
     for key, kind in tables.items():
         _refuse_unknown(table.get(key), tuple(kind.__annotations__), f"{key}.")
+    for point in table["rubric"] if isinstance(table.get("rubric"), list) else ():
+        _refuse_unknown(point, Point.__struct_fields__, "rubric.")
     deadlines, extensions = (_table(key, table.pop(key, {})) for key in ("deadlines", "extensions"))
     for track, methods in _table("tracks", table.get("tracks", {})).items():
         _convert(methods, tuple[Method, ...], f"tracks.{track}")
     config: Config = _convert(table, Config)
     _check(config)
+    _check_rubric(config)
     # A seed of our own choice could be lost, and then every group's results would be wrong.
     if config.data_for == "group" and config.data_seed is None:
         raise mistake("data_seed", "seed-needed", example=secrets.token_hex(6))
@@ -192,3 +203,17 @@ def _check(config: Config) -> None:
     listed = [programme.casefold() for shared in config.opposition.lists for programme in shared]
     if len(set(listed)) < len(listed):
         raise mistake("opposition.lists", "lists")
+
+
+def _check_rubric(config: Config) -> None:
+    points = config.points
+    if len(points) > MOST_POINTS:
+        raise mistake("rubric", "many-points", most=MOST_POINTS)
+    for name, count in Counter(point.name.casefold() for point in points).items():
+        if count > 1:
+            raise mistake("rubric", "point-twice", name=name)
+    for point in points:
+        if point.moment not in config.moments:
+            raise mistake(f"rubric.{point.name}.moment", "choice", choices=config.moments)
+        if point.check and point.check not in (known := CHECKS.get(point.moment, ())):
+            raise mistake(f"rubric.{point.name}.check", "choice", choices=(*known, '""'))

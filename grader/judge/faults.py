@@ -180,6 +180,7 @@ def _values(one: Diagnosis, row: Result, marks: list[Mark], case: Case) -> dict[
         "candidates": list(row.candidates),
         "classifier_is_right": has_right_predictions
         and (one.status == "unknown" or bool(one.match.procedure.miscount)),
+        "is_own": _has_given_them(one, marks, case),
         "differing": len(row.differing),
         "first": [sample + row.source.first_index for sample in row.differing[:SHOWN]],
         "first_index": row.source.first_index,
@@ -192,6 +193,16 @@ def _values(one: Diagnosis, row: Result, marks: list[Mark], case: Case) -> dict[
         "mismatches": mismatches[: 2 * SHOWN + 1],
         "mismatch_count": len(mismatches),
     }
+
+
+def _has_given_them(one: Diagnosis, marks: list[Mark], case: Case) -> bool:
+    """Whether the group's own code or results hold the right value of each of these marks."""
+    is_by_class = not any("taken_for" in mark for mark in marks)
+    return all(mark["dim"] in (None, one.dim) for mark in marks) and any(
+        other.run == one.run and other.is_complete and (is_by_class or not other.figures)
+        for other in case.right
+        if other.is_telling and not other.is_sweep and other.origin != "report"
+    )
 
 
 def _remarks(ruling: Ruling, case: Case) -> Iterator[Finding]:

@@ -20,6 +20,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
         return Evidence(findings=tuple(not_read(hand_in, has_report=False)))
     # Their patterns take time to compile, which a hand-in with no report need not pay.
     from grader.report import choosing, form, reproducibility
+    from grader.report.writing.authorship import own_prose
     from grader.report.writing.surveying import outline_of, stated_in
 
     choice = choosing.choose(hand_in)
@@ -37,6 +38,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
                 "pages": document.pages,
                 "others": [],
                 "outline": outline_of(document, dataset, settings),
+                "prose": own_prose(document),
             },
             Source(file.name, origin="report"),
         ),

@@ -18,6 +18,7 @@ from grader.report.opposed_groups import opposed_group
 from grader.report.opposition_answers import read_answers, word_count
 from grader.report.other_files import not_read
 from grader.report.outline import report_file
+from grader.report.writing.authorship import own_prose
 from grader.report.writing.surveying import answers_of
 from grader.results import Assessment, Verdict
 from grader.settings import Settings
@@ -48,7 +49,10 @@ def check_opposition(hand_in: HandIn, answers: Answers, settings: Settings) -> A
         verdict = "incorrect"
     values = {"pages": document.pages, "words": word_count(document.text)}
     taken = Finding(
-        "opposition-taken", "note", values | {"answers": answers_of(document)}, Source(file.name)
+        "opposition-taken",
+        "note",
+        values | {"answers": answers_of(document), "prose": own_prose(document)},
+        Source(file.name),
     )
     beside = [other for other in hand_in.with_suffix(*SUFFIXES) if other != file]
     notes = [passed_over.note(beside, "beside-opposition")] if beside else []

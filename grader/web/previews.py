@@ -3,6 +3,7 @@
 Files are parsed in forks, so this is for the workers.
 """
 
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +27,7 @@ MOST_LINES = 1000
 LONGEST_LINE = 300
 LINES_AROUND = 3
 CODE = (".m", ".mlx", ".py", ".ipynb")
+_DRAFTED = "report-drafted"
 _PRINTED = (".txt", ".log", ".out", ".diary")
 
 
@@ -36,6 +38,8 @@ class Block:
     kind: str
     text: str = ""
     rows: tuple[tuple[str, ...], ...] = ()
+    # The text again, where every other part is a sentence that the draft wrote.
+    parts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class Report:
     is_cut: bool = False
     is_marked: bool = False
     problem: Finding | None = None
+    # The number of sentences that are marked as the draft's.
+    drafted: int = 0
 
 
 @dataclass(frozen=True)
@@ -79,8 +85,16 @@ def report_in(hand_in: HandIn, assessment: Assessment | None) -> File | None:
 
 
 def preview(file: File, assessment: Assessment | None, wording: Wording) -> Report:
+    notes = (one for one in (assessment.findings if assessment else ()) if one.code == _DRAFTED)
+    drafted = next((one.values for one in notes if one.source and one.source.file == file.name), {})
     try:
-        return _pictured(file, assessment, wording) if file.suffix == ".pdf" else _as_text(file)
+        quotes = drafted.get("quotes", [])
+        shown = (
+            _pictured(file, assessment, wording)
+            if file.suffix == ".pdf"
+            else _as_text(file, quotes)
+        )
+        return replace(shown, drafted=drafted.get("sentences", 0))
     except Unreadable as error:
         return Report(file.name, problem=unreadable(file.name, error))
 
@@ -160,18 +174,22 @@ def _pictured(file: File, assessment: Assessment | None, wording: Wording) -> Re
 def _is_drawn(finding: Finding, report: str) -> bool:
     """In a picture a highlight cannot be opened and read, so there it is never a mere note."""
     has_a_place = bool(outline.marks_in(finding, report) or finding.values.get("boxes"))
-    return finding.code == "report-taken" or (finding.severity != "note" and has_a_place)
+    return finding.code in ("report-taken", _DRAFTED) or (
+        finding.severity != "note" and has_a_place
+    )
 
 
-def _as_text(file: File) -> Report:
+def _as_text(file: File, drafted: Sequence[str]) -> Report:
     from grader.read.documents.document_formats import read_document
     from grader.read.table import Table
 
     found = read_document(file.path).blocks
+    quotes = "|".join(map(re.escape, sorted(filter(None, drafted), key=len, reverse=True)))
+    split = re.compile(f"({quotes or '(?!)'})").split
     blocks = tuple(
         Block("table", rows=tuple(tuple(cell.text for cell in row) for row in block.rows))
         if isinstance(block, Table)
-        else Block(block.kind, block.text)
+        else Block(block.kind, block.text, parts=tuple(split(block.text)))
         for block in found[:MOST_BLOCKS]
     )
     return Report(file.name, blocks=blocks, is_cut=len(found) > MOST_BLOCKS)

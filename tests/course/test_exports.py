@@ -14,13 +14,13 @@ from grader.course.export.feedback import feedback_pdf
 from grader.course.export.overview import overview_html
 from grader.course.export.platform_grades import Grades, fill_in
 from grader.course.export.result_sheets import results_csv, results_xlsx
-from grader.course.export.similarity import similar_code
 from grader.course.folder import create_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.review import Review, review
 from grader.course.gradebook.standing import standings
 from grader.course.intake.versions import refresh
+from grader.course.likeness.similar_code import similar_code
 from grader.errors import UsageError
 from grader.findings import Finding
 from grader.judge.answers import Answers

@@ -52,6 +52,7 @@ EXIT_STATUS = {"correct": 0, "incorrect": 1, "unchecked": 3}
 )
 @options.time_limit
 @options.trust
+@options.details
 @options.language
 @options.as_json
 def command(
@@ -65,6 +66,7 @@ def command(
     highlight: Path | None,
     time_limit: float | None,
     trust: bool,
+    details: bool,
     language: str | None,
     as_json: bool,
 ) -> None:
@@ -96,7 +98,7 @@ def command(
         if as_json:
             print_json(to_json(assessment, context.wording))
         else:
-            show_assessment(assessment, context.wording, Console())
+            show_assessment(assessment, context.wording, Console(), details)
         if highlight:
             _write_highlighted(highlight, hand_in, assessment, context.wording)
     sys.exit(EXIT_STATUS[assessment.verdict])

@@ -17,6 +17,7 @@ from grader.cli.terminal import plain, progress_bar, show_finding
 from grader.handin.files import open_hand_in
 from grader.reference import Method
 from grader.run.run_context import Waiting
+from grader.telling import essentials
 from grader.wording import Wording
 from grader.write.draft import drafting
 from grader.write.draft.number_check import recorded_data
@@ -77,8 +78,8 @@ def command(
             assessment = check(own, answers, settings, waiting)
 
     wording, console = context.wording, Console()
-    for finding in assessment.findings:
-        show_finding(finding, wording, console)
+    for finding in essentials(assessment.findings, assessment.verdict):
+        show_finding(finding, wording, console, brief=True)
     console.print(plain(wording.say(f"render.results.{assessment.verdict}"), "bold"))
     authors = drafting.Authors(group or "", ", ".join(members), programme or "")
     if listed := context.group(group):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from textwrap import shorten
 
 import click
 from rich.console import Console
@@ -11,18 +10,17 @@ from rich.text import Text
 
 from grader.cli import options
 from grader.cli.terminal import STYLES, plain, table, verdict_parts
-from grader.course.export.presenting import cause_of
 from grader.course.folder import Course
 from grader.course.gradebook.review import reviews
 from grader.course.gradebook.standing import Standing
 from grader.findings import Finding
-from grader.levels import by_level, level_of
+from grader.levels import level_of
 from grader.reference.problem import METHODS
 from grader.results import best_result
+from grader.telling import essentials
 from grader.wording import Wording
 
 UNBROKEN_NAME = 36
-LONGEST_GIST = 70
 
 course_option = click.option(
     "--course",
@@ -47,12 +45,11 @@ def show_lines(lines: Iterable[str]) -> None:
 
 
 def _gist(finding: Finding, wording: Wording) -> Text:
-    """The start of what it says, and the code that `mark --set-aside` takes."""
-    text = cause_of(wording, finding.code) or wording.message(finding)
+    """A few words, and the code that `mark --set-aside` takes."""
+    text = wording.gist(finding.code)
     if finding.question:
-        text = f"{wording.say('severity.question')}: {wording.located(finding)}"
-    gist = plain(shorten(text, LONGEST_GIST, placeholder=" …"), STYLES[level_of(finding)])
-    return gist + plain(f" [{finding.code}]", "dim")
+        text = f"{wording.say('severity.question')}: {text}"
+    return plain(text, STYLES[level_of(finding)]) + plain(f" [{finding.code}]", "dim")
 
 
 def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -> None:
@@ -65,12 +62,14 @@ def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -
             continue
         best = filter(None, (best_result(assessment.results, method) for method in METHODS))
         firsts: dict[tuple[str, bool], Finding] = {}
-        for finding in by_level(assessment.findings):
+        for finding in essentials(assessment.findings, assessment.verdict):
             firsts.setdefault((finding.code, finding.question), finding)
         lines = [plain(say("course.result", result=result)) for result in best]
         lines += [_gist(one, wording) for one in firsts.values() if one.severity != "note"]
         if review.standing.report.gap == "no-report":
             lines.append(plain(say("gap.no-report"), STYLES["warning"]))
+        if unmet := review.standing.report.unmet:
+            lines.append(plain(say("rubric.unmet", count=len(unmet)), STYLES["warning"]))
         if review.standing.report.newer:
             lines.append(plain(say("attention.newer"), "bold"))
         made.add_row(
@@ -83,7 +82,12 @@ def show_verdicts(course: Course, found: Sequence[Standing], wording: Wording) -
     if made.row_count:
         console.print(made, "")
     console.print(plain(say("course.verdicts", counts=counts), "bold"))
-    show_lines(question_lines(found, wording))
+    show_lines([*no_code_lines(found, wording), *question_lines(found, wording)])
+
+
+def no_code_lines(found: Sequence[Standing], wording: Wording) -> list[str]:
+    groups = [standing.name for standing in found if standing.lacks_code]
+    return [wording.say("course.with-no-code", groups=groups)] * bool(groups)
 
 
 def question_lines(found: Sequence[Standing], wording: Wording) -> list[str]:

@@ -1,7 +1,9 @@
 """grader mark"""
 
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,13 +13,74 @@ from grader.course.export.presenting import hold_line, moment_name, moment_summa
 from grader.course.folder import Course, open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import outdated
-from grader.course.gradebook.records import State
+from grader.course.gradebook.records import PointState, State
 from grader.course.gradebook.standing import Standing, pick, standings
 from grader.course.intake.versions import refresh
 from grader.course.times import parse_time
 from grader.wording import WordedError, Wording
 
 _CONTRADICTION = "These options contradict each other."
+
+
+@dataclass(frozen=True)
+class MarkOptions:
+    groups: tuple[str, ...]
+    everyone: bool
+    correct: bool
+    moment: str | None
+    passes: bool
+    returns: bool
+    clears: bool
+    comment: str | None
+    use: tuple[int, ...]
+    save_comment: bool
+    met: tuple[str, ...]
+    not_met: tuple[str, ...]
+    undecided: tuple[str, ...]
+    set_aside: str | None
+    settle: str | None
+    restore: str | None
+    hold: str | None
+    release: str | None
+    handed_in: str | None
+
+    @property
+    def state(self) -> State | None:
+        return (
+            "passed"
+            if self.passes
+            else "returned"
+            if self.returns
+            else "open"
+            if self.clears
+            else None
+        )
+
+    @property
+    def finding(self) -> str | None:
+        return self.set_aside or self.settle or self.restore
+
+    @property
+    def student(self) -> str | None:
+        return self.hold or self.release
+
+    @property
+    def points(self) -> dict[PointState, tuple[str, ...]]:
+        return {"met": self.met, "not-met": self.not_met, "unknown": self.undecided}
+
+    def refuse_wrong_call(self) -> None:
+        subjects = (self.set_aside, self.settle, self.restore, self.hold, self.release)
+        if self.passes + self.returns + self.clears > 1 or sum(map(bool, subjects)) > 1:
+            raise click.UsageError(_CONTRADICTION)
+        actions = (self.state, self.handed_in, self.use, *subjects, *self.points.values())
+        if not any(actions) and self.comment is None:
+            raise click.UsageError(
+                "Give --pass, --return, --comment, --met, --set-aside, --settle or --hold."
+            )
+        if self.student and len(self.groups) != 1:
+            raise click.UsageError("Name the student's group.")
+        if bool(self.groups) + self.everyone + self.correct != 1:
+            raise click.UsageError("Name the groups, or give either --all or --correct.")
 
 
 @click.command()
@@ -27,11 +90,20 @@ _CONTRADICTION = "These options contradict each other."
 @click.option("--return", "returns", is_flag=True, help="Return it, to be done again.")
 @click.option("--clear", "clears", is_flag=True, help="Take a mark back.")
 @click.option("--comment", "-c", help="The group reads it in its feedback.")
+@click.option("--save-comment", is_flag=True, help="Keep the comment, to use for other groups.")
+@click.option("--use", type=int, multiple=True, metavar="N", help="Add a saved comment.")
+@click.option("--comments", "lists_comments", is_flag=True, help="List the saved comments.")
+@click.option("--forget-comment", type=int, metavar="N", help="Remove a saved comment.")
 @click.option("--all", "everyone", is_flag=True, help="Every group, but for a missing hand-in.")
 @click.option(
     "--correct",
     is_flag=True,
-    help="Every waiting group that checks correct, with a finished report and no open question.",
+    help="Every waiting group that checks correct, with a finished report.",
+)
+@click.option("--met", multiple=True, metavar="POINT", help="This point of the rubric is met.")
+@click.option("--not-met", multiple=True, metavar="POINT", help="This point is not.")
+@click.option(
+    "--undecided", multiple=True, metavar="POINT", help="Leave it to the suggestion again."
 )
 @click.option("--set-aside", metavar="FINDING", help="A finding's key, or a code for all of them.")
 @click.option("--settle", metavar="QUESTION", help="The same, for questions only.")
@@ -44,70 +116,60 @@ _CONTRADICTION = "These options contradict each other."
 @course_option
 @options.language
 def command(
-    groups: tuple[str, ...],
-    moment: str | None,
-    passes: bool,
-    returns: bool,
-    clears: bool,
-    comment: str | None,
-    everyone: bool,
-    correct: bool,
-    set_aside: str | None,
-    settle: str | None,
-    restore: str | None,
-    hold: str | None,
-    release: str | None,
-    handed_in: str | None,
     folder: Path,
     language: str | None,
+    lists_comments: bool,
+    forget_comment: int | None,
+    **given: Any,
 ) -> None:
-    """Pass or return a moment for one group or many, or set aside a finding.
+    """Pass or return a moment for one group or many, decide the rubric, or set aside a finding.
 
-    --all and --correct pass no group that has an open question.
+    --all and --correct pass no group that has an open question or a point that is not met.
 
     \b
     grader mark 3 7 --pass
-    grader mark 4 --return --comment "State your d."
+    grader mark 4 --return --not-met reproducibility -c "State your d." --save-comment
     grader mark --all --moment presentation --pass
     grader mark 9 --set-aside matrix-norm --comment "That file is a draft."
     grader mark 5 --settle 53a1d0ab --comment "It is an extra experiment."
     grader mark 7 --hold "Bo Ek" --moment presentation --comment "Present on 3 March."
     """
-    state = _only({"passed": passes, "returned": returns, "open": clears})
-    finding, *others = list(filter(None, (set_aside, settle, restore))) or [""]
-    student = hold or release
-    if others or (hold and release) or (student and finding):
+    asked = MarkOptions(**given)
+    if not (lists_comments or forget_comment is not None):
+        asked.refuse_wrong_call()
+        course = open_course(folder)
+        _mark(course, asked, course.wording(language))
+        return
+    if any(given.values()):
         raise click.UsageError(_CONTRADICTION)
-    if not any((state, finding, student, handed_in, comment is not None)):
-        raise click.UsageError("Give --pass, --return, --comment, --set-aside, --settle or --hold.")
-    if [bool(groups), everyone, correct].count(True) != 1 or (student and len(groups) != 1):
-        raise click.UsageError(
-            "Name one group." if student else "Name the groups, or give either --all or --correct."
-        )
     course = open_course(folder)
-    wording, asked, moment = course.wording(language), moment, _moment(course, moment)
+    if forget_comment is not None:
+        marking.forget_comment(course, forget_comment)
+    saved = [f"{number}. {text}" for number, text in marking.saved_comments(course).items()]
+    show_lines(saved or [course.wording(language).say("rubric.none-saved")])
+
+
+def _mark(course: Course, asked: MarkOptions, wording: Wording) -> None:
+    # All that can be mistyped comes first, so that a wrong call changes nothing.
+    points = {
+        marking.point_named(course, n): state for state, ns in asked.points.items() for n in ns
+    }
+    comment = _comment(course, asked)
+    moment = _moment(course, asked.moment, {point.moment for point in points})
+    time = _time(course, asked.handed_in) if asked.handed_in else None
     refresh(course)
-    chosen = _chosen(course, groups, moment, correct, wording)
-    if student:
-        # The comment is about the student, and the rest of the group must not read it.
-        made = marking.hold(
-            course, chosen[0], student, moment if asked else "", comment or "", bool(hold)
-        )
-        comment, name = None, made.student.name
-        show_lines(
-            [hold_line(made, wording) if hold else wording.say("course.released", name=name)]
-        )
-    if handed_in:
-        marking.set_hand_in_time(course, chosen, moment, _time(course, handed_in))
-    if finding:
-        reason = "" if state else comment or ""
-        for record in marking.set_aside(course, chosen, finding, reason, not restore, bool(settle)):
-            key = "course.settled-done" if record.question else "course.set-aside-done"
-            show_lines([wording.say(key, record=record)])
-    if passes and not groups:
-        chosen = _without_questions(_afresh(course, chosen), moment, wording)
-    if state or (comment is not None and not finding):
-        marking.mark(course, chosen, moment, state, comment)
+    chosen = _chosen(course, asked.groups, moment, asked.correct, wording)
+    if time:
+        marking.set_hand_in_time(course, chosen, moment, time)
+    if _spends_comment(course, chosen, asked, moment, comment or "", wording):
+        comment = None
+    marking.decide(course, chosen, points)
+    if asked.passes and not asked.groups:
+        chosen = _fit_for_bulk(_afresh(course, chosen), moment, wording)
+    if asked.state or comment is not None:
+        marking.mark(course, chosen, moment, asked.state, comment)
+    if asked.save_comment:
+        marking.save_comment(course, asked.comment or "")
     show_lines(
         f"{standing.name}: {moment_name(wording, moment)}: "
         + moment_summary(standing.moments[moment], wording)
@@ -115,17 +177,40 @@ def command(
     )
 
 
-def _only(asked: dict[State, bool]) -> State | None:
-    """The one state that was asked for, if any."""
-    states = [state for state, is_asked in asked.items() if is_asked]
-    if len(states) > 1:
-        raise click.UsageError(_CONTRADICTION)
-    return states[0] if states else None
+def _spends_comment(
+    course: Course,
+    chosen: list[Standing],
+    asked: MarkOptions,
+    moment: str,
+    comment: str,
+    wording: Wording,
+) -> bool:
+    """Hold a student or set a finding aside. True if the comment was about that, and not a mark."""
+    if asked.student:
+        held_in = moment if asked.moment else ""
+        hold = marking.hold(course, chosen[0], asked.student, held_in, comment, bool(asked.hold))
+        released = wording.say("course.released", name=hold.student.name)
+        show_lines([hold_line(hold, wording) if hold.active else released])
+    elif asked.finding:
+        choices = ("" if asked.state else comment, not asked.restore, bool(asked.settle))
+        for record in marking.set_aside(course, chosen, asked.finding, *choices):
+            key = "course.settled-done" if record.question else "course.set-aside-done"
+            show_lines([wording.say(key, record=record)])
+    return bool(asked.student or (asked.finding and not asked.state))
 
 
-def _moment(course: Course, typed: str | None) -> str:
+def _comment(course: Course, asked: MarkOptions) -> str | None:
+    if asked.save_comment and not (asked.comment or "").strip():
+        raise WordedError("mark.empty-comment")
+    saved = [marking.saved_comment(course, number) for number in asked.use]
+    return "\n".join(filter(None, (*saved, asked.comment))) if saved else asked.comment
+
+
+def _moment(course: Course, typed: str | None, of_points: set[str]) -> str:
     if typed:
         return marking.moment_named(course, typed)
+    if len(of_points) == 1:
+        return min(of_points)
     return "report" if "report" in course.config.moments else course.config.moments[0]
 
 
@@ -166,11 +251,18 @@ def _chosen(
     return chosen
 
 
-def _without_questions(chosen: list[Standing], moment: str, wording: Wording) -> list[Standing]:
-    """The groups that may be passed in bulk. The others are named."""
-    counts = {s.name: count for s in chosen if (count := s.moments[moment].questions)}
-    for name, count in counts.items():
-        show_lines([wording.say("course.skipped-questions", group=name, count=count)])
-    if len(counts) == len(chosen):
+def _fit_for_bulk(chosen: list[Standing], moment: str, wording: Wording) -> list[Standing]:
+    """The groups that may be passed in bulk. The others are named, with the reasons."""
+    fit = []
+    for standing in chosen:
+        state, name = standing.moments[moment], standing.name
+        if asked := [wording.gist(brief.code) for brief in state.findings if brief.question]:
+            show_lines(
+                [wording.say("course.skipped-questions", group=name, count=len(asked), gists=asked)]
+            )
+        if unmet := [scored.point.title(wording) for scored in state.unmet]:
+            show_lines([wording.say("rubric.skipped", group=name, points=unmet)])
+        fit += [] if asked or unmet else [standing]
+    if not fit:
         raise WordedError("mark.none-fits")
-    return [standing for standing in chosen if standing.name not in counts]
+    return fit

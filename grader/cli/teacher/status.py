@@ -7,14 +7,20 @@ from typing import Any
 import click
 import msgspec
 from rich.console import Console
+from rich.padding import Padding
 
 from grader.cli import options
-from grader.cli.teacher.course_terminal import course_option, question_lines, show_lines
-from grader.cli.terminal import STYLES, plain, print_json, show_finding, table
+from grader.cli.teacher.course_terminal import (
+    course_option,
+    no_code_lines,
+    question_lines,
+    show_lines,
+)
+from grader.cli.terminal import STYLES, plain, print_json, show_finding, show_untold, table
 from grader.course.export.presenting import hold_line, local_time, moment_name, moment_summary
 from grader.course.folder import Course, open_course
 from grader.course.gradebook.grading import outdated
-from grader.course.gradebook.review import review
+from grader.course.gradebook.review import Review, review
 from grader.course.gradebook.standing import (
     Moment,
     Standing,
@@ -29,19 +35,24 @@ from grader.levels import level_of
 from grader.summary import finding_as_json
 from grader.wording import Wording
 
-_STYLES = {"passed": "green", "returned": "yellow", "waiting": "bold", "open": "dim"}
+_STYLES = {
+    **{"passed": "green", "returned": "yellow", "waiting": "bold", "open": "dim"},
+    **{"met": "green", "not-met": "red", "unknown": "yellow"},
+}
 
 
 @click.command()
 @click.argument("groups", nargs=-1)
 @click.option("--programme", help="Only this programme's groups.")
 @course_option
+@options.details
 @options.language
 @options.as_json
 def command(
     groups: tuple[str, ...],
     programme: str | None,
     folder: Path,
+    details: bool,
     language: str | None,
     as_json: bool,
 ) -> None:
@@ -63,7 +74,7 @@ def command(
         print_json({"groups": [_as_json(course, standing, wording) for standing in found]})
     elif groups:
         for standing in found:
-            _show_group(course, standing, wording)
+            _show_group(course, standing, wording, details)
     else:
         _show_class(course, found, wording)
     for key in unused_settings(course, everyone):
@@ -87,7 +98,7 @@ def _show_class(course: Course, found: list[Standing], wording: Wording) -> None
         if waiting := sum(moment.is_waiting for moment in states):
             values = {"moment": moment_name(wording, name), "due": sorted(due.items())}
             lines.append(say("course.waiting", count=waiting, **values))
-    lines += question_lines(found, wording)
+    lines += no_code_lines(found, wording) + question_lines(found, wording)
     lines += [f"{s.name}: {hold_line(hold, wording)}" for s in found for hold in s.holds]
     if outdated(course, found):
         lines.append(say("course.ungraded"))
@@ -98,7 +109,7 @@ def _show_class(course: Course, found: list[Standing], wording: Wording) -> None
     show_lines([*lines, say("course.passed", count=passed, total=len(found))])
 
 
-def _show_group(course: Course, standing: Standing, wording: Wording) -> None:
+def _show_group(course: Course, standing: Standing, wording: Wording, details: bool) -> None:
     say, console = wording.say, Console()
     console.print(plain(say("course.about", group=standing.group), "bold"))
     for name, moment in standing.moments.items():
@@ -113,21 +124,44 @@ def _show_group(course: Course, standing: Standing, wording: Wording) -> None:
     console.print()
     current = (moment.version for moment in (standing.report, *standing.moments.values()))
     for version in {version.id: version for version in current if version}.values():
-        seen = review(course, standing, version)
-        if seen.assessment and seen.assessment.proof:
-            console.print(plain(say("proof.line", proof=seen.assessment.proof)), end="\n\n")
-        for key, finding, aside in seen.findings:
-            line = "course.question-line" if finding.question else "course.finding-line"
-            note = say(line, key=key, code=finding.code, aside=aside)
-            if key:
-                console.print(plain(note, "dim" if aside else STYLES[level_of(finding)]))
-            show_finding(finding, wording, console)
+        _show_findings(review(course, standing, version), wording, console, details)
+    _show_rubric(review(course, standing), wording, console, details)
     events = [(v.seen_at, say("course.version-line", version=v)) for v in standing.versions]
     events += [
         (mark.at, say("course.mark-line", moment=moment_name(wording, mark.moment), mark=mark))
         for mark in standing.marks
     ]
     show_lines(f"{local_time(course, time)}  {line}" for time, line in sorted(events))
+
+
+def _show_findings(seen: Review, wording: Wording, console: Console, details: bool) -> None:
+    if seen.assessment and seen.assessment.proof:
+        console.print(plain(wording.say("proof.line", proof=seen.assessment.proof)), end="\n\n")
+    told = seen.findings if details else seen.essentials
+    for key, finding, aside in told:
+        line = "course.question-line" if finding.question else "course.finding-line"
+        note = wording.say(line, key=key, code=finding.code, aside=aside)
+        if key:
+            console.print(plain(note, "dim" if aside else STYLES[level_of(finding)]))
+        show_finding(finding, wording, console, brief=not details)
+    show_untold(len(seen.findings) - len(told), wording, console)
+
+
+def _show_rubric(seen: Review, wording: Wording, console: Console, details: bool) -> None:
+    """With the reasons and the first place of each point that is not plainly met."""
+    for name, moment in seen.standing.moments.items():
+        for scored, suggestion in seen.rubric(name) if moment.status != "missing" else ():
+            line = wording.say("rubric.line", scored=scored, title=scored.point.title(wording))
+            console.print(plain(line, _STYLES[scored.state]))
+            if suggestion and (details or scored.state != "met"):
+                places = suggestion.places if details else suggestion.places[:1]
+                told = [wording.message(reason, brief=True) for reason in suggestion.reasons]
+                told += [
+                    f"{wording.say('rubric.place', place=one)} “{one.quote}”".strip()
+                    for one in places
+                ]
+                console.print(*(Padding(plain(text, "dim"), (0, 2), expand=False) for text in told))
+    console.print()
 
 
 def _open_questions(
@@ -149,6 +183,15 @@ def _as_json(course: Course, standing: Standing, wording: Wording) -> dict[str, 
             "verdict": moment.verdict,
             "gap": moment.gap,
             "questions": _open_questions(course, standing, moment, wording),
+            "rubric": [
+                {
+                    "name": one.point.name,
+                    "state": one.state,
+                    "suggested": one.suggested,
+                    "decided": one.decided != "unknown",
+                }
+                for one in moment.points
+            ],
             "newer": moment.newer,
             "deadline": moment.deadline,
             "handed_in": moment.version and moment.version.handed_in_at,

@@ -1,66 +1,84 @@
 """A page of feedback for each group. It is made from that group's review, and nothing else."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from grader.course.export.presenting import cause_of, comparisons, differing_digits, moment_name
+from grader.course.export.presenting import (
+    comparisons,
+    differing_digits,
+    local_time,
+    moment_name,
+)
 from grader.course.export.saving import notes_on
 from grader.course.folder import Course
 from grader.course.gradebook.grading import Progress
+from grader.course.gradebook.records import PointState
 from grader.course.gradebook.review import Review, reviews
-from grader.course.gradebook.standing import Standing
+from grader.course.gradebook.scoring import Scored
+from grader.course.gradebook.standing import Moment, Standing
+from grader.course.times import now
 from grader.findings import Finding
 from grader.judge.answers import Answers
-from grader.levels import rank_of
-from grader.report.outline import items
+from grader.report.points import Suggestion
+from grader.telling import essentials, for_the_group, items_of
 from grader.wording import Wording
 from grader.write.render.html_to_pdf import typeset
 
-# The findings that are told in full, and the size of the type in points, until it fits on a page.
+# The items that are told in full, and the size of the type in points, until it fits on a page.
 _ATTEMPTS = ((16, 10), (12, 9), (8, 8.5), (5, 8.5), (3, 8), (1, 8))
-_TOLD_TOGETHER = 2
-_ITEM_FOUND = "report-item-found"
+
+
+@dataclass(frozen=True)
+class ToldPoint:
+    """A point of the rubric as the group reads it. `reasons` are for one that is not met."""
+
+    title: str
+    state: PointState
+    is_decided: bool
+    reasons: tuple[Finding, ...] = ()
 
 
 def page_values(
-    course: Course, review: Review, answers: Answers, wording: Wording, digits: int = 10
+    review: Review, answers: Answers, wording: Wording, digits: int = 10
 ) -> dict[str, Any]:
     """What course/group.html shows of one group."""
     assessment = review.assessment
     # Digits that differ illustrate an error, so they go when the teacher sets that aside.
     is_wrong = assessment is not None and assessment.verdict == "incorrect"
-    findings = (*(assessment.findings if assessment else ()), *review.opposition_findings)
+    both = filter(None, (assessment, review.opposition))
     return {
         "review": review,
         "moments": [(moment_name(wording, n), m) for n, m in review.standing.moments.items()],
         "classes": [wording.class_name(name) for name in answers.dataset.class_names],
         "class_name": wording.class_name,
-        "cause_of": partial(cause_of, wording),
         "sizes": [*answers.problem.test_sizes.tolist(), len(answers.problem.test_labels)],
         "comparisons": comparisons(assessment, answers) if assessment else [],
         "digits": differing_digits(assessment, answers, digits) if assessment and is_wrong else [],
-        "findings": _by_weight([finding for finding in findings if finding.code != _ITEM_FOUND]),
-        "stated": [wording.say(f"report.item.{i['item']}") for i in items(findings) if i["found"]],
+        "findings": [found for one in both for found in essentials(one.findings, one.verdict)],
     }
 
 
-def _by_weight(findings: Sequence[Finding]) -> list[Finding]:
-    """By level. A warning that comes many times must not crowd out one that comes once."""
-    seen: Counter[str] = Counter()
-
-    def weight(finding: Finding) -> tuple[int, bool]:
-        seen[finding.code] += 1
-        return rank_of(finding), seen[finding.code] > _TOLD_TOGETHER
-
-    return sorted(findings, key=weight)
-
-
-def feedback_pdf(course: Course, review: Review, answers: Answers, wording: Wording) -> bytes:
+def feedback_pdf(course: Course, review: Review, answers: Answers, language: str) -> bytes:
     """One page. The teacher's comments are never cut: only they can make it longer."""
-    values = page_values(course, review, answers, wording)
-    html = partial(wording.render, "course/feedback.html", course=course.name, page=values)
+    wording = course.wording(language, terminal=False, for_students=True)
+    values = page_values(review, answers, wording)
+    findings = for_the_group(values.pop("findings"))
+    moments = review.standing.moments
+    html = partial(
+        wording.render,
+        "course/feedback.html",
+        course=course.name,
+        page=values | {"findings": findings},
+        items=items_of(findings),
+        due=_final_report_due(course, review.standing),
+        rubrics=[
+            (moment_name(wording, name), points)
+            for name, moment in moments.items()
+            if (points := _told_points(review.rubric(name), moment, findings, wording))
+        ],
+    )
     for told, size in _ATTEMPTS:
         if (pdf := typeset(html(told=told, size=size))).pages == 1:
             return pdf.data
@@ -76,10 +94,41 @@ def feedback_pages(
     pages = {}
     for done, review in enumerate(reviews(course, wanted), start=1):
         answers = course.answers_for(review.standing.group)
-        pages[review.standing.name] = feedback_pdf(course, review, answers, wording)
+        pages[review.standing.name] = feedback_pdf(course, review, answers, wording.language)
         progress(done, len(wanted))
     lacking = {
         "no-feedback": [standing.name for standing in found if standing.name not in pages],
         "unmarked": [standing.name for standing in wanted if standing.report.is_waiting],
     }
     return pages, notes_on(wording, lacking)
+
+
+def _final_report_due(course: Course, standing: Standing) -> str:
+    """Empty unless the group still owes one, by a deadline that had not passed at the mark."""
+    report, deadline = standing.report, course.deadline(standing.group, "corrected")
+    has_sent = any(version.kind == "corrected" for version in standing.versions)
+    is_owed = not report.newer and (
+        report.status == "returned" or (report.status == "passed" and not has_sent)
+    )
+    is_ahead = deadline and deadline > (report.mark.at if report.mark else now())
+    return local_time(course, deadline) if deadline and is_owed and is_ahead else ""
+
+
+def _told_points(
+    rubric: Sequence[tuple[Scored, Suggestion | None]],
+    moment: Moment,
+    told: Sequence[Finding],
+    wording: Wording,
+) -> list[ToldPoint]:
+    """Empty where nothing is known of any. A pass overrules a fault that was only suggested."""
+    points = []
+    for scored, suggestion in rubric:
+        is_decided, state = scored.decided != "unknown", scored.state
+        is_upheld = scored.suggested == "not-met" and (moment.status != "passed" or moment.newer)
+        if state == "not-met" and not (is_decided or is_upheld):
+            state = "unknown"
+        agrees = suggestion is not None and suggestion.state == state == "not-met"
+        reasons = suggestion.reasons if suggestion and agrees else ()
+        new = tuple(reason for reason in reasons if reason not in told)
+        points.append(ToldPoint(scored.point.title(wording), state, is_decided, new))
+    return points if any(point.state != "unknown" for point in points) else []

@@ -1,6 +1,7 @@
 """Each group's own report, with the findings highlighted where they stand."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.course.export.saving import notes_on
 from grader.course.folder import Course
@@ -10,10 +11,11 @@ from grader.course.gradebook.standing import Standing
 from grader.errors import Unreadable
 from grader.handin.files import open_hand_in
 from grader.report.outline import report_file
+from grader.telling import essentials, for_the_group
 from grader.wording import Wording
 
 
-def marked_report(course: Course, review: Review, wording: Wording) -> bytes | None:
+def marked_report(course: Course, review: Review, language: str) -> bytes | None:
     """None unless the report is a PDF that can be read. What is set aside is not marked."""
     from grader.report.highlight import highlighted
 
@@ -22,10 +24,15 @@ def marked_report(course: Course, review: Review, wording: Wording) -> bytes | N
     name = report_file(review.assessment.findings)
     if not name or not name.lower().endswith(".pdf"):
         return None
+    wording, found = course.wording(language, terminal=False, for_students=True), review.assessment
+    taken = [finding for finding in found.findings if finding.code == "report-taken"]
+    told = replace(
+        found, findings=(*taken, *for_the_group(essentials(found.findings, found.verdict)))
+    )
     with open_hand_in(course.folder / review.version.path) as hand_in:
         path = next((file.path for file in hand_in.files if file.name == name), None)
         try:
-            return highlighted(path, review.assessment, wording) if path else None
+            return highlighted(path, told, wording) if path else None
         except Unreadable:
             return None
 
@@ -36,7 +43,7 @@ def marked_reports(
     """By group, and a note on the hand-ins that gave none."""
     reports = {}
     for done, review in enumerate(reviews(course, found), start=1):
-        if content := marked_report(course, review, wording):
+        if content := marked_report(course, review, wording.language):
             reports[review.standing.name] = content
         progress(done, len(found))
     lacking = [s.name for s in found if s.report.version and s.name not in reports]

@@ -7,13 +7,15 @@ from typing import get_args
 
 from grader.course.export.feedback import page_values
 from grader.course.export.presenting import cause_of, local_time, moment_name, moment_summary
-from grader.course.export.similarity import similar_code
 from grader.course.folder import Course
 from grader.course.gradebook.review import reviews
 from grader.course.gradebook.standing import Attention, Standing, feedback_due
+from grader.course.likeness.similar_code import similar_code
+from grader.course.rubric import Point
 from grader.course.times import now
 from grader.findings import Finding
 from grader.levels import level_of
+from grader.telling import items_of
 from grader.wording import Wording
 
 MISTAKES_SHOWN = 12
@@ -30,12 +32,29 @@ def common_mistakes(found: Sequence[Standing]) -> list[tuple[str, list[str]]]:
     return sorted(groups.items(), key=lambda item: (-len(item[1]), item[0]))
 
 
+def missed_points(
+    course: Course, found: Sequence[Standing]
+) -> list[tuple[Point, Counter[str], list[str]]]:
+    """Each point, how the hand-ins stand on it, and the groups that have not met it."""
+    states: dict[Point, dict[str, str]] = {point: {} for point in course.config.points}
+    for standing in found:
+        for moment in standing.moments.values():
+            for scored in moment.points:
+                if moment.version or scored.state != "unknown":
+                    states[scored.point][standing.name] = scored.state
+    return [
+        (point, Counter(own.values()), [name for name in own if own[name] == "not-met"])
+        for point, own in states.items()
+        if own
+    ]
+
+
 def overview_html(course: Course, found: Sequence[Standing], wording: Wording) -> str:
     pages = []
     examples: dict[str, Finding] = {}
     for review in reviews(course, found):
         answers = course.answers_for(review.standing.group)
-        pages.append(page_values(course, review, answers, wording, digits=8))
+        pages.append(page_values(review, answers, wording, digits=8))
         examples |= {f.code: f for f in reversed(pages[-1]["findings"]) if not f.question}
 
     def describe(code: str) -> str:
@@ -57,6 +76,9 @@ def overview_html(course: Course, found: Sequence[Standing], wording: Wording) -
         mistakes=[(code, describe(code), groups) for code, groups in mistakes],
         likenesses=similar_code(course, found),
         pages=pages,
+        items_of=items_of,
+        title=lambda point: point.title(wording),
+        missed=missed_points(course, found),
         summary=partial(moment_summary, wording=wording),
         due=partial(feedback_due, course),
         local_time=partial(local_time, course),

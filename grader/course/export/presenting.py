@@ -34,6 +34,10 @@ class ReferenceComparison:
     # One for each class, and then the total.
     cells: tuple[ComparedCount, ...]
 
+    @property
+    def has_classes(self) -> bool:
+        return any(cell.theirs is not None for cell in self.cells[:-1])
+
 
 @dataclass(frozen=True)
 class Digit:
@@ -144,6 +148,8 @@ def moment_summary(moment: Moment, wording: Wording) -> str:
         notes.append(wording.gist("overruled").lower())
     if moment.questions:
         notes.append(wording.say("questions.open", count=moment.questions))
+    if moment.is_waiting and moment.unmet:
+        notes.append(wording.say("rubric.unmet", count=len(moment.unmet)))
     if moment.is_waiting and moment.gap:
         notes.append(wording.say(f"gap.{moment.gap}"))
     return ", ".join(filter(None, [*notes, lateness(moment, wording)]))

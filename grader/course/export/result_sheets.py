@@ -18,8 +18,12 @@ def result_rows(course: Course, found: Sequence[Standing], wording: Wording) -> 
     say = wording.say
     moments = [moment_name(wording, name) for name in course.config.moments]
     keys = ("student", "email", "id", "group", "programme", "track", "outcome")
+    in_order = (
+        p for moment in course.config.moments for p in course.config.points if p.moment == moment
+    )
+    points = [point.title(wording) for point in in_order]
     header = [*(say(f"course.{key}") for key in keys), *moments]
-    rows = [[*header, say("course.check"), say("course.lateness"), say("course.comments")]]
+    rows = [[*header, say("course.check"), say("course.lateness"), say("course.comments"), *points]]
     for standing in found:
         # With no roster, those who are held back are the only members that are known.
         held = dict.fromkeys(hold.student for hold in standing.holds)
@@ -48,6 +52,11 @@ def _row(standing: Standing, member: Member, wording: Wording) -> list[str]:
             if moment.late
         ),
         "\n".join(filter(None, (comments(standing, wording), hold.comment if hold else ""))),
+        *(
+            "" if scored.state == "unknown" else say("rubric.standing", scored=scored)
+            for moment in standing.moments.values()
+            for scored in moment.points
+        ),
     ]
 
 

@@ -1,8 +1,8 @@
-"""The gradebook, in SQLite. Grading writes `assessments` only; the teacher's tables only grow."""
+"""The gradebook, in SQLite. Grading writes `assessments` and `doubts`, and never a decision."""
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -13,6 +13,7 @@ import msgspec
 
 from grader.course.gradebook.records import (
     Collection,
+    Decision,
     Graded,
     Hold,
     Mark,
@@ -21,7 +22,9 @@ from grader.course.gradebook.records import (
     Sender,
     SetAside,
     Version,
+    brief_of,
 )
+from grader.findings import Finding
 from grader.results import Assessment
 from grader.wording import WordedError
 
@@ -39,13 +42,23 @@ CREATE TABLE IF NOT EXISTS pairings (id INTEGER PRIMARY KEY, record TEXT);
 CREATE TABLE IF NOT EXISTS digests (signature TEXT PRIMARY KEY, digest TEXT);
 CREATE TABLE IF NOT EXISTS collections (id INTEGER PRIMARY KEY, record TEXT);
 CREATE TABLE IF NOT EXISTS holds (id INTEGER PRIMARY KEY, group_name TEXT, record TEXT);
+CREATE TABLE IF NOT EXISTS decisions (id INTEGER PRIMARY KEY, group_name TEXT, record TEXT);
+CREATE TABLE IF NOT EXISTS comments (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT UNIQUE);
+CREATE TABLE IF NOT EXISTS doubts (version INTEGER PRIMARY KEY, record TEXT);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-_TABLES = {Version: "versions", Mark: "marks", SetAside: "set_asides", Hold: "holds"}
+_WITH_DOUBTS = "FROM assessments LEFT JOIN doubts USING (version)"
+_TABLES = {
+    Version: "versions",
+    Mark: "marks",
+    SetAside: "set_asides",
+    Hold: "holds",
+    Decision: "decisions",
+}
 
-Record = TypeVar("Record", Version, Mark, SetAside, Hold)
-OfAGroup = TypeVar("OfAGroup", Version, Mark, SetAside, Hold, Sender, Place)
+Record = TypeVar("Record", Version, Mark, SetAside, Hold, Decision)
+OfAGroup = TypeVar("OfAGroup", Version, Mark, SetAside, Hold, Decision, Sender, Place)
 
 
 class Gradebook:
@@ -84,6 +97,15 @@ class Gradebook:
                 rests = mark.version is not None and version is None
                 marks[at] = replace(mark, version=version, comment_version=about, rests=rests)
         return marks
+
+    def decisions(self) -> list[Decision]:
+        """They follow their hand-in as marks do, and are left out while it is taken back."""
+        heirs = self._heirs()
+        return [
+            replace(one, version=heirs.get(one.version or 0, one.version))
+            for one in self.records(Decision)
+            if heirs.get(one.version or 0, True)
+        ]
 
     def _heirs(self) -> dict[int, int | None]:
         """For each version that was taken back, the one with the same files that counts."""
@@ -132,13 +154,37 @@ class Gradebook:
     def graded(self) -> dict[int, Graded]:
         """By the id of the version."""
         decoder = msgspec.json.Decoder(Graded)
-        rows = self._run("SELECT version, record FROM assessments")
-        return {version: decoder.decode(record) for version, record in rows}
+        rows = self._run(f"SELECT version, assessments.record, doubts.record {_WITH_DOUBTS}")
+        found = {}
+        for version, record, doubts in rows:
+            one = decoder.decode(record)
+            briefs = tuple(map(brief_of, _findings(doubts)))
+            found[version] = replace(one, findings=one.findings + briefs) if briefs else one
+        return found
 
     def assessment(self, version: int) -> Assessment | None:
-        query = "SELECT assessment FROM assessments WHERE version = ?"
-        row = self._run(query, (version,)).fetchone()
-        return msgspec.json.decode(row[0], type=Assessment) if row else None
+        query = f"SELECT assessment, doubts.record {_WITH_DOUBTS} WHERE version = ?"
+        if not (row := self._run(query, (version,)).fetchone()):
+            return None
+        found = msgspec.json.decode(row[0], type=Assessment)
+        return replace(found, findings=found.findings + _findings(row[1]))
+
+    def save_doubts(self, doubts: Mapping[int, Sequence[Finding]]) -> None:
+        """Questions that come from holding hand-ins against each other, by the version's id."""
+        self._run("DELETE FROM doubts")
+        rows = ((version, _json(findings)) for version, findings in doubts.items())
+        self._connection.executemany("INSERT INTO doubts VALUES (?, ?)", rows)
+
+    def comments(self) -> dict[int, str]:
+        """Those that are saved for reuse. A number is never given to another."""
+        return dict(self._run("SELECT id, text FROM comments ORDER BY id"))
+
+    def save_comment(self, text: str) -> None:
+        if text not in self.comments().values():
+            self._run("INSERT OR IGNORE INTO comments (text) VALUES (?)", (text,))
+
+    def forget_comment(self, number: int) -> None:
+        self._run("DELETE FROM comments WHERE id = ?", (number,))
 
     def save_assessment(self, version: int, graded: Graded, assessment: Assessment) -> None:
         values = (version, _json(graded), _json(assessment))
@@ -155,7 +201,7 @@ class Gradebook:
     def revision(self) -> str:
         """A digest of all that is on record but the assessments' details."""
         digest = hashlib.sha256()
-        for table in (*_TABLES.values(), "assessments", "pairings", "collections"):
+        for table in (*_TABLES.values(), "assessments", "doubts", "pairings", "collections"):
             for (record,) in self._run(f"SELECT record FROM {table}"):
                 digest.update(record.encode())
         return digest.hexdigest()
@@ -211,6 +257,10 @@ def _try_to_lock(connection: sqlite3.Connection, path: Path) -> bool:
             raise WordedError("gradebook", path=path, detail=str(error)) from error
         return False
     return True
+
+
+def _findings(record: str | None) -> tuple[Finding, ...]:
+    return msgspec.json.decode(record, type=tuple[Finding, ...]) if record else ()
 
 
 def _json(value: Any) -> str:

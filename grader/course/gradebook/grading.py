@@ -16,10 +16,12 @@ from grader.course.folder import Course
 from grader.course.gradebook.carrying import carried_over
 from grader.course.gradebook.database import Gradebook
 from grader.course.gradebook.grading_jobs import FAILED, Checker, Job, Postponed, run_jobs
-from grader.course.gradebook.records import Brief, Graded, SetAside, Version, finding_key
+from grader.course.gradebook.records import Graded, SetAside, Version, brief_of
+from grader.course.gradebook.scoring import suggestions
 from grader.course.gradebook.standing import Standing
 from grader.course.intake.versions import current_versions, take_stock
 from grader.course.layout import FOLDERS, Slot
+from grader.course.likeness.doubts import note_doubts
 from grader.course.names import Group
 from grader.report import written_opposition
 from grader.results import Assessment
@@ -79,8 +81,15 @@ def grade(
                     # A result that was not explained may fit the set of a group that comes later.
                     if any(f.severity == "error" or f.question for f in found.findings):
                         inputs += others
-                    _save(book, version, _graded(whole, inputs, tools), whole, set_asides)
+                    _save(
+                        book,
+                        version,
+                        _graded(whole, inputs, tools, version.slot),
+                        whole,
+                        set_asides,
+                    )
                 progress(done, len(pending))
+        note_doubts(course)
     return Grading(len(pending) - len(postponed), len(everything) - len(pending), tuple(postponed))
 
 
@@ -94,9 +103,8 @@ def outdated(course: Course, found: Iterable[Standing]) -> set[str]:
         version, settings = standing.report.version, course.settings(standing.group)
         if not version:
             return standing.report.status != "waiting"
-        asked = _inputs(shared, version, settings, _own_set(course, standing.group)).partition(" ")[
-            0
-        ]
+        inputs = _inputs(shared, version, settings, _own_set(course, standing.group))
+        asked = inputs.partition(" ")[0]
         return version.id in graded and graded[version.id].inputs.startswith(asked)
 
     return {standing.name for standing in found if not is_fresh(standing)}
@@ -163,13 +171,17 @@ def _save(
         book.save_assessment(version.id, graded, assessment)
 
 
-def _graded(assessment: Assessment, inputs: str, tools: tuple[str, ...]) -> Graded:
-    briefs = tuple(
-        Brief(finding_key(f), f.code, f.severity, f.question) for f in assessment.findings
-    )
+def _graded(assessment: Assessment, inputs: str, tools: tuple[str, ...], slot: Slot) -> Graded:
+    briefs = tuple(map(brief_of, assessment.findings))
     # A failed check says nothing about the hand-in, so it is tried again next time.
     has_failed = any(brief.code == FAILED for brief in briefs)
-    return Graded("" if has_failed else inputs, tools, assessment.verdict, briefs)
+    return Graded(
+        "" if has_failed else inputs,
+        tools,
+        assessment.verdict,
+        briefs,
+        suggestions(assessment, slot),
+    )
 
 
 def _tools() -> tuple[str, ...]:

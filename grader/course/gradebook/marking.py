@@ -1,14 +1,15 @@
 """The teacher's decisions. Each is added to a history, and nothing else ever writes one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from grader.course.folder import Course
-from grader.course.gradebook.records import Hold, Mark, SetAside, State
+from grader.course.gradebook.records import Decision, Hold, Mark, PointState, SetAside, State
 from grader.course.gradebook.standing import Standing, latest_mark
 from grader.course.names import Directory, Member, is_same_student, run_together
+from grader.course.rubric import Point
 from grader.course.times import now
 from grader.wording import WordedError
 
@@ -21,17 +22,27 @@ class StaleMark(WordedError):
 
 def moment_named(course: Course, typed: str) -> str:
     """The moment that a teacher means: its key, its name in any language, or the start of one."""
-    wanted, moments = run_together(typed), course.config.moments
     texts = course.wording().texts
-    names = {
-        moment: [run_together(name) for name in (moment, texts.get(f"moment.{moment}", moment))]
-        for moment in moments
-    }
-    found = [moment for moment in moments if wanted in names[moment]] or [
-        moment for moment in moments if any(name.startswith(wanted) for name in names[moment])
+    names = {moment: texts.get(f"moment.{moment}", moment) for moment in course.config.moments}
+    return _meant(typed, names, "mark.no-moment")
+
+
+def point_named(course: Course, typed: str) -> Point:
+    """The point of the rubric that a teacher means, by its name or its text."""
+    points, wording = {point.name: point for point in course.config.points}, course.wording()
+    names = {name: point.title(wording) for name, point in points.items()}
+    return points[_meant(typed, names, "mark.no-point")]
+
+
+def _meant(typed: str, texts: Mapping[str, str], error: str) -> str:
+    """The key that is typed, or whose text is, or that alone begins so."""
+    wanted = run_together(typed)
+    names = {key: (run_together(key), run_together(text)) for key, text in texts.items()}
+    found = [key for key in names if wanted in names[key]] or [
+        key for key in names if any(name.startswith(wanted) for name in names[key])
     ]
     if len(found) != 1 or not wanted:
-        raise WordedError("mark.no-moment", name=typed, moments=moments)
+        raise WordedError(error, name=typed, moments=list(texts))
     return found[0]
 
 
@@ -75,6 +86,45 @@ def _after(old: Mark | None, new: Mark, has_state: bool, has_comment: bool) -> M
     if old and not has_comment and old.state in ("open", new.state):
         return replace(new, comment=old.comment_about(new.version))
     return new
+
+
+def decide(
+    course: Course,
+    groups: Sequence[Standing],
+    states: Mapping[Point, PointState],
+    seen_version: int | None = None,
+) -> None:
+    """Decide points of the rubric, about the current hand-in or the one that the caller saw."""
+    with course.gradebook() as book, book.transaction():
+        for standing in groups:
+            for point, state in states.items():
+                current = standing.moments[point.moment].version
+                version = (current and current.id) if seen_version is None else seen_version
+                book.add(Decision(0, standing.name, point.name, state, version or None, now()))
+
+
+def saved_comments(course: Course) -> dict[int, str]:
+    with course.gradebook() as book:
+        return book.comments()
+
+
+def save_comment(course: Course, text: str) -> None:
+    if not (comment := _comment(text)):
+        raise WordedError("mark.empty-comment")
+    with course.gradebook() as book:
+        book.save_comment(comment)
+
+
+def saved_comment(course: Course, number: int) -> str:
+    if not (text := saved_comments(course).get(number)):
+        raise WordedError("mark.no-comment", number=number)
+    return text
+
+
+def forget_comment(course: Course, number: int) -> None:
+    saved_comment(course, number)
+    with course.gradebook() as book:
+        book.forget_comment(number)
 
 
 def hold(

@@ -15,6 +15,7 @@ from grader.findings import Finding, Severity
 from grader.results import Verdict
 
 State = Literal["passed", "returned", "open"]
+PointState = Literal["met", "not-met", "unknown"]
 SLOT_OF_MOMENT: dict[str, Slot] = {"report": "report", "written-opposition": "opposition"}
 
 
@@ -111,6 +112,8 @@ class Graded:
     tools: tuple[str, ...]
     verdict: Verdict
     findings: tuple[Brief, ...]
+    # For each of the product's points of the rubric.
+    suggested: dict[str, PointState] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -130,6 +133,18 @@ class Mark:
 
     def comment_about(self, version: int | None) -> str:
         return self.comment if (self.comment_version or self.version) == version else ""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """On one point of the rubric. With "unknown" it is left to the suggestion again."""
+
+    id: int
+    group: str
+    point: str
+    state: PointState
+    version: int | None
+    at: datetime
 
 
 @dataclass(frozen=True)
@@ -181,3 +196,7 @@ def finding_key(finding: Finding) -> str:
     """The same for as long as the finding says the same thing about the same place."""
     content = (finding.code, str(finding.source), finding.values)
     return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:8]
+
+
+def brief_of(finding: Finding) -> Brief:
+    return Brief(finding_key(finding), finding.code, finding.severity, finding.question)

@@ -12,13 +12,16 @@ from grader.course.gradebook.overruling import without_set_aside
 from grader.course.gradebook.records import (
     SLOT_OF_MOMENT,
     Brief,
+    Decision,
     Graded,
     Hold,
     Mark,
+    PointState,
     SetAside,
     Version,
     in_force,
 )
+from grader.course.gradebook.scoring import Scored, scores, suggestions
 from grader.course.intake.versions import current_versions
 from grader.course.layout import FOLDERS, Slot
 from grader.course.names import Directory, Group, Member, group_key, is_same_student, natural_order
@@ -56,6 +59,7 @@ class Moment:
     gap: Gap | None = None
     # It is unchecked because the teacher has set its errors aside.
     is_overruled: bool = False
+    points: tuple[Scored, ...] = ()
 
     @property
     def is_waiting(self) -> bool:
@@ -65,6 +69,10 @@ class Moment:
     def questions(self) -> int:
         """The number that the teacher has not settled."""
         return count_questions(self.findings)
+
+    @property
+    def unmet(self) -> list[Scored]:
+        return [one for one in self.points if one.state == "not-met"]
 
 
 @dataclass(frozen=True)
@@ -80,6 +88,7 @@ class Standing:
     set_aside: Mapping[str, SetAside]
     # Those in force.
     holds: tuple[Hold, ...] = ()
+    decisions: tuple[Decision, ...] = ()
 
     @property
     def name(self) -> str:
@@ -98,6 +107,10 @@ class Standing:
     def is_ungraded(self) -> bool:
         report = self.report
         return not report.verdict and (report.status == "waiting" or report.version is not None)
+
+    @property
+    def lacks_code(self) -> bool:
+        return any(brief.code == "no-code" for brief in self.report.findings)
 
     @property
     def passed(self) -> bool:
@@ -123,7 +136,7 @@ class Standing:
             return "unchecked"
         if any(moment.questions for moment in waiting):
             return "questions"
-        if any(moment.gap for moment in waiting):
+        if any(moment.gap or moment.unmet for moment in waiting):
             return "incomplete"
         if verdicts:
             return "ungraded" if None in verdicts else "ready"
@@ -136,7 +149,7 @@ def standings(course: Course) -> list[Standing]:
     with course.gradebook() as book:
         versions, marks = _by_group(book.versions()), _by_group(book.marks())
         set_asides, graded = _by_group(book.records(SetAside)), book.graded()
-        holds = _by_group(book.records(Hold))
+        holds, decisions = _by_group(book.records(Hold)), _by_group(book.decisions())
         removed = {version.group for version in book.records(Version)} - versions.keys()
         names = {group.name for group in course.roster}.union(
             marks.keys() - removed, *entries.values()
@@ -153,13 +166,24 @@ def standings(course: Course) -> list[Standing]:
                 version = current.get((name, slot)) if slot and is_there else None
                 made = _moment(moment, slot, is_there, version, marks[name])
                 made = _timed(made, course, group, versions[name]) if slot else made
+                suggested: Mapping[str, PointState] = {}
                 if version and version.id in graded:
-                    made = _judged(made, graded[version.id], aside, course, group, book)
-                moments[moment] = made
+                    made, suggested = _judged(made, graded[version.id], aside, course, group, book)
+                points = (point for point in course.config.points if point.moment == moment)
+                scored = scores(points, suggested, decisions[name], version.id if version else None)
+                moments[moment] = replace(made, points=scored)
             required = {moment: moments[moment] for moment in course.config.moments}
             history = tuple(versions[name]), tuple(marks[name])
             found.append(
-                Standing(group, required, moments["report"], *history, aside, _held(holds[name]))
+                Standing(
+                    group,
+                    required,
+                    moments["report"],
+                    *history,
+                    aside,
+                    _held(holds[name]),
+                    tuple(decisions[name]),
+                )
             )
     return found
 
@@ -261,11 +285,13 @@ def _judged(
     course: Course,
     group: Group,
     book: Gradebook,
-) -> Moment:
+) -> tuple[Moment, Mapping[str, PointState]]:
+    """With its verdict, and what is suggested for the rubric."""
     findings = tuple(brief for brief in graded.findings if brief.key not in aside)
-    verdict, version = graded.verdict, moment.version
+    verdict, version, suggested = graded.verdict, moment.version, graded.suggested
     if findings != graded.findings and version and (whole := book.assessment(version.id)):
-        verdict = without_set_aside(whole, aside, course.settings(group), version.slot).verdict
+        counted = without_set_aside(whole, aside, course.settings(group), version.slot)
+        verdict, suggested = counted.verdict, suggestions(counted, version.slot)
     gap: Gap | None = "prompts" if any(b.code == "report-prompt" for b in findings) else None
     has_report = any(brief.code == "report-taken" for brief in graded.findings)
     # A check that failed never looked for the report.
@@ -273,4 +299,6 @@ def _judged(
     if moment.name == "report" and not (has_report or has_failed):
         gap = "no-report"
     is_overruled = verdict == "unchecked" != graded.verdict
-    return replace(moment, verdict=verdict, findings=findings, gap=gap, is_overruled=is_overruled)
+    return replace(
+        moment, verdict=verdict, findings=findings, gap=gap, is_overruled=is_overruled
+    ), suggested

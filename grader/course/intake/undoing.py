@@ -15,6 +15,7 @@ from grader.course.intake.versions import (
     take_stock,
 )
 from grader.course.layout import FOLDERS
+from grader.course.likeness.doubts import note_doubts
 from grader.course.times import now
 from grader.wording import WordedError
 
@@ -54,6 +55,7 @@ def undo(course: Course, seen: int | None = None) -> Undone:
                     book.update(replace(version, placed=not places[key].was_filled))
             book.save_collection(replace(last, undone=True))
         place_current(course, book)
+    note_doubts(course)
     groups = list(dict.fromkeys(place.group for place in last.places))
     return Undone(last, groups, [group for group in groups if group in marked])
 
@@ -75,6 +77,7 @@ def remove_group(course: Course, typed: str) -> str:
             book.save_collection(Collection(0, None, name, now(), last, places, standing.versions))
             for version in standing.versions:
                 book.update(replace(version, taken_back=True))
+    note_doubts(course)
     return name
 
 

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from grader.course.export.saving import Export, notes_on, zip_of_folders
@@ -23,6 +23,7 @@ from grader.handin.files import File, HandIn, open_hand_in
 from grader.pool import Pool
 from grader.report.outline import report_file
 from grader.results import Assessment
+from grader.telling import for_the_group
 from grader.wording import WordedError, Wording
 from grader.write.draft.drafting import Authors
 
@@ -75,9 +76,16 @@ def packets_zip(
 
 
 def opposition_by(course: Course, standing: Standing, stem: str) -> dict[str, bytes]:
-    """A group's written opposition as it was handed in, under another name. Empty if none."""
+    """A group's written opposition as it was handed in, under another name.
+
+    Empty if there is none, or if it may be about another group than its target.
+    """
     moment = standing.moments.get("written-opposition")
-    if not moment or not moment.version:
+    if (
+        not moment
+        or not moment.version
+        or any(b.code == "opposition-target" for b in moment.findings)
+    ):
         return {}
     found = review(course, standing, moment.version).automatic or _NOTHING
     taken = [f.source.file for f in found.findings if f.code == "opposition-taken" and f.source]
@@ -92,11 +100,11 @@ def _packets(
 ) -> Iterator[Packet]:
     workers = min(jobs, len(pairs) // PACKETS_PER_WORKER)
     if workers < 2:
-        dataset = course.dataset()
-        yield from (_packet(course, ours, theirs, dataset, wording) for ours, theirs in pairs)
+        prepared = _for_packets(course, wording.language)
+        yield from (_packet(prepared, ours, theirs) for ours, theirs in pairs)
         return
     with closing(Pool(workers, _prepare, course.folder, wording.language)) as pool:
-        for made in [pool.submit(_in_worker, ours, theirs) for ours, theirs in pairs]:
+        for made in [pool.submit(_packet, ours, theirs) for ours, theirs in pairs]:
             yield made.result()
 
 
@@ -118,23 +126,20 @@ def _wanted(plan: Plan) -> list[tuple[Standing, Standing]]:
 
 
 def _prepare(folder: Path, language: str) -> tuple[Course, Dataset, Wording]:
-    course = open_course(folder)
-    return course, course.dataset(), course.wording(language)
+    return _for_packets(open_course(folder), language)
 
 
-def _in_worker(
-    prepared: tuple[Course, Dataset, Wording], ours: Standing, theirs: Standing
-) -> Packet:
+def _for_packets(course: Course, language: str) -> tuple[Course, Dataset, Wording]:
+    return course, course.dataset(), course.wording(language, for_students=True)
+
+
+def _packet(prepared: tuple[Course, Dataset, Wording], ours: Standing, theirs: Standing) -> Packet:
     course, dataset, wording = prepared
-    return _packet(course, ours, theirs, dataset, wording)
-
-
-def _packet(
-    course: Course, ours: Standing, theirs: Standing, dataset: Dataset, wording: Wording
-) -> Packet:
     own, other = _first_round(course, ours), _first_round(course, theirs)
     # A finding that the teacher has set aside may be false, so it is not passed on as a question.
-    sides = (Side(one.standing.name, one.assessment or _NOTHING) for one in (own, other))
+    sides = (
+        Side(one.standing.name, _passed_on(one.assessment or _NOTHING)) for one in (own, other)
+    )
     # Only the classes and their sizes are taken from `dataset` where each group has its own.
     comparison = compare(next(sides), next(sides), dataset, course.config.data_for == "course")
     asked = questions(comparison, wording)
@@ -148,6 +153,10 @@ def _packet(
         )
         made = {SHEET: sheet.pdf, CHART: sheet.chart_png, MARKDOWN: path.read_bytes()}
     return Packet(ours.name, _copy(course, other) | made)
+
+
+def _passed_on(assessment: Assessment) -> Assessment:
+    return replace(assessment, findings=for_the_group(assessment.findings))
 
 
 def _first_round(course: Course, standing: Standing) -> Review:

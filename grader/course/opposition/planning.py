@@ -85,6 +85,7 @@ def stored_plan(course: Course) -> Plan:
 
 def pair(course: Course, request: Request = Request()) -> Plan:
     """Make the pairing, or mend the stored one. Nothing is stored if the request is impossible."""
+    from grader.course.likeness.doubts import note_doubts
     from grader.course.opposition.pairing import PairingConstraints, make_pairs
 
     found = _with_tracks(course, standings(course))
@@ -108,6 +109,7 @@ def pair(course: Course, request: Request = Request()) -> Plan:
             pairs |= make_pairs({group.name: group.track for group in groups}, rules)
         new = replace(wishes, pairs=pairs)
         book.save_pairing(new)
+    note_doubts(course)
     changed = tuple(name for name in pairs if old.pairs.get(name, pairs[name]) != pairs[name])
     return replace(_plan(course, found, new), changed=changed)
 

@@ -21,6 +21,7 @@ TELLING_WORDS = 9
 # With fewer words it is a label, a date or a formula.
 FEWEST_WORDS = 3
 MOST_MARKED = 200
+LONGEST_KEPT = 30_000
 _LABEL = re.compile(rf"(?:{CAPTION.pattern}|(?i:table|tabell)?(?=:))[ :.–—-]*")
 
 
@@ -76,6 +77,11 @@ class Stretch:
 def own_sentences(document: Document) -> list[str]:
     """The group's own prose: without the draft's sentences, headings, prompts and references."""
     return [one.text for one in stretches(document) if one.is_own and one.words >= FEWEST_WORDS]
+
+
+def own_prose(document: Document) -> str:
+    """That as one text, which is stored to be held against other groups'."""
+    return " ".join(own_sentences(document))[:LONGEST_KEPT]
 
 
 @lru_cache(maxsize=2)

@@ -104,7 +104,11 @@ class View:
             return True
         group = standing.group
         people = (text for member in group.members for text in (member.name, member.email))
-        codes = {brief.code for brief in standing.report.findings if brief.severity != "note"}
+        codes = {
+            brief.code
+            for brief in standing.report.findings
+            if brief.severity != "note" or brief.code == "no-code"
+        }
         texts = (group.name, *people, *codes, *map(wording.gist, codes))
         is_in_a_text = any(self.search.casefold() in text.casefold() for text in texts)
         return is_in_a_text or group_key(self.search) == group_key(group.name)

@@ -60,14 +60,14 @@ def excerpts(_: None, path: Path, findings: list[Finding]) -> dict[str, list[pre
 
 def marked(_: None, course: Course, language: str, review: Review) -> Attachment | None:
     wording = course.wording(language)
-    content = marked_report(course, review, wording)
+    content = marked_report(course, review, language)
     name = wording.say("web.group.marked-file", stem=file_name(review.standing.name))
     return Attachment(name, content) if content else None
 
 
 def feedback(_: None, course: Course, language: str, review: Review) -> Attachment:
     answers = course.answers_for(review.standing.group)
-    content = feedback_pdf(course, review, answers, course.wording(language))
+    content = feedback_pdf(course, review, answers, language)
     return Attachment(f"{file_name(review.standing.name)}.pdf", content)
 
 

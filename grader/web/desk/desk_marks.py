@@ -7,7 +7,7 @@ from flask import request
 from werkzeug.wrappers import Response
 
 from grader.course.gradebook import marking
-from grader.course.gradebook.records import SetAside, State
+from grader.course.gradebook.records import PointState, SetAside, State
 from grader.course.gradebook.standing import Moment, Standing, standings
 from grader.web.desk.class_list import View
 from grader.web.desk.desk_app import current_desk
@@ -52,6 +52,27 @@ def set_aside() -> Response:
     is_active = form.get("active") != "no"
     (made,) = marking.set_aside(course, [standing], form["key"], form.get("comment", ""), is_active)
     return flask.jsonify(_aside_as_json(made)) if wants_json() else _back_to(standing)
+
+
+@routes.post("/decide")
+def decide() -> Response:
+    course, form = current_desk().course, request.form
+    standing, point = asked_group(standings(course)), marking.point_named(course, form["point"])
+    state = next(
+        (one for one in get_args(PointState) if one == form["state"]), None
+    ) or flask.abort(400)
+    marking.decide(course, [standing], {point: state}, _number("seen-version"))
+    return flask.jsonify({}) if wants_json() else _back_to(standing)
+
+
+@routes.post("/comments")
+def change_comments() -> Response:
+    course = current_desk().course
+    if "forget" in request.form:
+        marking.forget_comment(course, _number("forget"))
+    else:
+        marking.save_comment(course, request.form["comment"])
+    return flask.jsonify({})
 
 
 @routes.post("/hold")

@@ -22,6 +22,7 @@ from grader.course.export.presenting import (
     moment_summary,
 )
 from grader.course.gradebook.grading import outdated
+from grader.course.gradebook.marking import saved_comments
 from grader.course.gradebook.records import SLOT_OF_MOMENT, slot_of
 from grader.course.gradebook.review import Review, review
 from grader.course.gradebook.standing import Moment, Standing, feedback_due, standings
@@ -85,9 +86,10 @@ def group_page() -> Response:
         "group",
         view=view,
         review=shown,
-        page=page_values(
-            course, shown, desk.answers(course, standing.group), desk.wording, digits=8
-        ),
+        page=page_values(shown, desk.answers(course, standing.group), desk.wording, digits=8),
+        rubric_of=[name for name in current if SLOT_OF_MOMENT.get(name, slot) == slot],
+        title=lambda point: point.title(desk.wording),
+        comments=saved_comments(course),
         is_outdated=bool(outdated(course, [standing])),
         excerpts=_excerpts(desk, shown),
         position=(at + 1, len(listed)),
@@ -152,7 +154,7 @@ def _helpers(desk: Desk) -> dict[str, Any]:
 
 def summary(moment: Moment, wording: Wording) -> str:
     """The verdict and the questions have a place of their own on the page."""
-    return moment_summary(replace(moment, verdict=None, findings=()), wording)
+    return moment_summary(replace(moment, verdict=None, findings=(), points=()), wording)
 
 
 def _filters(desk: Desk, found: Sequence[Standing]) -> dict[str, list[tuple[str, str]]]:

@@ -16,6 +16,7 @@ from grader.levels import by_level
 from grader.reference.problem import METHODS, Method
 from grader.results import Assessment, Result, best_result
 from grader.settings import Settings
+from grader.telling import for_the_group
 from grader.web import previews
 from grader.wording import Wording
 from grader.write.draft.score_table import ClassScore, at_dim, column_of, known_dim
@@ -77,7 +78,7 @@ def checked(
 
 def for_the_page(findings: Iterable[Finding], settings: Settings) -> tuple[Finding, ...]:
     """Most urgent first. Where code is not run, none of them asks for code."""
-    found = by_level(findings)
+    found = by_level(for_the_group(findings))
     if settings.code != "never":
         return tuple(found)
     codes = {one.code for one in found}

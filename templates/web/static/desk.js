@@ -2,6 +2,7 @@
 import { enableDrops, formData } from "./drop.js";
 import { enableKeys } from "./keys.js";
 import { enableMarks } from "./marks.js";
+import { enableRubric } from "./rubric.js";
 import { getPage, parse, refresh, send, tell } from "./talk.js";
 
 const POLL_MS = 400;
@@ -12,6 +13,7 @@ enableKeys();
 if (document.getElementById("filters")) enableFilters(document.getElementById("filters"));
 if (document.querySelector(".panes")) {
   enableMarks();
+  enableRubric();
   loadHandIn();
 }
 if (document.getElementById("task")) enableTasks();

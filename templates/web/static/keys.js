@@ -51,6 +51,10 @@ function press({ key, repeat }) {
 function controlFor(key) {
   const finding = document.activeElement.closest("form.finding");
   const isAside = finding?.classList.contains("is-aside");
+  const point = document.activeElement.closest("form.point");
+  if (point && (key === "y" || key === "x")) return point.querySelector(key === "y" ? "button.met" : "button.not-met");
+  // From anywhere else, the key for a point that is met first goes to the rubric.
+  if (key === "y") return void document.querySelector("form.point")?.focus();
   if (key === "x") return finding?.querySelector(isAside ? ".take-back" : ".put-aside");
   if (key === "c" && isAside) return finding.elements.comment;
   return [...document.querySelectorAll("[data-key]")].find(
@@ -59,10 +63,10 @@ function controlFor(key) {
 }
 
 function step(direction) {
-  const stops = [...document.querySelectorAll("[data-step]")];
+  // Details are passed over until they are opened.
+  const stops = [...document.querySelectorAll("[data-step]")].filter((one) => !one.closest("details:not([open])"));
   const at = stops.indexOf(document.activeElement.closest("[data-step]"));
   const stop = stops[Math.max(0, Math.min(at + direction, stops.length - 1))];
-  stop?.closest("details")?.setAttribute("open", "");
   stop?.focus();
   return Boolean(stop);
 }

@@ -1,6 +1,6 @@
 // Saving marks at once and in order, and not leaving a page before they are safe.
 import { draftOf, forgetDraft, keepDraft } from "./drafts.js";
-import { getPage, refresh, tell } from "./talk.js";
+import { getPage, postForm, refresh, tell } from "./talk.js";
 
 let queue, renewal;
 let waiting = 0;
@@ -65,37 +65,35 @@ function isEdited(comment) {
   return comment.value !== comment.defaultValue;
 }
 
-function save(form, button) {
+// Resolves to whether `saving` succeeded, once all that was begun before it is done.
+export function inTurn(saving) {
   // A refusal holds the page back once. After that, the teacher has seen it.
   if (!waiting) queue = Promise.resolve(true);
   waiting += 1;
+  const before = queue;
+  const mine = before.then(saving).finally(() => (waiting -= 1));
+  queue = mine.then(async (isSaved) => isSaved && before);
+  return mine;
+}
+
+function save(form, button) {
   showSaved(form, false);
   // The form is read when its turn comes, so that it carries the mark made just before.
-  queue = queue.then(async (wereSaved) => {
-    const isSaved = await post(form, button);
-    waiting -= 1;
-    return wereSaved && isSaved;
-  });
+  inTurn(() => post(form, button));
 }
 
 async function post(form, button) {
   const comment = form.elements.comment;
   if (!button && !isEdited(comment)) return settle(form);
-  const body = new URLSearchParams(new FormData(form, button));
   const sent = comment.value;
-  try {
-    const response = await fetch(form.action, { method: "POST", body, headers: { Accept: "application/json" } });
-    const answer = await response.json();
-    if (!response.ok) return refused(form, button, answer);
-    form.elements["seen-mark"].value = answer.mark;
-    comment.defaultValue = sent;
-    forgetDraft(form, sent);
-    if (form.matches(".moment")) showMark(form, answer);
-    else renew();
-    return settle(form);
-  } catch {
-    return refused(form, button, { message: document.body.dataset.offline });
-  }
+  const { isSaved, answer } = await postForm(form.action, new URLSearchParams(new FormData(form, button)));
+  if (!isSaved) return refused(form, button, answer);
+  form.elements["seen-mark"].value = answer.mark;
+  comment.defaultValue = sent;
+  forgetDraft(form, sent);
+  if (form.matches(".moment")) showMark(form, answer);
+  else renew();
+  return settle(form);
 }
 
 function settle(form) {
@@ -159,7 +157,7 @@ function showSaved(form, isSaved) {
 }
 
 // The verdict and the evidence follow from what is set aside. The forms are left as they are.
-function renew() {
+export function renew() {
   const mine = (renewal = getPage(document.querySelector(".panes").dataset.here));
   mine.then((page) => mine === renewal && refresh(page), () => {});
 }

@@ -50,3 +50,13 @@ export function send(address, data, bar, signal) {
     request.send(data);
   });
 }
+
+// The answer has a message when it is a refusal, and when the server was not reached.
+export async function postForm(address, body) {
+  try {
+    const response = await fetch(address, { method: "POST", body, headers: { Accept: "application/json" } });
+    return { isSaved: response.ok, answer: await response.json() };
+  } catch {
+    return { isSaved: false, answer: { message: document.body.dataset.offline } };
+  }
+}

@@ -5,28 +5,22 @@ tokens, without comments or spacing: once as it is written, and once without the
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import pairwise
 from pathlib import Path
-
-import numpy as np
 
 from grader.course.folder import Course
 from grader.course.gradebook.standing import Standing
 from grader.course.layout import STARTER
+from grader.course.likeness.overlap import ByFile, Likeness, likenesses, runs_of, together
 from grader.handin.files import File, open_hand_in
-from grader.reference.problem import Ints
 from grader.run.code_text import code_of
 
 RUN = 12
 LEAST_SHARE = 0.8
 # Short solutions to one exercise look alike once their names are gone, so that takes more runs.
 LEAST_RUNS = {"as written": 60, "renamed": 150}
-# What more groups than this have came from the course. It is a quarter of the class, within these.
-COMMON_AMONG = (4, 25)
 MOST_TOKENS = 20_000
 _HELPERS = ("ima.m", "ima2.m")
 _COMMENTS = {
@@ -34,19 +28,6 @@ _COMMENTS = {
     **dict.fromkeys((".py", ".ipynb"), re.compile(r"#.*")),
 }
 _DECLARATION = re.compile(r"^[ \t]*(?:(?:function|def)\b.*|for .*? in |[\w, \t\[\]~]+=)", re.M)
-_NONE = np.empty(0, np.int64)
-
-# The hash of each run of tokens, by the name of its file.
-ByFile = dict[str, Ints]
-
-
-@dataclass(frozen=True)
-class Likeness:
-    """`share` is how much of the shorter code is also in the other."""
-
-    groups: tuple[str, str]
-    share: float
-    files: tuple[tuple[str, ...], tuple[str, ...]]
 
 
 def similar_code(course: Course, found: Sequence[Standing]) -> list[Likeness]:
@@ -56,38 +37,9 @@ def similar_code(course: Course, found: Sequence[Standing]) -> list[Likeness]:
     notes: dict[tuple[str, str], Likeness] = {}
     for form, least in LEAST_RUNS.items():
         in_form = {name: runs[form] for name, runs in code.items()}
-        for note in _likenesses(in_form, _together(supplied[form].values()), least):
+        for note in likenesses(in_form, together(supplied[form].values()), least, LEAST_SHARE):
             notes.setdefault(note.groups, note)
     return sorted(notes.values(), key=lambda note: (-note.share, note.groups))
-
-
-def _likenesses(code: Mapping[str, ByFile], supplied: Ints, least: int) -> Iterator[Likeness]:
-    whole = {name: _together(files.values()) for name, files in code.items()}
-    runs, counts = np.unique(np.concatenate([_NONE, *whole.values()]), return_counts=True)
-    most = min(max(COMMON_AMONG[0], len(code) // 4), COMMON_AMONG[1])
-    counts[np.isin(runs, supplied)] = most + 1
-    own, owners = {}, defaultdict(list)
-    for name, held in whole.items():
-        holders = counts[np.searchsorted(runs, held)]
-        own[name] = held[holders <= most]
-        for run in held[(holders > 1) & (holders <= most)].tolist():
-            owners[run].append(name)
-    shared: Counter[tuple[str, str]] = Counter()
-    for names, count in Counter(map(tuple, owners.values())).items():
-        shared.update(dict.fromkeys(combinations(names, 2), count))
-    for (first, second), count in shared.items():
-        share = count / min(len(own[first]), len(own[second]))
-        if count >= least and share >= LEAST_SHARE:
-            both = np.intersect1d(own[first], own[second])
-            ours, theirs = (
-                tuple(file for file, held in code[name].items() if np.isin(held, both).any())
-                for name in (first, second)
-            )
-            yield Likeness((first, second), share, (ours, theirs))
-
-
-def _together(runs: Iterable[Ints]) -> Ints:
-    return np.unique(np.concatenate([_NONE, *runs]))
 
 
 def _runs(path: Path) -> dict[str, ByFile]:
@@ -104,8 +56,7 @@ def _runs(path: Path) -> dict[str, ByFile]:
                     forms = _tokens(file)
                     room -= len(forms[0])
                     for form, tokens in zip(LEAST_RUNS, forms, strict=True):
-                        slices = zip(*(tokens[at:] for at in range(RUN)), strict=False)
-                        runs[form][file.name] = np.fromiter(map(hash, slices), np.int64)
+                        runs[form][file.name] = runs_of(tokens, RUN)
     return runs
 
 
