@@ -12,17 +12,18 @@ import pypdfium2.raw as pdfium
 
 from grader.findings import Finding
 from grader.isolation import isolated
-from grader.levels import Level, by_level, level_of
+from grader.levels import by_level, level_of
 from grader.read.pdf.pdf_words import COMMENTER, open_pdf
 from grader.report.outline import marks_in, report_file
 from grader.results import Assessment
 from grader.wording import Wording
 
-_COLOURS: dict[Level, tuple[int, int, int]] = {
+_COLOURS: dict[str, tuple[int, int, int]] = {
     "error": (255, 130, 120),
     "question": (200, 170, 255),
     "warning": (255, 215, 80),
     "note": (195, 235, 195),
+    "drafted": (222, 222, 222),
 }
 NOTE_SIZE = 18
 # A picture is at most this many times as high as it is wide.
@@ -34,7 +35,7 @@ class Comment:
     """With no boxes it is a note in the margin of `page`."""
 
     text: str
-    level: Level
+    level: str
     page: int
     boxes: list[list[float]]
 
@@ -57,7 +58,8 @@ def page_pictures(path: Path, width: int = 900, most: int = 8) -> list[bytes]:
 def _comments(finding: Finding, file: str | None, wording: Wording) -> Iterator[Comment]:
     """One for each mark in the report. With none there, one for a finding about the report."""
     source = finding.source if finding.source and finding.source.file == file else None
-    level, page = level_of(finding), (source and source.page) or 1
+    level = "drafted" if finding.code == "report-drafted" else level_of(finding)
+    page = (source and source.page) or 1
     marks = marks_in(finding, file)
     for mark in marks:
         text = wording.message(replace(finding, values={**finding.values, "marks": [mark]}))

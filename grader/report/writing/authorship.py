@@ -90,7 +90,7 @@ def stretches(document: Document) -> tuple[Stretch, ...]:
         # A formula belongs to the sentence that leads up to it.
         is_led_up_to = done and done[-1].is_drafted and not done[-1].text.endswith((".", "?"))
         is_a_formula = one.words < (FEWEST_WORDS if re.search("[=‖∥]", one.text) else 2)
-        done.append(replace(one, is_drafted=count > 1 or bool(is_led_up_to and is_a_formula)))
+        done.append(replace(one, is_drafted=bool(count or (is_led_up_to and is_a_formula))))
     return tuple(done)
 
 

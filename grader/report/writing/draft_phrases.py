@@ -47,7 +47,10 @@ def words_of(text: str) -> list[str]:
 
 def drafted_words(sentence: str) -> int:
     """How many of a sentence's words one template gives, or 0 unless that is nearly all of them."""
-    words, templates = words_of(sentence), _templates_by_pair()
+    words = words_of(sentence)
+    if len(words) < 2:
+        return 0
+    templates = _templates_by_pair()
     given: dict[str, set[int]] = defaultdict(set)
     joined: Counter[str] = Counter()
     for at, pair in enumerate(pairwise([_STOP, *words, _STOP])):

@@ -161,13 +161,13 @@ def _about_the_method(text: Sequence[Stretch]) -> list[Stretch]:
 
 
 def _formulas(text: Sequence[Stretch], document: Document, captions: int) -> Iterator[Excerpt]:
-    has_bare_numbers = any(_EQUATION_NUMBER.fullmatch(one.text) for one in text)
+    has_bare_numbers = any(_EQUATION_NUMBER.fullmatch(one.text) for one in document.passages)
     may_be_pictures = has_bare_numbers or document.pictures > captions
     told = [one for one in text if not _EQUATION_NUMBER.fullmatch(one.text)]
     for one, following in pairwise([*told, None]):
         if one is None or one.sections & {"results", *EXPLAINING}:
             continue
-        is_open = one.words >= FEWEST_WORDS and not one.text.endswith((".", "?", "!"))
+        is_open = one.words >= FEWEST_WORDS and not re.search(r"[.?!\d]$", one.text)
         is_answered = (
             following and following.words < FEWEST_WORDS and _FORMULA.search(following.text)
         )
