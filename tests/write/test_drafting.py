@@ -49,7 +49,8 @@ def test_a_draft_fills_two_pages_and_passes_the_check(tmp_path, digits, group, l
     assert all(one.severity != "error" for one in check_numbers(made.markdown, digits, Settings()))
     for document in (made.markdown, made.rendered.path) if group != "empty" else ():
         assessment = assess(document, digits)
-        assert {*codes(assessment, "error"), *codes(assessment, "warning")} == {"report-prompt"}
+        told = {*codes(assessment, "error"), *codes(assessment, "warning")}
+        assert told == {"report-prompt", "section-empty"}
         assert assessment.verdict == "correct"
 
 
