@@ -1,5 +1,6 @@
 """The check of one hand-in, from its files to its verdict."""
 
+import filecmp
 from dataclasses import replace
 
 from grader.claims.claim import Evidence
@@ -13,12 +14,14 @@ from grader.results import Assessment
 from grader.run.run_context import RunContext, Waiting
 from grader.run.scripts import from_code
 from grader.settings import Settings
+from grader.wording import TEMPLATES
 
 
 def check(
     hand_in: HandIn, answers: Answers, settings: Settings, waiting: Waiting | None = None
 ) -> Assessment:
     """With `waiting`, a slow script gets that long at full size, so that its figures are known."""
+    hand_in = _without_untouched_starter(hand_in)
     evidence = Evidence(findings=hand_in.findings) + exported(hand_in, answers.dataset)
     evidence += from_code(RunContext(hand_in, answers, settings, waiting))
     evidence += reported(hand_in, answers.dataset, settings)
@@ -37,3 +40,11 @@ def check_either(
     if not is_opposition(hand_in, assessment):
         return assessment
     return check_opposition(hand_in, answers, replace(settings, page_limit=opposition_pages))
+
+
+def _without_untouched_starter(hand_in: HandIn) -> HandIn:
+    """A group that works in MATLAB leaves the kit's Python file as it is, and hands it in."""
+    starter = TEMPLATES / "starter" / "classifier.py"
+    copies = [f for f in hand_in.with_suffix(".py") if filecmp.cmp(f.path, starter, shallow=False)]
+    others = tuple(file for file in hand_in.files if file not in copies)
+    return replace(hand_in, files=others) if others else hand_in

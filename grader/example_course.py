@@ -9,8 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from grader.course.config import Kind
+from grader.course.creating import create_course
 from grader.course.export.exporting import EXPORT, USUAL_PARTS, make, save
-from grader.course.folder import Course, create_course, open_course
+from grader.course.folder import Course, open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.review import review
 from grader.course.gradebook.standing import pick, standings

@@ -27,6 +27,8 @@ class Limits:
 class Settings:
     # Each of these needs complete evidence. With none, any one method will do.
     methods: "tuple[Method, ...]" = ()
+    # Where the group's track is not known: each track's methods. Its results then tell which.
+    tracks: "tuple[tuple[Method, ...], ...]" = ()
     # The d that the hand-in is meant to use, and the range that the course lets groups choose in.
     dim: int | None = None
     allowed_dims: tuple[int, int] | None = None

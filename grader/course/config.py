@@ -18,7 +18,7 @@ from grader.course.times import parse_time
 from grader.errors import Unreadable
 from grader.read.text import decode
 from grader.reference.problem import Method
-from grader.settings import SECTIONS, DraftMethod, Limits
+from grader.settings import SECTIONS, DraftMethod, Limits, Settings
 from grader.wording import LANGUAGES, WordedError
 
 FORMAT = 1
@@ -47,6 +47,13 @@ class Draft(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     method: DraftMethod = "formulas"
 
 
+class Kit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What only the rules in a students' kit have."""
+
+    # The group whose own data is in the kit. Empty where all have the same.
+    group: str = ""
+
+
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     data: Annotated[str, msgspec.Meta(min_length=1)]
     format: int = FORMAT
@@ -70,6 +77,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     opposition: Opposition = Opposition()
     feedback: Feedback = Feedback()
     draft: Draft = Draft()
+    kit: Kit = Kit()
     # None stands for the assignment's own points.
     rubric: tuple[Point, ...] | None = None
     # By programme, with "" for everyone, and by group. The times are in UTC.
@@ -79,6 +87,20 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def points(self) -> tuple[Point, ...]:
         return completed(self.rubric, self.moments)
+
+    def settings(self, track: str = "", number: int | None = None) -> Settings:
+        """What a group of this track and number is held to."""
+        return Settings(
+            methods=self.tracks.get(track, self.methods),
+            allowed_dims=self.dims,
+            group=number,
+            page_limit=self.page_limit,
+            sections=self.sections,
+            limits=self.limits,
+            require_code=self.require_code,
+            data_per_group=self.data_for == "group",
+            draft_method=self.draft.method,
+        )
 
     @property
     def zone(self) -> ZoneInfo:

@@ -3,17 +3,15 @@
 import os
 from collections import Counter
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from grader.course.config import Config, Kind, Times, mistake, read_config
 from grader.course.gradebook.database import Gradebook, locked, open_gradebook
-from grader.course.layout import CONFIG, FOLDERS, STARTER, Slot, course_around
+from grader.course.layout import CONFIG, FOLDERS, Slot, course_around
 from grader.course.names import Directory, Group, group_key, natural_order
 from grader.course.roster import read_roster
 from grader.data.dataset import Dataset
@@ -22,14 +20,12 @@ from grader.data.loading import data_files, fingerprint, load_dataset
 from grader.handin.archives import is_clutter
 from grader.handin.files import shown
 from grader.settings import Settings
-from grader.wording import TEMPLATES, WordedError, Wording
-from grader.write.draft.generated_files import write_whole
+from grader.wording import WordedError, Wording
 
 if TYPE_CHECKING:
     from grader.judge.answers import Answers
 
 ROSTERS = ("roster.csv", "roster.xlsx", "roster.ods")
-USUAL_DIMS = (5, 10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,19 +122,10 @@ class Course:
         return next((self.group(n) for n, entry in entries if path.is_relative_to(entry)), None)
 
     def settings(self, group: Group | None = None) -> Settings:
-        config = self.config
-        return Settings(
-            methods=config.tracks.get(group.track if group else "", config.methods),
-            allowed_dims=config.dims,
-            group=group.number if group else None,
-            page_limit=config.page_limit,
-            sections=config.sections,
-            limits=config.limits,
-            require_code=config.require_code,
-            data_per_group=config.data_for == "group",
-            data_is_unknown=config.data_for == "group" and self._is_stray(group),
-            draft_method=config.draft.method,
+        settings = (
+            self.config.settings(group.track, group.number) if group else self.config.settings()
         )
+        return replace(settings, data_is_unknown=settings.data_per_group and self._is_stray(group))
 
     def deadline(self, group: Group, kind: Kind) -> datetime | None:
         """The programme's deadline, or else the course's, or the group's extension if later."""
@@ -222,29 +209,3 @@ def open_course(path: Path) -> Course:
     if not folder:
         raise WordedError("no-course", folder=path.resolve())
     return Course(folder, read_config(folder / CONFIG))
-
-
-def create_course(folder: Path, data: str, language: str = "en") -> Course:
-    if (folder / CONFIG).exists():
-        raise WordedError("course-exists", path=folder / CONFIG)
-    problem = load_dataset(data).problem
-    if Path(data).exists():
-        path, home = Path(data).resolve(), folder.resolve()
-        data = (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
-    text = Wording(language).render(
-        "course/course.toml",
-        # A JSON string is a TOML string too.
-        data=msgspec.json.encode(data).decode(),
-        name=msgspec.json.encode(shown(folder.resolve().name)).decode(),
-        dims=list(USUAL_DIMS),
-        dims_fit=min(problem.features - 1, problem.train_sizes.min()) >= USUAL_DIMS[1],
-    )
-    for name in (FOLDERS["report"], STARTER):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-    for file in (TEMPLATES / STARTER).glob("*.*"):
-        copy = folder / STARTER / file.name
-        if not copy.exists() or not copy.stat().st_size:
-            write_whole(copy, file.read_bytes())
-    # Last, since it makes the folder a course, which `init` then leaves alone.
-    write_whole(folder / CONFIG, f"{text}\n".encode())
-    return Course(folder.resolve(), read_config(folder / CONFIG))

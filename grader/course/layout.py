@@ -1,6 +1,7 @@
 """Where things lie in a course folder. Every command asks, so this imports next to nothing."""
 
 import contextlib
+import os
 import re
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,8 @@ CONFIG = "course.toml"
 FOLDERS: dict[Slot, str] = {"report": "submissions", "opposition": "oppositions"}
 VERSIONS = "versions"
 STARTER = "starter"
+# The part of course.toml that students are handed.
+RULES = "course-rules.toml"
 
 
 def course_around(path: Path, hand_in: Path | None = None) -> Path | None:
@@ -28,6 +31,14 @@ def course_around(path: Path, hand_in: Path | None = None) -> Path | None:
         if (folder / CONFIG).is_file() and (is_named or (folder / FOLDERS["report"]).is_dir()):
             found = folder
     return found
+
+
+def rules_beside(path: Path | None) -> Path | None:
+    """A kit's rules: in or just above a student's work, or else where the command is run."""
+    near = (path.resolve(), *path.resolve().parents[:2]) if path else ()
+    return next(
+        (found for home in (*near, Path.cwd()) if os.path.isfile(found := home / RULES)), None
+    )
 
 
 def language_of(folder: Path) -> str | None:

@@ -11,7 +11,7 @@ from grader.findings import Finding, Origin, Source
 from grader.judge.answers import Answers
 from grader.judge.case import Case, is_draft
 from grader.judge.data_sets.other_data import owners_of, without_judgement
-from grader.judge.diagnosis import Ruling
+from grader.judge.diagnosis import Diagnosis, Ruling
 from grader.judge.faults import findings_about
 from grader.judge.reports.coverage import methods_covered
 from grader.judge.reports.illustrated import about_illustrations, with_charts_counted
@@ -37,7 +37,9 @@ _PROOFS: dict[Origin, Proof] = {
 
 def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessment:
     """Called once for a hand-in. Nothing changes its outcome afterwards but the teacher."""
-    case = Case(diagnose_all(evidence.claims, answers, settings), answers, settings)
+    diagnoses = diagnose_all(evidence.claims, answers, settings)
+    settings = _with_track(settings, diagnoses)
+    case = Case(diagnoses, answers, settings)
     rulings = [rule_on(one, case) for one in case.diagnoses]
     results = rows_of(_without_spoilt_tables(rulings), answers.problem)
     findings = findings_about([r for r in rulings if not is_wrong_count(r)], case)
@@ -68,6 +70,16 @@ def verdict_of(
         return "unchecked"
     proven = _proven(results)
     return "correct" if proven and proven >= set(settings.required_methods) else "unchecked"
+
+
+def _with_track(settings: Settings, diagnoses: Sequence[Diagnosis]) -> Settings:
+    """With the methods of the only track that has all of the group's."""
+    shown = {
+        one.method for one in diagnoses if one.method and one.is_telling and one.status != "unknown"
+    }
+    fitting = [methods for methods in settings.tracks if shown and shown <= set(methods)]
+    is_told = len(fitting) == 1 and not settings.required_methods
+    return replace(settings, methods=fitting[0]) if is_told else settings
 
 
 def _without_spoilt_tables(rulings: Sequence[Ruling]) -> list[Ruling]:

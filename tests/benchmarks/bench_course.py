@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from grader.course.folder import create_course, open_course
+from grader.course.creating import create_course
+from grader.course.folder import open_course
 from grader.course.gradebook.standing import standings
 from tests.benchmarks.measuring import ONE_THREAD, Ratio, seconds
 from tests.course.support import MODULE, write

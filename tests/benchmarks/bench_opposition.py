@@ -5,7 +5,7 @@ import shutil
 
 import scipy.io
 
-from grader.course.folder import create_course
+from grader.course.creating import create_course
 from grader.data.loading import load_dataset
 from grader.judge.answers import Answers
 from grader.settings import Settings

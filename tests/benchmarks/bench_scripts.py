@@ -3,7 +3,8 @@
 import os
 import shutil
 
-from grader.course.folder import create_course, open_course
+from grader.course.creating import create_course
+from grader.course.folder import open_course
 from grader.course.gradebook.standing import standings
 from tests.benchmarks.matlab_class import FOLDERS, IMA
 from tests.benchmarks.measuring import ONE_THREAD, Ratio, seconds

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import scipy.io
 
-from grader.course.folder import create_course, open_course
+from grader.course.creating import create_course
+from grader.course.folder import open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.standing import standings

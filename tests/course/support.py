@@ -5,7 +5,8 @@ import zipfile
 
 import pypdfium2
 
-from grader.course.folder import create_course, open_course
+from grader.course.creating import create_course
+from grader.course.folder import open_course
 from grader.course.gradebook.standing import standings
 
 MODULE = """import numpy as np

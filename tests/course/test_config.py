@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 import pytest
 
 from grader.course.config import read_config
-from grader.course.folder import create_course, open_course
+from grader.course.creating import create_course
+from grader.course.folder import open_course
 from grader.course.names import Group
 from grader.errors import UsageError
 from tests.course.support import configure, make_course, predictions, write

@@ -9,12 +9,12 @@ import numpy as np
 import openpyxl
 import pytest
 
+from grader.course.creating import create_course
 from grader.course.export.exporting import make
 from grader.course.export.feedback import feedback_pdf
 from grader.course.export.overview import overview_html
 from grader.course.export.platform_grades import Grades, fill_in
 from grader.course.export.result_sheets import results_csv, results_xlsx
-from grader.course.folder import create_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.review import Review, review
@@ -75,7 +75,7 @@ def test_a_rounded_share_is_not_shown_as_a_count_that_the_group_never_gave(tmp_p
     write(tmp_path / "submissions", {"1/centroid.csv": f"digit;accuracy\n{rows}"})
     grade(course)
     seen = review(course, standings(course)[0])
-    (page,) = pdf_pages(feedback_pdf(course, seen, answers, course.wording()))
+    (page,) = pdf_pages(feedback_pdf(course, seen, answers, "en"))
     assert f"Group {shares[0]:.0%} {shares[1]:.0%}" in page
 
 
@@ -86,13 +86,13 @@ def test_many_findings_still_fit_and_a_long_comment_is_never_cut(course, digits,
     )
     crowded = Assessment("unchecked", (), findings)
     review = Review(standing, standing.report.version, crowded, crowded)
-    (page,) = pdf_pages(feedback_pdf(course, review, digits, course.wording()))
+    (page,) = pdf_pages(feedback_pdf(course, review, digits, "en"))
     assert "There was no room for" in page
 
     other = make_course(tmp_path, roster="group\n1")
     marking.mark(other, standings(other), "report", "returned", "A line.\n" * 150 + "The end.")
     long = Review(standings(other)[0], None)
-    text = " ".join(pdf_pages(feedback_pdf(other, long, digits, other.wording())))
+    text = " ".join(pdf_pages(feedback_pdf(other, long, digits, "en")))
     assert (text.count("A line."), text.count("The end.")) == (150, 1)
 
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 import scipy.io
 
-from grader.course.folder import create_course
+from grader.course.creating import create_course
 from grader.course.gradebook import grading
 from grader.course.gradebook.grading import Grading, grade
 from grader.errors import UsageError

@@ -92,7 +92,7 @@ def test_an_error_that_is_set_aside_leaves_no_trace_but_the_reason(tmp_path, dig
         seen = review(course, standing)
         rows = comparisons(seen.assessment, digits)
         assert not any(cell.differs for row in rows for cell in row.cells)
-        (page,) = pdf_pages(feedback_pdf(course, seen, digits, course.wording()))
+        (page,) = pdf_pages(feedback_pdf(course, seen, digits, "en"))
         assert "are wrong" not in page.replace("that they are wrong", "")
         assert ("has set aside" in page) == (standing.verdict == "unchecked")
     assert "unchecked, error set aside" in grader("status", "1", cwd=tmp_path).stdout

@@ -112,7 +112,9 @@ def test_the_demo_leaves_such_a_group_waiting(course):
 @pytest.mark.parametrize("language", TOLD)
 def test_the_feedback_and_the_overview(course, digits, language):
     (label, count), wording = TOLD[language], course.wording(language)
-    (page,) = pdf_pages(feedback_pdf(course, review(course, by_name(course)["2"]), digits, wording))
+    (page,) = pdf_pages(
+        feedback_pdf(course, review(course, by_name(course)["2"]), digits, wording.language)
+    )
     assert count in page and page.index(f"{label.capitalize()} notes.md") < page.index("empty.csv")
     overview = overview_html(course, standings(course), wording)
     assert count in overview and wording.say("attention.questions") in overview

@@ -167,6 +167,36 @@ def test_a_phone_shows_the_figures_of_every_class(browser, desk):
     assert all(cell.rect["x"] + cell.rect["width"] <= 360 for cell in cells)
 
 
+def test_the_rubric_is_decided_with_one_key_a_point(browser, desk, course):
+    browser.get(desk.link("group", name="2"))
+    browser.shows(".point", "not met (suggested)")
+    browser.until(lambda: browser.one("img.sheet").get_property("naturalWidth"))
+    assert browser.all(browser.one(".to-page").get_dom_attribute("href"))
+    browser.press("y", "yxyyyy")
+    wanted = ["met", "not-met", *["met"] * 4]
+    browser.until(lambda: [one.decided for one in moment(course, "2").points] == wanted)
+    browser.until(
+        lambda: browser.texts(".point .badge") == [one.replace("-", " ") for one in wanted]
+    )
+    browser.press("y")
+    browser.until(lambda: moment(course, "2").points[-1].decided == "unknown")
+
+
+def test_a_comment_is_saved_and_used_for_another_group(browser, desk, course):
+    browser.get(desk.link("group", name="1"))
+    browser.press("c", "State <b>d</b>.", Keys.ESCAPE, "v")
+    browser.until(lambda: browser.switch_to.active_element.text.startswith("Save the comment"))
+    browser.press(Keys.ENTER)
+    browser.shows("#saved", "State <b>d</b>.")
+    browser.press("n")
+    browser.shows("h1", "Group 2")
+    browser.press("v")
+    browser.until(lambda: browser.switch_to.active_element.text == "State <b>d</b>.")
+    browser.press(Keys.ENTER, "r")
+    browser.shows(".is-chosen .state", "returned")
+    assert moment(course, "2").mark.comment == "State <b>d</b>."
+
+
 def test_one_student_is_held_back_and_released(browser, desk, course):
     browser.get(desk.link("group", name="1"))
     browser.one("#holds summary").click()

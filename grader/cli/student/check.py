@@ -9,7 +9,7 @@ from rich.console import Console
 
 from grader.checking import check, check_either
 from grader.cli import options
-from grader.cli.context import CommandContext, find_context
+from grader.cli.context import CommandContext, find_context, tell_rules
 from grader.cli.terminal import print_json, show_assessment
 from grader.course.layout import FOLDERS
 from grader.errors import Unreadable, UsageError
@@ -83,7 +83,7 @@ def command(
         group=settings.group if group is None else group,
         page_limit=page_limit or settings.page_limit,
     )
-    pages = page_limit or (context.course.config.opposition.page_limit if context.course else 1)
+    pages = page_limit or context.opposition_pages
     with open_hand_in(path) as hand_in:
         answers = context.answers(hand_in)
         match kind or _kind_by_place(path, context):
@@ -98,6 +98,7 @@ def command(
         if as_json:
             print_json(to_json(assessment, context.wording))
         else:
+            tell_rules(context)
             show_assessment(assessment, context.wording, Console(), details)
         if highlight:
             _write_highlighted(highlight, hand_in, assessment, context.wording)

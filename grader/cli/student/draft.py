@@ -65,7 +65,7 @@ def command(
         )
     earlier = drafting.earlier(folder)
     context = find_context(path, data, language or earlier.language or None, group or earlier.group)
-    if not context.data and not context.course:
+    if not context.data and not context.config:
         context = replace(context, data=recorded_data(earlier, folder))
     settings = options.with_code_options(context.settings, trust, time_limit)
     settings = replace(settings, methods=methods or settings.methods, dim=dim or settings.dim)
@@ -81,13 +81,12 @@ def command(
     for finding in essentials(assessment.findings, assessment.verdict):
         show_finding(finding, wording, console, brief=True)
     console.print(plain(wording.say(f"render.results.{assessment.verdict}"), "bold"))
-    authors = drafting.Authors(group or "", ", ".join(members), programme or "")
+    authors = drafting.Authors(group or context.kit_group, ", ".join(members), programme or "")
     if listed := context.group(group):
         authors = _with_roster(authors, earlier, listed, wording)
     reference = drafting.data_reference(dataset, folder)
-    theirs = context.course.wording(wording.language, for_students=True) if context.course else None
     drafted = drafting.draft(
-        assessment, dataset, folder, theirs or wording, settings, authors, reference
+        assessment, dataset, folder, context.students_wording, settings, authors, reference
     )
     show_rendered(drafted.rendered, drafted.findings, wording, console, list_prompts=False)
     console.print(

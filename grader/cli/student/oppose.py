@@ -53,11 +53,13 @@ def command(
     language = language or earlier.language or None
     context = find_context(ours, data, language, group or earlier.group)
     # Their files set neither the data nor the templates, wherever the command is run from.
-    if context.course and context.course.folder.is_relative_to(theirs.resolve()):
+    home = context.course.folder if context.course else context.kit
+    if home and home.is_relative_to(theirs.resolve()):
         context = CommandContext(ours, data, Settings(), Wording(language or "en"))
-    course, wording = context.course, context.wording
-    for_students = course.wording(language, for_students=True) if course else wording
-    authors = Authors(group or earlier.group or _name(ours, context), ", ".join(members))
+    wording = context.wording
+    authors = Authors(
+        group or earlier.group or context.kit_group or _name(ours, context), ", ".join(members)
+    )
     if (listed := context.group(group)) and not members and not earlier.members:
         names = wording.listing([member.name for member in listed.members])
         authors = replace(authors, members=names, programme=listed.programme)
@@ -66,7 +68,9 @@ def command(
         own = sides.own_files(our_files, ours, theirs, folder)
         other = sides.own_files(their_files, theirs, ours, folder)
         answers = (
-            context.answers() if data or course else Answers(sides.our_data(own, ours, theirs))
+            context.answers()
+            if data or context.config
+            else Answers(sides.our_data(own, ours, theirs))
         )
         may_borrow = answers.dataset.assumed and not context.settings.data_per_group
         if may_borrow and (borrowed := sides.their_data(own, other, theirs, answers.dataset)):
@@ -78,11 +82,11 @@ def command(
             other,
             answers,
             folder,
-            for_students,
+            context.students_wording,
             options.with_code_options(context.settings, trust, time_limit),
             authors,
             opposed,
-            course.config.opposition.page_limit if course else 1,
+            context.opposition_pages,
             context.answers_of(opposed),
         )
     console = Console()

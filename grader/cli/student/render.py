@@ -51,9 +51,9 @@ def _render(path: Path, to: Format, data: str | None, is_watching: bool = False)
     front, _ = front_matter.split(read_source(path))
     context = find_context(path, data, front.language or None)
     wording, limit = context.wording, None
-    if context.course:
+    if context.config:
         is_report = front.kind == "report"
-        limit = (context.settings if is_report else context.course.config.opposition).page_limit
+        limit = (context.settings if is_report else context.config.opposition).page_limit
     with in_background(_numbers, path, front, data) as findings:
         rendered = render(path, to, wording.overrides, wording.language, limit)
         show_rendered(rendered, findings(), wording, Console())
@@ -68,7 +68,7 @@ def _numbers(path: Path, front: FrontMatter, data: str | None) -> tuple[Finding,
     if front.kind != "report":
         return ()
     context = find_context(path, data, None, front.group)
-    if not data and not context.course:
+    if not data and not context.config:
         context = find_context(path, recorded_data(front, path.parent), None)
     if context.lacks_group or ((answers := context.answers()).dataset.assumed and front.data):
         return (Finding("render-no-data", "warning", {"data": front.data}),)

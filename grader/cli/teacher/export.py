@@ -19,11 +19,12 @@ from grader.course.export.exporting import (
     save,
 )
 from grader.course.export.platform_grades import Grades, fill_in, filled_lines
-from grader.course.folder import open_course
+from grader.course.folder import Course, open_course
 from grader.course.gradebook.marking import moment_named
 from grader.course.gradebook.standing import Standing, pick, standings
 from grader.course.intake.versions import refresh
 from grader.course.names import file_name
+from grader.wording import Wording
 from grader.write.draft.generated_files import write_whole
 
 
@@ -75,10 +76,10 @@ def command(
 ) -> None:
     """Write the results per student, the class overview, the feedback and the highlighted reports.
 
-    By default those four. `upload` is a zip to give back to Canvas or Moodle. With --fill, only
-    the parts that are named are written.
+    By default those four. `upload` is a zip to give back to Canvas or Moodle, and `kit` is what
+    students start from. With --fill, only the parts that are named are written.
     """
-    if not fill and (moment or column or passed or returned):
+    if not fill and any((moment, column, passed, returned)):
         raise click.UsageError("--moment, --column, --passed and --returned go with --fill.")
     if (content or kind) and "upload" not in parts:
         raise click.UsageError("--with and --as go with upload.")
@@ -89,21 +90,38 @@ def command(
     out = _folder(course.folder / EXPORT, out, found if groups else ())
     if fill:
         grades = Grades(moment and moment_named(course, moment), column, passed, returned)
-        filled = fill_in(course, found, fill, grades)
-        path = write_whole(out / f"{fill.stem}-filled.csv", filled.content)
-        show_lines([*filled_lines(filled, wording), wording.say("course.wrote", path=path)])
-    uploading = Uploading(content or CONTENTS[0], kind)
-    with progress_bar(wording.say("course.exporting")) as progress:
-        made = make(
-            course, found, wording, parts or (() if fill else USUAL_PARTS), progress, uploading
-        )
-    show_lines(
-        [
-            *(wording.say("course.wrote", path=path) for path in save(made, out)),
-            *made.notes,
-            *made.advice,
-        ]
-    )
+        _fill(course, found, fill, grades, out, wording)
+    if "kit" in parts:
+        _kit(course, found, out, wording)
+    if wanted := set(parts or (() if fill else USUAL_PARTS)) - {"kit"}:
+        with progress_bar(wording.say("course.exporting")) as progress:
+            made = make(
+                course, found, wording, wanted, progress, Uploading(content or CONTENTS[0], kind)
+            )
+        written = [wording.say("course.wrote", path=path) for path in save(made, out)]
+        show_lines([*written, *made.notes, *made.advice])
+
+
+def _fill(
+    course: Course,
+    found: Sequence[Standing],
+    source: Path,
+    grades: Grades,
+    out: Path,
+    wording: Wording,
+) -> None:
+    filled = fill_in(course, found, source, grades)
+    path = write_whole(out / f"{source.stem}-filled.csv", filled.content)
+    show_lines([*filled_lines(filled, wording), wording.say("course.wrote", path=path)])
+
+
+def _kit(course: Course, found: Sequence[Standing], out: Path, wording: Wording) -> None:
+    from grader.course.export.kit import write_kits
+
+    with progress_bar(wording.say("web.step.kit")) as progress:
+        home = write_kits(course, found, out, wording.language, progress)
+    advice = wording.say("kit.hand-out", is_per_group=course.config.data_for == "group")
+    show_lines([wording.say("course.wrote", path=home), advice])
 
 
 def _folder(usual: Path, asked: Path | None, only: Sequence[Standing]) -> Path:

@@ -17,7 +17,7 @@ from grader.wording import Wording
 from grader.write.draft.generated_files import write_whole
 
 USUAL_PARTS = ("results", "overview", "feedback", "reports")
-PARTS = (*USUAL_PARTS, "upload")
+PARTS = (*USUAL_PARTS, "upload", "kit")
 CONTENTS = ("feedback", "packets")
 EXPORT = "export"
 
@@ -38,6 +38,7 @@ def make(
     progress: Progress = lambda done, total: None,
     uploading: Uploading = Uploading(),
 ) -> Export:
+    """All but the kit, whose data is too large to be held in memory."""
     files: dict[str, bytes | None] = {}
     notes: list[str] = []
     advice: list[str] = []

@@ -1,4 +1,4 @@
-"""Questions for the teacher that take the whole class: nearly identical texts, and wrong targets."""
+"""The teacher's questions that take the whole class: nearly identical texts, wrong targets."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

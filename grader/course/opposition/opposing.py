@@ -83,7 +83,7 @@ def check_both(
     their_answers: Answers | None = None,
 ) -> Comparison:
     """`settings` are ours. Their code is never trusted, and may be of any method."""
-    for_them = replace(settings, methods=(), dim=None, group=number_in(names[1]))
+    for_them = replace(settings, methods=(), tracks=(), dim=None, group=number_in(names[1]))
     if settings.code == "trust":
         for_them = replace(for_them, code="sandbox")
     waiting = Waiting(settings.limits.seconds)

@@ -1,11 +1,14 @@
 """What the desk's workers do: open hand-ins, and write documents."""
 
 import importlib
+import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.export.exporting import Uploading, make
 from grader.course.export.feedback import feedback_pdf
+from grader.course.export.kit import write_kits
 from grader.course.export.marked_reports import marked_report
 from grader.course.export.platform_grades import Filled, Grades, fill_in
 from grader.course.export.saving import Export
@@ -77,6 +80,11 @@ def exported(
     wording = course.wording(language, terminal=False)
     if part == "packets":
         return packets_zip(course, stored_plan(course), wording, progress)
+    if part == "kit":
+        with tempfile.TemporaryDirectory() as scratch:
+            home = write_kits(course, standings(course), Path(scratch), language, progress)
+            archive = Path(shutil.make_archive(str(home), "zip", scratch, home.name))
+            return Export({archive.name: archive.read_bytes()})
     return make(course, standings(course), wording, [part], progress, uploading)
 
 
