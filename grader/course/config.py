@@ -93,7 +93,8 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Settings(
             methods=self.tracks.get(track, self.methods),
             allowed_dims=self.dims,
-            group=number,
+            # A course whose rubric has no such point gives its groups no class of their own.
+            group=number if any(point.check == "own-class" for point in self.points) else None,
             page_limit=self.page_limit,
             sections=self.sections,
             limits=self.limits,

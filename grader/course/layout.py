@@ -36,9 +36,8 @@ def course_around(path: Path, hand_in: Path | None = None) -> Path | None:
 def rules_beside(path: Path | None) -> Path | None:
     """A kit's rules: in or just above a student's work, or else where the command is run."""
     near = (path.resolve(), *path.resolve().parents[:2]) if path else ()
-    return next(
-        (found for home in (*near, Path.cwd()) if os.path.isfile(found := home / RULES)), None
-    )
+    places = (home / RULES for home in (*near, Path.cwd()))
+    return next(filter(os.path.isfile, places), None)
 
 
 def language_of(folder: Path) -> str | None:

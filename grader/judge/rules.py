@@ -65,7 +65,13 @@ def _is_only_an_index(one: Diagnosis, case: Case) -> bool:
         return False
     if one.cause != OFF_BY_ONE:
         return any(o.cause == one.cause and not o.match.procedure.shifted for o in case.diagnoses)
-    is_given = one.claim.confidence == Confidence.STATED or one.origin == "export"
+    # A file with another such index beside its labels is a whole workspace, and no chosen results.
+    is_workspace = any(
+        other.file == one.file and other.cause == OFF_BY_ONE and case.right_for(other)
+        for other in case.diagnoses
+    )
+    is_chosen = one.origin == "export" and not is_workspace
+    is_given = one.claim.confidence == Confidence.STATED or is_chosen
     is_counted = any(other.follows is one for other in case.diagnoses)
     return bool(case.right_for(one)) or not (is_given or is_counted)
 

@@ -31,7 +31,6 @@ def numbers_in(text):
 
 
 def forms_of(count, size):
-    """Those that are long enough not to be a page, a digit or a count of something else."""
     return {str(count)} | {f"{100 * count / size:.{places}f}" for places in (1, 2)}
 
 
@@ -51,7 +50,7 @@ def text_of(name, content):
 
 
 class Guesser:
-    """Hand-ins that fish for the answers, and the figures that they hold themselves."""
+    """A group that fishes for the answers, and the figures that it has given itself."""
 
     def __init__(self, answers, seed):
         self.answers, self.chance = answers, random.Random(seed)
@@ -99,20 +98,20 @@ class Guesser:
         )
         return typeset(html).data
 
-    def hand_ins(self):
-        key = self.answers.problem.test_labels.copy()
-        key[:3] = (key[:3] + 1) % 10
-        table = "".join(f"{k},{n}\n" for k, n in enumerate(self.counts("centroid", 10)))
-        begun = self.answers.predictions("centroid")[:150]
-        return {
-            "1/report.pdf": self.report("subspace", 10),
-            "2/report.pdf": self.report("centroid", 3),
-            "2/centroid_predictions.csv": "predicted\n" + "\n".join(map(str, begun)),
-            "3/centroid.csv": f"digit,correct\n{table}",
-            "4/centroid.csv": self.predictions(key),
-            "5/report.pdf": self.report("subspace", 2),
-            "6/results.csv": self.predictions(variant(self.answers, "matrix-norm", "centroid")),
-        }
+    def hand_in(self, group):
+        if group == 1:
+            begun = self.answers.predictions("centroid")[:150]
+            some = "predicted\n" + "\n".join(map(str, begun))
+            return {"report.pdf": self.report("centroid", 3), "centroid_predictions.csv": some}
+        if group == 2:
+            table = "".join(f"{k},{n}\n" for k, n in enumerate(self.counts("centroid", 10)))
+            return {"centroid.csv": f"digit,correct\n{table}"}
+        if group in (3, 4):
+            key = self.answers.problem.test_labels.copy()
+            key[:3] = (key[:3] + 1) % 10
+            labels = key if group == 3 else variant(self.answers, "matrix-norm", "centroid")
+            return {"centroid.csv": self.predictions(labels)}
+        return {"report.pdf": self.report("subspace", 10 if group else 2)}
 
 
 def course_with(folder, data, files, language, settings=""):
@@ -124,41 +123,51 @@ def course_with(folder, data, files, language, settings=""):
     return course
 
 
-def received(course):
-    pair(course)
-    found, wording = standings(course), course.wording()
-    made = (
-        make(course, found, wording, ["upload"], uploading=Uploading(c))
-        for c in ("feedback", "packets")
-    )
-    return " ".join(text_of("upload.zip", one.files["upload.zip"]) for one in made)
-
-
-def leaks(text, guesser):
-    # The numbers of samples and their places are not figures.
+def leaked(text, *guessers):
+    # The numbers of samples are not figures.
     text = re.sub(
         r"(?:numbers?|nummer|Sample no\.|Exempel nr)[\d, ]+(?:(?:and|och) \d+)?", "", text
     )
-    return numbers_in(text) & guesser.secrets()
+    return numbers_in(text).intersection(*(guesser.secrets() for guesser in guessers))
+
+
+def leaks_in_upload(course, guessers, content):
+    """A packet also has the opposed group's own figures."""
+    pairs, leaks = pair(course).pairs, set()
+    made = make(
+        course, standings(course), course.wording(), ["upload"], uploading=Uploading(content)
+    )
+    with zipfile.ZipFile(io.BytesIO(made.files["upload.zip"])) as archive:
+        assert {name.partition("/")[0] for name in archive.namelist()} == guessers.keys()
+        for name in archive.namelist():
+            group = name.partition("/")[0]
+            known = [group, pairs[group]] if content == "packets" else [group]
+            leaks |= leaked(text_of(name, archive.read(name)), *map(guessers.get, known))
+    return leaks
 
 
 @pytest.mark.parametrize(("seed", "language"), [(1, "en"), (2, "sv")])
 def test_nothing_that_a_group_gets_gives_the_answers_away(
     tmp_path, usps, usps_file, seed, language
 ):
-    guesser = Guesser(usps, seed)
-    files = guesser.hand_ins()
+    guessers = {str(group): Guesser(usps, 10 * seed + group) for group in range(6)}
+    hand_ins = {group: guesser.hand_in(int(group)) for group, guesser in guessers.items()}
+    files = {
+        f"{group}/{name}": data for group, own in hand_ins.items() for name, data in own.items()
+    }
     course = course_with(tmp_path, usps_file, files, language)
-    assert len(guesser.secrets()) > 10
-    assert leaks(received(course), guesser) == set()
-    if seed == 1:
-        with serving("--students", "--course", tmp_path, "--jobs", 1) as server:
-            for name, content in files.items():
-                sent = [("files", name.partition("/")[2], content)]
-                page = re.sub(r"<[^>]*>", " ", server.post("check", files=sent).text)
-                assert leaks(page, guesser) == set()
+    assert leaks_in_upload(course, guessers, "feedback") == set()
+    assert leaks_in_upload(course, guessers, "packets") == set()
+    with serving("--students", "--course", tmp_path, "--jobs", 1) as server:
+        for group, own in hand_ins.items():
+            sent = [("files", name, data) for name, data in own.items()]
+            page = re.sub(r"<[^>]*>", " ", server.post("check", files=sent).text)
+            draft = server.post("draft", files=sent)
+            page += text_of("draft.zip", draft.content) if draft.status == 200 else draft.text
+            assert leaked(page, guessers[group]) == set(), group
+
     (tmp_path / "course.toml").write_text(f"data = '{usps_file}'\n[feedback]\nshow_answers = true")
-    assert len(leaks(received(open_course(tmp_path)), guesser)) > 10
+    assert len(leaks_in_upload(open_course(tmp_path), guessers, "feedback")) > 10
 
 
 def test_a_slip_in_copying_is_told_with_the_groups_own_value(tmp_path, usps, usps_file):

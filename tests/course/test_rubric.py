@@ -32,23 +32,7 @@ name = "conclusions"
 name = "tone"
 text = "A <fair> tone"
 """
-WORDS = [
-    "shape",
-    "stroke",
-    "loop",
-    "writer",
-    "pen",
-    "corner",
-    "slant",
-    "curve",
-    "ink",
-    "edge",
-    "tail",
-    "hook",
-    "bend",
-    "gap",
-    "line",
-]
+WORDS = ("shape", "stroke", "loop", "writer", "pen", "corner", "slant", "curve", "ink", "edge")
 
 
 def prose(seed, sentences=12):
@@ -63,7 +47,8 @@ def report(answers, seed, labels=None, rule="smallest", conclusions=None, group=
     return (
         f"# Report {group}\n\n## Introduction\n\n{prose(seed)}\n\n## Method\n\n"
         f"We use the centroid method. The class with the {rule} distance is chosen.\n\n"
-        f"## Results\n\n| Digit | Correct |\n| --- | --- |\n{rows}\n## Discussion\n\n{prose(-seed)}\n\n"
+        f"## Results\n\n| Digit | Correct |\n| --- | --- |\n{rows}\n"
+        f"## Discussion\n\n{prose(-seed)}\n\n"
         f"## Conclusions\n\n{prose(seed + 99, 2) if conclusions is None else conclusions}\n\n"
         "## References\n\n[1] Eldén, Matrix Methods.\n"
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import scipy.io
 
 from grader.judge.answers import Answers
 from grader.summary import as_json
@@ -16,7 +17,7 @@ from tests.run.hand_ins import (
     counted,
     notebook,
 )
-from tests.support import codes, questions
+from tests.support import assess, codes, questions
 
 PYTHON = (
     PYTHON_CENTROIDS
@@ -197,3 +198,11 @@ def test_a_header_that_could_be_values(header, tmp_path, digits):
     pairs = zip(digits.problem.test_labels, digits.predictions("centroid"), strict=True)
     table = "\n".join([header, *(f"{key}{header[4]}{given}" for key, given in pairs)])
     assert counted(assess_files(tmp_path, {"ut.csv": table}, digits)) == {CENTROID_RIGHT}
+
+
+def test_an_index_left_in_a_saved_workspace_is_no_wrong_result(tmp_path, digits):
+    labels, index = digits.predictions("subspace", 12), digits.predictions("centroid") + 1
+    scipy.io.savemat(tmp_path / "all.mat", {"best": labels + 1, "predicted": labels, "a": index})
+    assert assess(tmp_path / "all.mat", digits).verdict == "correct"
+    scipy.io.savemat(tmp_path / "two.mat", {"predicted": labels, "a": index})
+    assert assess(tmp_path / "two.mat", digits).verdict == "incorrect"

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import tomlkit
 
-from grader.course.config import KINDS
+from grader.course.config import KINDS, Kind
 from grader.course.export.presenting import local_time
 from grader.course.export.saving import under_own_names
 from grader.course.folder import Course
@@ -92,13 +92,14 @@ def _rules(course: Course, group: Group | None, data: list[str], language: str) 
         "tracks": config.tracks if has_tracks else {},
         "opposition": {"page_limit": config.opposition.page_limit},
         "feedback": {"show_answers": config.feedback.show_answers},
+        "rubric": [{"name": "own-class"}] * any(one.check == "own-class" for one in config.points),
         "kit": {"group": group.name if group else ""},
     }
     plain: dict[str, Any] = msgspec.to_builtins(rules)
     return plain
 
 
-def _deadlines(course: Course, group: Group | None) -> dict[str, list[tuple[str, str]]]:
+def _deadlines(course: Course, group: Group | None) -> dict[str, list[tuple[Kind, str]]]:
     """The kind and the time of each, by programme. Nobody's extension but the group's own."""
     readers = (
         {"": group} if group else {key: Group("", programme=key) for key in course.config.deadlines}
