@@ -84,18 +84,26 @@ def _bars_on(baseline: int, pixels: Pixels, solid: Flags) -> list[Bar]:
     spans = max((_equally_wide(_feet(row, solid[foot])) for row in rows), key=_worth)
     if len(spans) < FEWEST_BARS:
         return []
-    tops = [_top(pixels[foot::-1, left:right]) for left, right in spans]
-    bars = [
-        Bar(*span, top[0] + baseline - foot, top[1])
-        for span, top in zip(spans, tops, strict=True)
-        if top
-    ]
+    columns = {span: pixels[foot::-1, slice(*span)] for span in spans}
+    colours = {
+        span: np.median(upward[:2], axis=(0, 1)).astype(np.uint8)
+        for span, upward in columns.items()
+    }
+    unlike = {span: ink_on(colours[span], upward) for span, upward in columns.items()}
+    parts = {span: found for span in spans if (found := _parts(unlike[span]))}
+    if len(parts) < 0.8 * len(spans):
+        return []
+    # Where most bars go on above a gap, those are the bars of another chart.
+    has_legend = sum(len(ends) > 1 for ends in parts.values()) < 0.6 * len(parts)
     between = np.flatnonzero(~np.convolve(solid[foot], np.ones(3), "same").astype(bool))
     between = between[(spans[0][0] - 8 < between) & (between < spans[-1][1] + 8)]
-    return [
-        replace(bar, length=np.nan) if _is_hidden(bar, baseline, pixels, between) else bar
-        for bar in (bars if len(bars) >= 0.8 * len(spans) else ())
-    ]
+    bars = []
+    for span, ends in parts.items():
+        length = _length(unlike[span], ends[-1 if has_legend else 0]) + baseline - foot
+        bar = Bar(*span, length, colours[span])
+        is_hidden = _is_hidden(bar, baseline, pixels, between)
+        bars.append(replace(bar, length=np.nan) if is_hidden else bar)
+    return bars
 
 
 def _median_across(rows: Pixels, reach: int) -> Pixels:
@@ -126,24 +134,35 @@ def _feet(row: Pixels, solid: Flags) -> list[tuple[int, int]]:
     return [span for span in stretches(np.pad(is_even, 1) & solid) if span[1] - span[0] >= 2]
 
 
-def _top(upward: Pixels) -> tuple[float, Pixels] | None:
-    """The length and the colour of a bar whose rows run from its foot. None if it is no bar."""
-    colour = np.median(upward[:2].reshape(-1, 3), axis=0).astype(np.uint8)
-    unlike = ink_on(colour, upward)
+def _parts(unlike: Pixels) -> list[int]:
+    """Where a bar ends, and where it ends again if it goes on beyond something that lies over it.
+
+    Takes how far its pixels are from its colour, in rows from its foot. Empty if it is no bar.
+    """
     # A number may be written in the bar, and a gridline may cross it.
     shares = (unlike <= SAME_COLOUR).mean(axis=1)
-    end = 0
+    parts: list[list[int]] = []
     for start, stop in stretches(shares > 0.2):
-        is_behind_a_line = start - end <= 3 + len(upward) // 200
-        if end and not (is_behind_a_line and shares[start:stop].max() > 0.55):
-            break
-        end = stop
-    if not end or np.median(shares[:end]) < 0.5 or shares[max(end - 3, 0) : end].max() < 0.45:
-        return None
-    # The pixels at the edge are partly covered, which places it within a pixel.
-    edge = np.median(unlike[max(end - 1, 0) : end + 3], axis=1)
+        is_behind_a_line = parts and start - parts[-1][1] <= 3 + len(unlike) // 200
+        if is_behind_a_line and shares[start:stop].max() > 0.55:
+            parts[-1][1] = stop
+        else:
+            parts.append([start, stop])
+    ends = [
+        stop
+        for start, stop in parts
+        if np.median(shares[start:stop]) >= 0.5 and shares[max(stop - 3, 0) : stop].max() >= 0.45
+        # A legend's own patches of colour are short.
+        if start == 0 or stop - start > len(unlike) / 16
+    ]
+    return ends[:2] if parts and parts[0][0] == 0 and parts[0][1] in ends else []
+
+
+def _length(unlike: Pixels, end: int) -> float:
+    """The pixels at the end are partly covered, which places it within a pixel."""
+    edge = np.median(unlike[end - 1 : end + 3], axis=1)
     covered = 1 - np.maximum.accumulate(edge) / max(float(edge.max()), 1)
-    return end - 1 + float(covered.sum()), colour
+    return end - 1 + float(covered.sum())
 
 
 def _is_hidden(bar: Bar, baseline: int, pixels: Pixels, between: Ints) -> bool:

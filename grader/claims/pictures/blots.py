@@ -14,11 +14,13 @@ from grader.reference.problem import Flags
 
 # In pixels: the least height of a digit, and the widths of the lines that are wiped out in turn.
 LOWEST = 20
-THICKNESSES = (1, 3, 6)
+THICKNESSES = (1, 3, 6, 11)
 # Of a digit's width to its height, in axes that may be stretched or transposed.
 NARROWEST, WIDEST = 0.07, 12
 # The share of its window that a digit covers. An empty frame covers less.
 LEAST_INKED = 0.1
+# Anything of which more would fit across the picture is lettering.
+MOST_ACROSS = 24
 # A plot in a window on a screen.
 MOST_NESTING = 2
 MOST_PIECES = 400
@@ -76,23 +78,22 @@ class Blot:
 
 def blots_in(pixels: Pixels) -> list[Blot]:
     """Largest first. One digit may give several, which differ in what they take in."""
-    found = _blots(pixels, ground_of(pixels), (0, 0), 0)
-    return sorted(found, key=lambda blot: -blot.window.height)
+    least = max(LOWEST, max(pixels.shape) // MOST_ACROSS)
+    return sorted(_blots(pixels, least, (0, 0), 0), key=lambda blot: -blot.window.height)
 
 
-def _blots(pixels: Pixels, ground: Pixels, origin: tuple[int, int], depth: int) -> Iterator[Blot]:
-    ink = ink_on(ground, pixels)
-    marked, seen = ink > FAINTEST, list[Window]()
+def _blots(pixels: Pixels, least: int, origin: tuple[int, int], depth: int) -> Iterator[Blot]:
+    ink = ink_on(ground_of(pixels), pixels)
+    marked, seen = ink > FAINTEST, np.full((1, 4), -1000)
     for thickness in reversed(THICKNESSES):
         kept = without_lines(marked, thickness)
-        for window in _windows(kept):
-            if any(max(map(abs, np.subtract(window, w))) <= window.height / 24 for w in seen):
+        for window in _windows(kept, least):
+            if np.abs(seen - window).max(axis=1).min() <= window.height / 24:
                 continue
-            seen.append(window)
-            inside = pixels[window.slices]
+            seen = np.vstack([seen, window])
             if depth < MOST_NESTING and _is_panel(kept[window.slices]):
                 corner = origin[0] + window.top, origin[1] + window.left
-                yield from _blots(inside, ground_of(inside), corner, depth + 1)
+                yield from _blots(pixels[window.slices], least, corner, depth + 1)
             is_shaped = NARROWEST <= window.width / window.height <= WIDEST
             if is_shaped and kept[window.slices].mean() > LEAST_INKED:
                 yield Blot(ink, window, origin)
@@ -102,25 +103,24 @@ def _is_panel(marked: Flags) -> bool:
     """Whether it is a rectangle with a ground of its own, as an image with a colour map is."""
     height, width = marked.shape
     sides = marked[:, [width // 25, -1 - width // 25]]
-    return width >= max(LOWEST, height / 3) and bool(sides.mean() > 0.8)
+    return min(height, width) >= max(LOWEST, height / 3) and bool(sides.mean() > 0.8)
 
 
-def _windows(marked: Flags) -> list[Window]:
+def _windows(marked: Flags, least: int) -> list[Window]:
     """Round each connected piece, and round the pieces that seem to be of one broken shape."""
     spans = ndimage.find_objects(ndimage.label(marked, np.ones((3, 3)))[0])
     pieces = [Window(rows.start, cols.start, rows.stop, cols.stop) for rows, cols in spans]
     pieces = sorted(pieces, key=lambda piece: -piece.height)[:MOST_PIECES]
-    if not pieces or pieces[0].height < LOWEST / 2:
-        return []
-    return [one for one in dict.fromkeys([*_wholes(pieces), *pieces]) if one.size >= LOWEST]
+    wholes = _wholes(pieces, least / 2)
+    return [one for one in dict.fromkeys([*wholes, *pieces]) if one.size >= least]
 
 
-def _wholes(pieces: list[Window]) -> Iterator[Window]:
+def _wholes(pieces: list[Window], least: float) -> Iterator[Window]:
     """A pen skips, and a white digit cuts its black panel in two."""
     sides = np.array(pieces)
     is_free = np.ones(len(pieces), dtype=bool)
     for at, piece in enumerate(pieces):
-        if not is_free[at] or piece.height < LOWEST / 2:
+        if not is_free[at] or piece.height < least:
             continue
         is_free[at], whole = False, piece
         for _ in range(2):

@@ -76,6 +76,10 @@ def _digits_in(
 ) -> tuple[list[Placed], dict[Graphic, int | None]]:
     """With how many more each picture may show."""
     drawn = [(graphic, graphic.pixels) for graphic in graphics if graphic.pixels is not None]
+    # The search is limited, so the likeliest pictures come first.
+    drawn.sort(
+        key=lambda pair: ("examples", None, "results", "other").index(graphics[pair[0]].theme)
+    )
     if not drawn or not dataset.problem.image_shape:
         return [], {}
     # It needs scipy, which takes time to import.

@@ -28,6 +28,8 @@ MOVES = ((-0.8, -0.4, 0, 0.4, 0.8), (-0.2, 0, 0.2))
 MOST_STRETCH = 3
 # The share of the variance that a sample may leave unexplained: with no rival, and with some.
 MOST_MISFIT, CLOSE = 0.045, 0.012
+# In pixels. Under this size, a printed digit is blurred enough to be like a written one.
+SMALL = 48
 # A rival is ruled out by so many times the best one's misfit, and this much more.
 CLEARLY, NOISE = 4, 0.002
 
@@ -89,7 +91,8 @@ def _identified(fit: _Grid, frame: Window, album: Album) -> Sighting | None:
     misfits = _misfits(album, rivals, fit.ink[None])
     least, best = float(misfits.min()), int(rivals[misfits.argmin()])
     near = rivals[misfits <= CLEARLY * least + NOISE]
-    if least > (MOST_MISFIT if len(near) == 1 else CLOSE):
+    most = MOST_MISFIT if frame.height >= SMALL else MOST_MISFIT / 2
+    if least > (most if len(near) == 1 else CLOSE):
         return None
     along_strokes = min(inner.var(axis=axis).mean() for axis in (0, 1)) / max(inner.var(), 1e-9)
     is_stroke, is_convex = along_strokes < CLEARLY * least + 3 * NOISE, _is_convex(inner)

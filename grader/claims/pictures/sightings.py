@@ -15,6 +15,8 @@ from grader.read.pictures.graphic import Pixels
 
 # Blots that are tried, in one picture and in one report.
 MOST_IN_A_PICTURE, MOST_IN_A_REPORT = 150, 500
+# The largest blots come first, so a picture with no digit among these has none.
+MOST_IN_VAIN = 30
 # Digits are looked for in about this many pixels.
 SEARCHED_PIXELS = 250_000
 # Beside a recognised digit, a blot that is lower than this share of it is lettering.
@@ -49,7 +51,7 @@ class DigitSearch:
             is_low = blot.window.size < AS_HIGH * min(sizes, default=0)
             if is_low or any(_is_within(blot.place, one.frame) for one in found):
                 continue
-            if self.tries <= last_try:
+            if self.tries <= last_try or (len(failed) >= MOST_IN_VAIN and not found):
                 return [
                     _enlarged(one, step) for one in _credible(found, len(small), is_announced)
                 ], None

@@ -21,7 +21,7 @@ from grader.reference.problem import Floats
 
 # With a free axis, fewer bars fit a run by luck, and so do bars that differ by fewer tolerances.
 FEWEST_BARS = 7
-LEAST_SPREAD = 10
+LEAST_SPREAD, LEAST_EXACT_SPREAD = 10, 3
 # In tolerances. Between a fit and this, nothing is said.
 CLEAR_MISFIT = 2
 # A chart with no words is taken for results if it follows a run's shares this closely.
@@ -47,9 +47,10 @@ def about_chart(picture: Illustration, case: Case) -> Iterator[Finding]:
     place = {"quote": quoted(picture.caption), **framed([picture.box])}
     asked = []
     for series in (one for one in picture.series if _is_telling(one, case)):
+        fits = _fits(series, _references(case), case, CLEAR_MISFIT)
+        # A long sweep is dear, and a large number beside a d is seldom one.
         top = max((*picture.dims, *picture.report_dims, 1))
-        right = [reference(case.answers, method, top) for method in METHODS]
-        fits = _fits(series, right, case, CLEAR_MISFIT)
+        fits = fits or _fits(series, [reference(case.answers, "subspace", top)], case, CLEAR_MISFIT)
         close = [fit for fit in fits if fit.misfit <= 1]
         if close and not _is_for_another_dim(close, picture):
             values = {**_run_of(close, picture), "evidence": "chart", **place}
@@ -63,6 +64,10 @@ def about_chart(picture: Illustration, case: Case) -> Iterator[Finding]:
         yield Finding("chart-unexplained", "warning", values, picture.source, question=True)
 
 
+def _references(case: Case) -> list[Procedure]:
+    return [reference(case.answers, method) for method in METHODS]
+
+
 def _known(series: BarSeries) -> Floats:
     return np.asarray(series.orders[0][~np.isnan(series.orders[0])])
 
@@ -70,10 +75,9 @@ def _known(series: BarSeries) -> Floats:
 def _is_telling(series: BarSeries, case: Case) -> bool:
     """Whether its shape can single out a run, and is not just that of the classes' sizes."""
     known, problem = _known(series), case.answers.problem
-    if (
-        len(known) < FEWEST_BARS
-        or np.ptp(known) < (0 if series.is_exact else LEAST_SPREAD) * series.tolerance
-    ):
+    least = LEAST_EXACT_SPREAD if series.is_exact else LEAST_SPREAD
+    is_level = np.ptp(known) < least * series.tolerance
+    if len(known) < FEWEST_BARS or is_level:
         return False
     sizes = np.array([problem.test_sizes, problem.train_sizes], dtype=np.float64)
     sizes = np.vstack([sizes, sizes.sum(axis=0)])
@@ -151,7 +155,7 @@ def _should_fit(series: BarSeries, picture: Illustration, case: Case) -> bool:
     is_steady = abs(np.corrcoef(ranks, np.arange(len(known)))[0, 1]) > STEADY
     if is_steady or not np.ptp(known) or _is_a_sweep(series, case) or _is_their_own(series, case):
         return False
-    shares = np.vstack([_shares(reference(case.answers, method), case) for method in METHODS])
+    shares = np.vstack([_shares(procedure, case) for procedure in _references(case)])
     varied = shares[np.ptp(shares, axis=1) > 0]
     likeness = np.abs(np.corrcoef(series.orders[0], varied)[0, 1:]).max(initial=0)
     return picture.theme == "results" or likeness > RESEMBLES
@@ -208,5 +212,4 @@ def _fits_in_part(series: BarSeries, case: Case) -> bool:
     hidden = np.arange(count) - np.arange(count - UNDER_A_LEGEND + 1)[:, None]
     masks = np.where((hidden >= 0) & (hidden < UNDER_A_LEGEND), np.nan, 1)
     orders = (series.orders[:, None] * masks).reshape(-1, count)
-    right = [reference(case.answers, method) for method in METHODS]
-    return bool(_fits(replace(series, orders=orders), right, case, 1))
+    return bool(_fits(replace(series, orders=orders), _references(case), case, 1))

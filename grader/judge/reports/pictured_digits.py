@@ -72,7 +72,7 @@ def own_class(
     everything = [one for picture in pictures for one in picture.specimens]
     # The same digit twice is one example. Two plain ones may well be two.
     distinct = {
-        one.likeness if len(one.likeness.tests) == 1 else id(one): one for one in everything
+        one.likeness if len(one.likeness.tests) == 1 else id(one): one for one in everything[::-1]
     }
     tested = [one for one in distinct.values() if one.likeness.tests]
     own = [one for one in tested if one.likeness.label == label]

@@ -85,7 +85,9 @@ def _rendered(page: Any, region: Region) -> Graphic:
 
 def _with_words(graphics: Sequence[Graphic], document: Document) -> list[Graphic]:
     boxes = [graphic.box for graphic in graphics if graphic.box]
-    passages = [part for passage in document.passages for part in _parted(passage)]
+    passages = [
+        one for passage in document.passages for part in _parted(passage) for one in _ended(part)
+    ]
     passages += [cell for table in document.tables for cell in table.cells]
     pages = {box.page for box in boxes}
     phrases = [one for passage in passages for one in _phrases(passage) if one.box.page in pages]
@@ -113,6 +115,21 @@ def _parted(passage: Passage) -> list[Passage]:
     ]
     parts = [_stretch(passage, *span) for span in pairwise([0, *starts, len(passage.words)])]
     return [parts[0], *(replace(p, kind="caption") for p in parts[1:])] if starts else [passage]
+
+
+def _ended(passage: Passage) -> list[Passage]:
+    """A caption, and apart from it any paragraph that followed closely on its last, short line."""
+    lines = list(_phrases(passage)) if passage.kind == "caption" else []
+    count = 0
+    for line, following in pairwise(lines):
+        count += len(line.own.words)
+        room = max(one.box.right for one in lines) - line.box.right
+        first_word = following.own.words[0][2]
+        is_short = room > first_word.right - first_word.left + line.box.top - line.box.bottom
+        if is_short and line.own.text.endswith(".") and count > 2:
+            rest = _stretch(passage, count, len(passage.words))
+            return [_stretch(passage, 0, count), replace(rest, kind="text")]
+    return [passage]
 
 
 def _is_after_labels(passage: Passage, at: int) -> bool:

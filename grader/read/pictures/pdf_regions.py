@@ -18,6 +18,10 @@ MOST_NESTING = 8
 THINNEST = 1.6
 REACH = 7
 SMALLEST_PICTURE = 10
+# A formula may be drawn as shapes.
+LARGEST_LETTER = 20
+# Of 255. Text is often set on a pale box.
+WHITE, PALE = 250, 225
 # A shape that covers this share of the page is its background.
 BACKGROUND = 0.6
 MOST_REGIONS = 200
@@ -38,7 +42,7 @@ class Region:
 class _Drawn:
     bounds: Bounds
     image: tuple[int, int, float] | None = None
-    # A rule or an empty frame holds a drawing together, and is none by itself.
+    # A rule, a frame or a letter holds a drawing together, and is none by itself.
     is_rule: bool = False
 
 
@@ -57,16 +61,17 @@ def regions_on(page: Any, number: int) -> list[Region]:
     ]
     regions = []
     for members in _clusters(drawn) if not all(one.is_rule for one in drawn) else ():
-        corners = np.array([one.bounds for one in members])
-        box = Box(
-            number, *corners[:, :2].min(axis=0).tolist(), *corners[:, 2:].max(axis=0).tolist()
-        )
-        images = tuple(one.image for one in members if one.image)
-        has_shapes = any(not one.image and not one.is_rule for one in members)
-        is_large = min(box.right - box.left, box.top - box.bottom) >= SMALLEST_PICTURE
-        if is_large and (images or has_shapes):
-            regions.append(Region(box, images, has_shapes))
+        solid = [one for one in members if not one.is_rule]
+        left, bottom, right, top = _around(solid or members)
+        if solid and min(right - left, top - bottom) >= SMALLEST_PICTURE:
+            images = tuple(one.image for one in solid if one.image)
+            regions.append(Region(Box(number, *_around(members)), images, len(images) < len(solid)))
     return regions
+
+
+def _around(drawn: list[_Drawn]) -> Bounds:
+    lefts, bottoms, rights, tops = zip(*(one.bounds for one in drawn), strict=True)
+    return min(lefts), min(bottoms), max(rights), max(tops)
 
 
 def _area(bounds: Bounds) -> float:
@@ -128,13 +133,14 @@ def _shape(one: Any, bounds: Bounds) -> Iterator[_Drawn]:
     colour = [ctypes.c_uint() for _ in range(4)]
     pdfium.FPDFPath_GetDrawMode(one, fill, stroke)
     pdfium.FPDFPageObj_GetFillColor(one, *colour)
-    is_filled = fill.value and colour[3].value and min(part.value for part in colour[:3]) < 250
-    if is_filled or stroke.value:
+    darkest = min(part.value for part in colour[:3]) if fill.value and colour[3].value else 255
+    if darkest < WHITE or stroke.value:
         width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
         is_curve = pdfium.FPDFPath_CountSegments(one) > 5
         # The pixels of a small digit are thin both ways.
         is_thin = min(width, height) < THINNEST and max(width, height) > 2 * THINNEST
-        yield _Drawn(bounds, is_rule=is_thin or not (is_filled or is_curve))
+        is_solid = max(width, height) > LARGEST_LETTER if is_curve else darkest < PALE
+        yield _Drawn(bounds, is_rule=is_thin or not is_solid)
 
 
 def _clusters(drawn: list[_Drawn]) -> list[list[_Drawn]]:
