@@ -43,7 +43,11 @@ def of_digits(dataset, random, pictures):
         tests = row[: random.choice([1, 1, 1, 2, 3, 4, 6])].tolist()
         figure, style = drawings.any_digits(drawings.images_of(problem, tests), random)
         graphic, how = _graphic(figure, at, random)
-        seen, labels = _seen(graphic, dataset), problem.test_labels[tests].tolist()
+        sightings, left = DigitSearch(dataset).through(graphic.pixels)
+        seen, labels = [one.likeness for one in sightings], problem.test_labels[tests].tolist()
+        counts["missed, and not counted as unread"] += left is not None and len(seen) + left < len(
+            tests
+        )
         found = sum(any(test in one.tests for one in seen) for test in tests)
         for kind in ("all", how, "ink on white" if "_r " in style else "dark ground"):
             counts[f"digits, {kind}"] += len(tests)

@@ -61,9 +61,7 @@ def test_an_equation_as_word_writes_it(tmp_path):
         return f"<m:r><w:rPr><w:i/></w:rPr><m:t>{text}</m:t></m:r>"
 
     limit = f"<m:limLow><m:e>{run('min')}</m:e><m:lim>{run('𝑥')}</m:lim></m:limLow>"
-    inside = (
-        f"<m:d><m:dPr><m:ctrlPr/></m:dPr><m:e>{run('Bx-b')}<w:del>{run('c')}</w:del></m:e></m:d>"
-    )
+    inside = f"<m:d><m:dPr/><m:e>{run('Bx-b')}<w:del>{run('c')}</w:del></m:e></m:d>"
     equation = f"<m:func><m:fName>{limit}</m:fName><m:e>{inside}</m:e></m:func>"
     path = tmp_path / "rapport.docx"
     path.write_bytes(

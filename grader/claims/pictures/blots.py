@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from grader.claims.pictures.ink import FAINTEST, ground_of, ink_on, without_lines
+from grader.claims.pictures.ink import FAINTEST, commonest, ground_of, ink_on, without_lines
 from grader.read.pictures.graphic import Pixels
 from grader.reference.problem import Flags
 
@@ -79,11 +79,17 @@ class Blot:
 def blots_in(pixels: Pixels) -> list[Blot]:
     """Largest first. One digit may give several, which differ in what they take in."""
     least = max(LOWEST, max(pixels.shape) // MOST_ACROSS)
-    return sorted(_blots(pixels, least, (0, 0), 0), key=lambda blot: -blot.window.height)
+    ground, margin = ground_of(pixels), commonest(pixels[:, [0, -1]])
+    # Dark panels may leave only a thin margin of the page.
+    grounds = [ground, margin] if ink_on(ground, margin[None])[0] > FAINTEST else [ground]
+    found = (blot for one in grounds for blot in _blots(pixels, one, least, (0, 0), 0))
+    return sorted(found, key=lambda blot: -blot.window.height)
 
 
-def _blots(pixels: Pixels, least: int, origin: tuple[int, int], depth: int) -> Iterator[Blot]:
-    ink = ink_on(ground_of(pixels), pixels)
+def _blots(
+    pixels: Pixels, ground: Pixels, least: int, origin: tuple[int, int], depth: int
+) -> Iterator[Blot]:
+    ink = ink_on(ground, pixels)
     marked, seen = ink > FAINTEST, np.full((1, 4), -1000)
     for thickness in reversed(THICKNESSES):
         kept = without_lines(marked, thickness)
@@ -93,7 +99,8 @@ def _blots(pixels: Pixels, least: int, origin: tuple[int, int], depth: int) -> I
             seen = np.vstack([seen, window])
             if depth < MOST_NESTING and _is_panel(kept[window.slices]):
                 corner = origin[0] + window.top, origin[1] + window.left
-                yield from _blots(pixels[window.slices], least, corner, depth + 1)
+                inside = pixels[window.slices]
+                yield from _blots(inside, ground_of(inside), least, corner, depth + 1)
             is_shaped = NARROWEST <= window.width / window.height <= WIDEST
             if is_shaped and kept[window.slices].mean() > LEAST_INKED:
                 yield Blot(ink, window, origin)
@@ -103,7 +110,9 @@ def _is_panel(marked: Flags) -> bool:
     """Whether it is a rectangle with a ground of its own, as an image with a colour map is."""
     height, width = marked.shape
     sides = marked[:, [width // 25, -1 - width // 25]]
-    return min(height, width) >= max(LOWEST, height / 3) and bool(sides.mean() > 0.8)
+    corners = sides[[height // 25, -1 - height // 25]]
+    is_filled = sides.mean() > 0.8 or (corners.sum() >= 3 and sides.mean() > 0.4)
+    return min(height, width) >= max(LOWEST, height / 3) and bool(is_filled)
 
 
 def _windows(marked: Flags, least: int) -> list[Window]:

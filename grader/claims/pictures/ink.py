@@ -20,10 +20,12 @@ def ink_on(ground: Pixels, pixels: Pixels) -> NDArray[np.uint8]:
 
 
 def ground_of(pixels: Pixels) -> Pixels:
-    """The commonest colour near the left and right edges. A digit reaches the other two."""
-    width = pixels.shape[1]
+    """The commonest colour near the left and right edges, and above all in the corners."""
+    height, width = pixels.shape[:2]
     columns = [width // 50, width // 16, -1 - width // 16, -1 - width // 50]
-    return commonest(pixels[:: max(1, len(pixels) // 64), columns])
+    near_ends = np.linspace(0.03, 0.1, 16)
+    rows = np.concatenate([np.linspace(0, 0.99, 32), near_ends, 1 - near_ends]) * height
+    return commonest(pixels[np.ix_(rows.astype(int), columns)])
 
 
 def commonest(pixels: Pixels) -> Pixels:

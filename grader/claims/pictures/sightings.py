@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
+from grader.claims.illustration import Theme
 from grader.claims.pictures.album import album_of, extents_of
 from grader.claims.pictures.blots import LOWEST, Blot, Window, blots_in
-from grader.claims.pictures.ink import FAINTEST
+from grader.claims.pictures.ink import FAINTEST, without_lines
 from grader.claims.pictures.recognition import Sighting, recognised
 from grader.data.dataset import Dataset
 from grader.read.pictures.graphic import Pixels
@@ -21,6 +22,8 @@ MOST_IN_VAIN = 30
 SEARCHED_PIXELS = 250_000
 # Beside a recognised digit, a blot that is lower than this share of it is lettering.
 AS_HIGH = 0.55
+# The share of its image that the ink of a plain one covers.
+THINNEST_DIGIT = 0.15
 # Of a picture's height.
 FILLS = 0.5
 
@@ -33,15 +36,12 @@ class DigitSearch:
     tries: int = MOST_IN_A_REPORT
 
     def through(
-        self, pixels: Pixels, is_announced: bool = False
+        self, pixels: Pixels, theme: Theme | None = None
     ) -> tuple[list[Sighting], int | None]:
-        """The digits, and how many more there may be. That is None where none was recognised.
-
-        `is_announced`: the words that go with the picture say that it shows classified samples.
-        """
+        """The digits, and how many more there may be. That is None where none was recognised."""
         step = max(1, int((pixels[..., 0].size / SEARCHED_PIXELS) ** 0.5))
         small = np.asarray(Image.fromarray(pixels).reduce(step)) if step > 1 else pixels
-        waiting, found, failed = blots_in(small), list[Sighting](), list[Window]()
+        waiting, found, failed = blots_in(small), list[Sighting](), list[Blot]()
         last_try = max(self.tries - MOST_IN_A_PICTURE, 0)
         cut_up: list[Blot] = []
         while waiting or cut_up:
@@ -52,30 +52,32 @@ class DigitSearch:
             if is_low or any(_is_within(blot.place, one.frame) for one in found):
                 continue
             if self.tries <= last_try or (len(failed) >= MOST_IN_VAIN and not found):
-                return [
-                    _enlarged(one, step) for one in _credible(found, len(small), is_announced)
-                ], None
+                return [_enlarged(one, step) for one in _credible(found, len(small), theme)], None
             self.tries -= 1
             sighting = recognised(blot, album_of(self.dataset))
-            if sighting and not any(sighting.frame.overlaps(one.frame) for one in found):
+            is_new = sighting and not any(sighting.frame.overlaps(one.frame) for one in found)
+            if sighting and is_new:
                 found.append(sighting)
                 cut_up += _neighbours(blot, sighting.frame)
-            elif is_whole:
-                failed.append(blot.place)
+            if is_whole and (not sighting or not is_new or sighting.is_featureless):
+                failed.append(blot)
                 cut_up += _tops(blot) if len(failed) <= 3 else []
-        kept = _credible(found, len(small), is_announced)
-        failed = [one.frame for one in found if one not in kept] + failed
-        return [_enlarged(one, step) for one in kept], _left_over(failed, kept) if kept else None
+        kept = _credible(found, len(small), theme)
+        left = _left_over(failed, kept, small.shape[:2]) if kept else None
+        return [_enlarged(one, step) for one in kept], left
 
 
-def _credible(found: list[Sighting], height: int, is_announced: bool) -> list[Sighting]:
-    """A plain stroke is a digit only if it fills the picture, or is as large as a sure digit."""
+def _credible(found: list[Sighting], height: int, theme: Theme | None) -> list[Sighting]:
+    """A plain stroke is a digit only if it fills the picture, or is as large as a sure digit.
+
+    Where the words announce examples, the largest stroke passes for a sure one.
+    """
     frames = [one.frame for one in found if not one.is_featureless]
-    if is_announced and not frames:
+    if theme == "examples" and not frames:
         frames = [one.frame for one in found[:1] if one.frame.height > height / 6]
 
     def is_credible(own: Window) -> bool:
-        is_alone = len(found) == 1 and own.height > FILLS * height
+        is_alone = len(found) == 1 and own.height > FILLS * height and theme != "other"
         return is_alone or any(
             abs(own.height / frame.height - 1) < 0.1 and abs(own.width / frame.width - 1) < 0.35
             for frame in frames
@@ -117,13 +119,14 @@ def _neighbours(blot: Blot, frame: Window) -> Iterator[Blot]:
         yield from _inked(blot, frame.moved(down * frame.height, across * frame.width))
 
 
-def _left_over(failed: list[Window], found: list[Sighting]) -> int:
-    """How many digits the blots that were not recognised have room for."""
+def _left_over(failed: list[Blot], found: list[Sighting], shape: tuple[int, ...]) -> int:
+    """At most how many digits the ink that was not recognised would make."""
     usual = min((one.frame for one in found), key=lambda frame: frame.height)
-    taken, count = [one.frame for one in found], 0
-    for window in reversed(failed):
-        covered = sum(window.shared(other) for other in taken)
-        if window.height >= AS_HIGH * usual.height and covered < 0.3 * window.shared(window):
-            taken.append(window)
-            count += max(1, round(window.shared(window) / usual.shared(usual)))
-    return count
+    left = np.zeros(shape, dtype=bool)
+    for blot in (blot for blot in failed if blot.window.size >= AS_HIGH * usual.height):
+        left[blot.place.slices] |= blot.ink[blot.window.slices] > FAINTEST
+    rim = usual.height // 16
+    for top, start, bottom, end in (one.frame for one in found):
+        left[max(top - rim, 0) : bottom + rim, max(start - rim, 0) : end + rim] = False
+    strokes = without_lines(left, max(2, usual.height // 20))
+    return round(int(strokes.sum()) / (THINNEST_DIGIT * usual.shared(usual)))

@@ -89,6 +89,8 @@ def _views(shares: Floats, sizes: Floats) -> Floats:
     percents = [100 * shares, 100 * (1 - shares)]
     counts = [shares * sizes, (1 - shares) * sizes]
     coarse = [cut(one + 1e-9) for one in percents for cut in (np.round, np.floor)]
+    # A half is rounded up by hand, and to the even number by Python.
+    coarse += [np.round(one) for one in percents]
     tenths = [np.round(one, 1) for one in percents]
     return np.stack([*percents, *counts, *coarse, *tenths], axis=-2)
 

@@ -123,7 +123,9 @@ def _unread(pictures: Sequence[Illustration], is_another_studied: bool) -> list[
     """Those that may hold more examples. Beside another class's study, their words must say so."""
     unread = [one for one in pictures if one.unrecognised != 0 and one.theme != "other"]
     unread.sort(key=lambda one: (one.theme != "examples", not one.caption))
-    return [one for one in unread if one.theme == "examples" or not is_another_studied]
+    if is_another_studied:
+        return [one for one in unread if one.theme == "examples" and not one.specimens]
+    return unread
 
 
 def _first(pictures: Sequence[Illustration], specimens: Sequence[Specimen]) -> Source:
