@@ -72,7 +72,9 @@ def bars(series, labels=None, lying=False, low=None, look="default", grid=False,
         figure = Figure((5.6, 4.2))
         plot = figure.add_subplot()
         for at, values in enumerate(series):
-            colours = [f"C{n}" for n in places] if options.get("colourful") else None
+            colours = (
+                [f"C{n}" for n in places] if options.get("colourful") else options.get("colour")
+            )
             edge = {"edgecolor": "black", "linewidth": 0.6} if options.get("outlined") else {}
             drawn = (plot.barh if lying else plot.bar)(
                 places + at * width, values, width, label=f"Metod {at + 1}", color=colours, **edge

@@ -68,6 +68,10 @@ def test_the_ways_to_draw_one(view, charted, usps):
     assert fits(assessment) == [("subspace", 4)] and questions(assessment) == []
 
 
+def test_grey_bars_are_not_the_ground(charted, usps):
+    assert fits(charted(percents(usps), colour="0.4")) == [("subspace", 4)]
+
+
 def test_words_own_charts_and_drawn_ones(usps, tmp_path):
     runs = [("nearest", None), ("centroid", None), ("subspace", 7)]
     values = np.array([percents(usps, *run) for run in runs])
@@ -125,6 +129,7 @@ def test_charts_of_other_things_raise_nothing(charted, usps):
 
 def test_varied_charts(usps):
     counts = rates.of_charts(usps, np.random.default_rng(7), 8)
-    assert counts["fitted, alone"] >= 0.7 * counts["series, alone"] > 0
+    fitted, series = (counts[f"{w}, alone"] + counts[f"{w}, grouped"] for w in ("fitted", "series"))
+    assert fitted > series / 2 and not counts["another run"]
     assert counts["right, and asked about"] == counts["slips that fit"] == 0
     assert counts["others with a finding"] == 0

@@ -10,7 +10,6 @@ import pypdfium2.raw as pdfium
 import pytest
 from PIL import Image
 
-from grader.judge.answers import Answers
 from grader.report.highlight import highlighted
 from grader.wording import LANGUAGES, Wording
 from tests.pictures import drawings, rates
@@ -131,6 +130,7 @@ def test_the_own_class(usps, eights, tmp_path):
         ("own-class-unknown", [Shown([noise()])]),
         ("own-class-unknown", [Shown([row(usps, right[:4]), noise()])]),
         ("own-class-unknown", [Shown([other]), Shown([noise()], "Figur 2: Felklassade åttor.")]),
+        ("own-class-unknown", [Shown([noise()], "Figur 1: Åttor, med närmaste medelvärde.")]),
         ("own-class", [Shown([other]), Shown([noise()], "Figur 2: Vår logotyp.")]),
         ("own-class", [Shown([noise()], "Figur 1: Förväxlingsmatris.")]),
     ]
@@ -167,7 +167,7 @@ def test_labels_from_one_to_ten(digits):
     moved = replace(
         problem, train_labels=problem.train_labels + 1, test_labels=problem.test_labels + 1
     )
-    dataset = Answers(replace(digits.dataset, problem=moved)).dataset
+    dataset = replace(digits.dataset, problem=moved)
     assert [dataset.own_label(group) for group in (3, 10, 21)] == [3, 10, 1]
 
 

@@ -59,12 +59,6 @@ class Album:
         """The entry that is the mean of this one's class."""
         return self.samples + int((self.labels[self.samples :] == self.labels[entry]).argmax())
 
-    def alike(self, entry: int) -> Ints:
-        """The samples of its class whose ink is about as wide, wherever it lies."""
-        widths = np.diff(self.extents[:, 1])[:, 0]
-        is_alike = (np.abs(widths - widths[entry]) <= 1) & (self.labels == self.labels[entry])
-        return np.flatnonzero(is_alike[: self.samples])
-
     def likeness(self, entries: Ints) -> Likeness | None:
         """None unless the samples are of one class."""
         labels = set(self.labels[entries].tolist())

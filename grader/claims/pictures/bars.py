@@ -48,17 +48,20 @@ def _rows_on(ground: Pixels, pixels: Pixels) -> Iterator[list[Bar]]:
     for turns in (0, 1):
         view, free = np.rot90(pixels, turns), np.rot90(solid, turns)
         for baseline in _baselines(free):
-            if len(bars := _bars_on(baseline, view, free)) >= FEWEST_BARS:
+            bars = _bars_on(baseline, view, free)
+            lengths = [bar.length for bar in bars if bar.length > 0]
+            # Equal ones are stripes, or the gaps between bars that were taken for the ground.
+            if len(lengths) >= FEWEST_BARS and np.ptp(lengths) > 2:
                 yield bars
                 # A gridline across them is no second baseline.
-                longest = max((bar.length for bar in bars if bar.length > 0), default=0)
-                top = max(baseline - int(longest), 0)
+                top = max(baseline - int(max(lengths)), 0)
                 free[top : baseline + 1, bars[0].left : bars[-1].right] = False
 
 
 def _grounds(pixels: Pixels) -> list[Pixels]:
     """That of the plot, where it differs as in a screenshot of a window, and the picture's."""
-    outer, inner = ground_of(pixels), commonest(pixels[::8, ::8])
+    middle = tuple(slice(side // 6, side - side // 6, 8) for side in pixels.shape[:2])
+    outer, inner = ground_of(pixels), commonest(pixels[middle])
     is_grey = np.ptp(inner) < FAINTEST / 2
     return [inner, outer] if is_grey and not _is_like(inner[None], outer)[0] else [outer]
 

@@ -87,9 +87,7 @@ def _digits_in(
 
     search, digits, unrecognised = DigitSearch(dataset), list[Placed](), {}
     for graphic, pixels in drawn:
-        sightings, unrecognised[graphic] = search.through(
-            pixels, graphics[graphic].theme == "examples"
-        )
+        sightings, unrecognised[graphic] = search.through(pixels, graphics[graphic].theme)
         whole = graphic.box or Box(0, 0, 0, pixels.shape[1], pixels.shape[0])
         digits += [
             Placed(one.likeness, graphic, _on_page(one.frame, whole, len(pixels)))

@@ -46,7 +46,7 @@ _SHOWN_IN = r"(?:visas|ses|syns|finns|shown|seen|displayed) (?:i|in)"
 _POINTS_DOWN = re.compile(r":$|\b(?:nedan\w*|below|foljande|following)\b")
 _NO_SAMPLES = re.compile(
     r"singul|\bbas(?:vekt|bild|er\b|en\b|is|es\b)|medel(?:v|b|s)|centroid(?:er\w*|en|s)\b|\bmeans?\b"
-    r"|confusion|forvaxlingsm|residual|flodes|flow ?chart|potat|carrot|\btid(?:en|er)?\b|\btimes?\b"
+    r"|residual|flodes|flow ?chart|potat|carrot|\btid(?:en|er)?\b|\btimes?\b"
 )
 _NO_RESULT = re.compile(
     r"(?:olika|different|various|varying|funktion av|function of|\bmot|against|versus|\bvs\.?"
@@ -97,7 +97,11 @@ class PictureWords:
         is_of_samples = _MISCLASSIFIED.search(text) or re.search(lexicon.RIGHT, text)
         if is_of_samples and not is_of_a_rate:
             return "examples"
-        is_other = _NO_SAMPLES.search(text) or is_of_a_rate
+        # A method's name may have a mean in it, and a digit's caption its residual.
+        rest = re.sub(r"(?:narm[ae]sta?|nearest) \w+|\w*metod\w*|\d+ bas\w+", " ", text)
+        may_be_samples = _EXAMPLES.search(text) or re.search(_CLASSIFIED, text)
+        is_result = is_of_a_rate or re.search(lexicon.SUBJECTS["confusion"], text)
+        is_other = is_result or (_NO_SAMPLES.search(rest) and not may_be_samples)
         return "other" if is_other and not _EXAMPLES.search(text) else None
 
 

@@ -30,6 +30,8 @@ MOST_STRETCH = 3
 MOST_MISFIT, CLOSE = 0.045, 0.012
 # In pixels. Under this size, a printed digit is blurred enough to be like a written one.
 SMALL = 48
+# Of an image's width.
+NARROW = 0.35
 # A rival is ruled out by so many times the best one's misfit, and this much more.
 CLEARLY, NOISE = 4, 0.002
 
@@ -89,18 +91,21 @@ def _identified(fit: _Grid, frame: Window, album: Album) -> Sighting | None:
     scores = album.outlines[: album.samples] @ standardised(inner)
     rivals = np.union1d(_highest(scores, RIVALS), [fit.entry])
     misfits = _misfits(album, rivals, fit.ink[None])
-    least, best = float(misfits.min()), int(rivals[misfits.argmin()])
+    least = float(misfits.min())
     near = rivals[misfits <= CLEARLY * least + NOISE]
     most = MOST_MISFIT if frame.height >= SMALL else MOST_MISFIT / 2
     if least > (most if len(near) == 1 else CLOSE):
         return None
     along_strokes = min(inner.var(axis=axis).mean() for axis in (0, 1)) / max(inner.var(), 1e-9)
-    is_stroke, is_convex = along_strokes < CLEARLY * least + 3 * NOISE, _is_convex(inner)
+    is_stroke = along_strokes < CLEARLY * least + 3 * NOISE
+    is_narrow = np.ptp(album.extents[fit.entry, 1]) < NARROW * album.images.shape[2]
+    is_simple = is_narrow or _is_convex(inner)
     likeness = album.likeness(near)
-    # A grid fits a mere stroke in many places, so the best sample on this one need not be the one.
-    if likeness and (is_stroke or (is_convex and least > NOISE / 2)):
-        likeness = album.likeness(np.union1d(near, album.alike(best)))
-    is_featureless = is_stroke or (is_convex and least > CLOSE / 2)
+    # A grid fits a mere stroke in many places, so it tells no more than the class.
+    is_sharp = len(near) == 1 and least < NOISE / 4
+    if likeness and (is_stroke or (is_simple and not is_sharp)):
+        likeness = album.likeness(np.flatnonzero(album.labels[: album.samples] == likeness.label))
+    is_featureless = is_stroke or (is_simple and least > CLOSE / 2)
     return Sighting(likeness, frame, bool(is_featureless)) if likeness else None
 
 

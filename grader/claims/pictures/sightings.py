@@ -41,30 +41,43 @@ class DigitSearch:
         """The digits, and how many more there may be. That is None where none was recognised."""
         step = max(1, int((pixels[..., 0].size / SEARCHED_PIXELS) ** 0.5))
         small = np.asarray(Image.fromarray(pixels).reduce(step)) if step > 1 else pixels
-        waiting, found, failed = blots_in(small), list[Sighting](), list[Blot]()
+        found, failed, is_finished = self._search(blots_in(small))
+        kept = _credible(found, len(small), theme)
+        left = _left_over(failed, kept, small.shape[:2]) if kept and is_finished else None
+        return [_enlarged(one, step) for one in kept], left
+
+    def _search(self, waiting: list[Blot]) -> tuple[list[Sighting], list[Blot], bool]:
+        """The digits, the blots that are not surely one, and whether all were tried."""
+        found, failed, cut_up = list[Sighting](), list[Blot](), list[Blot]()
         last_try = max(self.tries - MOST_IN_A_PICTURE, 0)
-        cut_up: list[Blot] = []
         while waiting or cut_up:
             is_whole = bool(waiting)
             blot = (waiting or cut_up).pop(0)
-            sizes = [one.frame.height for one in found if not one.is_featureless]
-            is_low = blot.window.size < AS_HIGH * min(sizes, default=0)
-            if is_low or any(_is_within(blot.place, one.frame) for one in found):
+            if _is_settled(blot, found):
                 continue
             if self.tries <= last_try or (len(failed) >= MOST_IN_VAIN and not found):
-                return [_enlarged(one, step) for one in _credible(found, len(small), theme)], None
+                return found, failed, False
             self.tries -= 1
-            sighting = recognised(blot, album_of(self.dataset))
-            is_new = sighting and not any(sighting.frame.overlaps(one.frame) for one in found)
-            if sighting and is_new:
+            sighting = _new(recognised(blot, album_of(self.dataset)), found)
+            if sighting:
                 found.append(sighting)
                 cut_up += _neighbours(blot, sighting.frame)
-            if is_whole and (not sighting or not is_new or sighting.is_featureless):
+            if is_whole and (not sighting or sighting.is_featureless):
                 failed.append(blot)
                 cut_up += _tops(blot) if len(failed) <= 3 else []
-        kept = _credible(found, len(small), theme)
-        left = _left_over(failed, kept, small.shape[:2]) if kept else None
-        return [_enlarged(one, step) for one in kept], left
+        return found, failed, True
+
+
+def _is_settled(blot: Blot, found: list[Sighting]) -> bool:
+    """Whether it is part of a digit that has been found, or too small to be one like them."""
+    heights = [one.frame.height for one in found if not one.is_featureless]
+    is_low = blot.window.size < AS_HIGH * min(heights, default=0)
+    return is_low or any(_is_within(blot.place, one.frame) for one in found)
+
+
+def _new(sighting: Sighting | None, found: list[Sighting]) -> Sighting | None:
+    is_known = sighting and any(sighting.frame.overlaps(one.frame) for one in found)
+    return None if is_known else sighting
 
 
 def _credible(found: list[Sighting], height: int, theme: Theme | None) -> list[Sighting]:

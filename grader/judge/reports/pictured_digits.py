@@ -12,6 +12,7 @@ from grader.data.dataset import Dataset
 from grader.findings import Finding, Source
 from grader.judge.reports.described import DescribedRuns
 from grader.read.table import Box
+from grader.reference.problem import Flags, Ints
 
 # The assignment asks for two or three of each kind.
 FEWEST_EXAMPLES = 2
@@ -70,21 +71,11 @@ def own_class(
 ) -> Finding:
     """For a report with pictures. What was not recognised counts in the group's favour."""
     everything = [one for picture in pictures for one in picture.specimens]
-    # The same digit twice is one example. Two plain ones may well be two.
-    distinct = {
-        one.likeness if len(one.likeness.tests) == 1 else id(one): one for one in everything[::-1]
-    }
-    tested = [one for one in distinct.values() if one.likeness.tests]
+    tested, likenesses = _test_digits(everything), [one.likeness for one in everything]
     own = [one for one in tested if one.likeness.label == label]
     of_class = dataset.problem.test_labels == label
-    wanted = [
-        min(FEWEST_EXAMPLES, int((~others[:, of_class]).sum(axis=1).min()))
-        for others in (runs.may_be_wrong, runs.may_be_right)
-    ]
-    # For each digit: the share of the samples that it may be that some run gets right, and wrong.
-    kinds = np.stack([runs.may_be_right.any(axis=0), runs.may_be_wrong.any(axis=0)], axis=1)
-    shares = np.array([kinds[list(one.likeness.tests)].mean(axis=0) for one in own]).reshape(-1, 2)
-    likely, possible = (shares >= 0.5).sum(axis=0), (shares > 0).sum(axis=0)
+    wanted = _wanted(runs, of_class)
+    likely, possible = _right_and_wrong(own, runs)
     too_few = sum(wanted) - len(own)
     lacking = max(too_few, int(np.maximum(wanted - possible, 0).sum()))
     studied = _studied_instead(tested, label)
@@ -96,21 +87,41 @@ def own_class(
         "right": int(possible[0]),
         "wrong": int(possible[1]),
         "wanted_wrong": wanted[1],
-        "training": sum(
-            one.likeness.label == label and not one.likeness.tests for one in everything
-        ),
+        "training": sum(one.label == label and not one.tests for one in likenesses),
         "studied": None if studied is None else dataset.names[studied],
         **framed(one.box for one in shown),
     }
     if too_few <= 0 and (likely >= wanted).all():
         return Finding("own-class-shown", "note", values, _first(pictures, shown))
     unread = _unread(pictures, is_another_studied=studied is not None)
-    may_be_there = sum(one.unrecognised or lacking for one in unread) >= lacking
-    if may_be_there or (too_few <= 0 and not runs.is_complete):
+    if _have_room(unread, lacking) or (too_few <= 0 and not runs.is_complete):
         values |= framed(one.box for one in unread) if unread else {}
         source = unread[0].source if unread else _first(pictures, shown)
         return Finding("own-class-unknown", "note", values, source)
     return Finding("own-class", "warning", values, _first(pictures, shown), question=True)
+
+
+def _test_digits(specimens: Sequence[Specimen]) -> list[Specimen]:
+    """The same digit twice is one example. Two plain ones may well be two."""
+    distinct: dict[object, Specimen] = {}
+    for at, one in enumerate(specimens):
+        distinct.setdefault(one.likeness if len(one.likeness.tests) == 1 else at, one)
+    return [one for one in distinct.values() if one.likeness.tests]
+
+
+def _wanted(runs: DescribedRuns, of_class: Flags) -> list[int]:
+    """How many right and how many wrong examples every run is sure to have, up to two."""
+    return [
+        min(FEWEST_EXAMPLES, int((~others[:, of_class]).sum(axis=1).min()))
+        for others in (runs.may_be_wrong, runs.may_be_right)
+    ]
+
+
+def _right_and_wrong(own: Sequence[Specimen], runs: DescribedRuns) -> tuple[Ints, Ints]:
+    """How many some run gets right, and how many wrong: those that are likely, and at the most."""
+    kinds = np.stack([runs.may_be_right.any(axis=0), runs.may_be_wrong.any(axis=0)], axis=1)
+    shares = np.array([kinds[list(one.likeness.tests)].mean(axis=0) for one in own]).reshape(-1, 2)
+    return (shares >= 0.5).sum(axis=0), (shares > 0).sum(axis=0)
 
 
 def _studied_instead(tested: Sequence[Specimen], label: int) -> int | None:
@@ -121,11 +132,17 @@ def _studied_instead(tested: Sequence[Specimen], label: int) -> int | None:
 
 def _unread(pictures: Sequence[Illustration], is_another_studied: bool) -> list[Illustration]:
     """Those that may hold more examples. Beside another class's study, their words must say so."""
-    unread = [one for one in pictures if one.unrecognised != 0 and one.theme != "other"]
+    unread = [
+        one for one in pictures if one.unrecognised != 0 and (one.theme != "other" or one.specimens)
+    ]
     unread.sort(key=lambda one: (one.theme != "examples", not one.caption))
     if is_another_studied:
         return [one for one in unread if one.theme == "examples" and not one.specimens]
     return unread
+
+
+def _have_room(unread: Sequence[Illustration], lacking: int) -> bool:
+    return sum(one.unrecognised or lacking for one in unread) >= lacking
 
 
 def _first(pictures: Sequence[Illustration], specimens: Sequence[Specimen]) -> Source:

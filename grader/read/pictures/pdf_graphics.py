@@ -85,12 +85,7 @@ def _rendered(page: Any, region: Region) -> Graphic:
 
 def _with_words(graphics: Sequence[Graphic], document: Document) -> list[Graphic]:
     boxes = [graphic.box for graphic in graphics if graphic.box]
-    passages = [
-        one for passage in document.passages for part in _parted(passage) for one in _ended(part)
-    ]
-    passages += [cell for table in document.tables for cell in table.cells]
-    pages = {box.page for box in boxes}
-    phrases = [one for passage in passages for one in _phrases(passage) if one.box.page in pages]
+    phrases = _phrases_on({box.page for box in boxes}, document)
     prose = [one for one in phrases if not one.is_label]
     nearest = [(_next_to(box, prose, 1), _next_to(box, prose, -1)) for box in boxes]
     captions = by_habit([(_caption(above), _caption(below)) for above, below in nearest])
@@ -103,6 +98,13 @@ def _with_words(graphics: Sequence[Graphic], document: Document) -> list[Graphic
         )
         for graphic, box, caption in zip(graphics, boxes, captions, strict=True)
     ]
+
+
+def _phrases_on(pages: set[int], document: Document) -> list[_Phrase]:
+    parts = (part for passage in document.passages for part in _parted(passage))
+    passages = [one for part in parts for one in _ended(part)]
+    passages += [cell for table in document.tables for cell in table.cells]
+    return [one for passage in passages for one in _phrases(passage) if one.box.page in pages]
 
 
 def _parted(passage: Passage) -> list[Passage]:
