@@ -76,6 +76,10 @@ def _digits_in(
 ) -> tuple[list[Placed], dict[Graphic, int | None]]:
     """With how many more each picture may show."""
     drawn = [(graphic, graphic.pixels) for graphic in graphics if graphic.pixels is not None]
+    # The search is limited, so the likeliest pictures come first.
+    drawn.sort(
+        key=lambda pair: ("examples", None, "results", "other").index(graphics[pair[0]].theme)
+    )
     if not drawn or not dataset.problem.image_shape:
         return [], {}
     # It needs scipy, which takes time to import.
@@ -83,9 +87,7 @@ def _digits_in(
 
     search, digits, unrecognised = DigitSearch(dataset), list[Placed](), {}
     for graphic, pixels in drawn:
-        sightings, unrecognised[graphic] = search.through(
-            pixels, graphics[graphic].theme == "examples"
-        )
+        sightings, unrecognised[graphic] = search.through(pixels, graphics[graphic].theme)
         whole = graphic.box or Box(0, 0, 0, pixels.shape[1], pixels.shape[0])
         digits += [
             Placed(one.likeness, graphic, _on_page(one.frame, whole, len(pixels)))
