@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import tempfile
 import time
 import zipfile
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ from pathlib import Path
 from grader.course.config import Kind
 from grader.course.creating import create_course
 from grader.course.export.exporting import EXPORT, USUAL_PARTS, make, save
+from grader.course.export.kit import write_kits
 from grader.course.folder import Course, open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.review import review
@@ -18,7 +20,7 @@ from grader.course.gradebook.standing import pick, standings
 from grader.course.intake.collecting import collect
 from grader.course.opposition.listing import write_list
 from grader.course.opposition.packets import packets_zip
-from grader.course.opposition.planning import pair
+from grader.course.opposition.planning import Request, pair
 from grader.handin.archives import is_clutter
 from grader.wording import WordedError
 from grader.write.draft.drafting import Authors, draft
@@ -43,10 +45,13 @@ TRACKS = {
     "example-17-notebook": "A",
     "example-21-report": "B",
     "example-22-report-with-slips": "A",
+    "example-23-finished-report": "B",
 }
 # The group that mends its mistake, and the example that stands in for its corrected hand-in.
 CORRECTED, CORRECTION = "example-04-matrix-norm", "example-02-two-methods-spreadsheet"
 DRAFTING = "example-01-subspace-export"
+# The group that writes an opposition, and the one that it is about.
+OPPONENT, OPPOSED = "example-23-finished-report", "example-22-report-with-slips"
 
 
 def start(folder: Path, language: str) -> Course:
@@ -81,10 +86,24 @@ def mark_reports(course: Course) -> None:
     """As a teacher might: what is right passes, what is wrong goes back, and the rest waits."""
     found, say = standings(course), course.wording().say
     right, wrong = ([s for s in found if s.verdict == v] for v in ("correct", "incorrect"))
-    right = [standing for standing in right if not standing.report.questions]
+    right = [
+        standing for standing in right if not (standing.report.questions or standing.report.unmet)
+    ]
+    points = (point for point in course.config.points if point.moment == "report")
+    marking.decide(course, [s for s in right if s.name == OPPONENT], dict.fromkeys(points, "met"))
+    marking.save_comment(course, say("demo.returned"))
     marking.mark(course, right, "report", "passed", say("demo.passed"))
     marking.mark(course, wrong, "report", "returned", say("demo.returned"))
     _hand_in(course, "corrected", {CORRECTED: EXAMPLES / CORRECTION})
+
+
+def oppose(course: Course) -> None:
+    """Pair the groups, and take in one group's written opposition."""
+    pair(course, Request(pins=[(OPPONENT, OPPOSED)]))
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "opposition.md")
+        path.write_text(course.wording().say("demo.opposition"), encoding="utf-8")
+        _hand_in(course, "opposition", {OPPONENT: path})
 
 
 def pass_the_correction(course: Course) -> None:
@@ -97,11 +116,12 @@ def pass_the_correction(course: Course) -> None:
 def write_exports(course: Course) -> list[Path]:
     """The results, the feedback and the opposition's papers, with the zips unpacked to look at."""
     folder, wording, plan = course.folder / EXPORT, course.wording(), pair(course)
-    written = save(make(course, standings(course), wording, USUAL_PARTS), folder)
+    written = save(make(course, standings(course), wording, (*USUAL_PARTS, "upload")), folder)
     written += write_list(course, plan, folder, wording)
     written += save(packets_zip(course, plan, wording), folder)
+    written.append(write_kits(course, [], folder, wording.language))
     for at, path in enumerate(written):
-        if path.suffix == ".zip":
+        if path.suffix == ".zip" and path.stem != "upload":
             written[at] = path.with_suffix("")
             shutil.unpack_archive(path, written[at])
     return written

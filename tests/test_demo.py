@@ -1,7 +1,8 @@
 import json
 import os
+import zipfile
 
-from grader.example_course import CORRECTED, EXAMPLES
+from grader.example_course import CORRECTED, EXAMPLES, OPPOSED
 from tests.course.support import pdf_pages
 from tests.support import grader
 
@@ -22,6 +23,9 @@ def test_the_demo_plays_a_course_with_every_kind_of_document(tmp_path):
     assert "report-numbers" in done.stdout
     assert any(b"/Highlight" in path.read_bytes() for path in home.glob("export/reports/*"))
     assert len(list(home.glob("export/**/comparison.pdf"))) == len(groups)
+    assert "[mending] Says how to mend what is unclear or wrong: met (suggested)" in done.stdout
+    sent = zipfile.ZipFile(home / "export/upload.zip").namelist()
+    assert [name.partition("_")[0] for name in sent if "opposition" in name] == [OPPOSED]
     assert CORRECTED in (home / "export" / "overview.html").read_text()
 
 

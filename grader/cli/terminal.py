@@ -101,12 +101,17 @@ def show_finding(finding: Finding, wording: Wording, console: Console, brief: bo
     label = plain(wording.say(f"severity.{level}"), STYLES[level])
     place = plain(f" {finding.source}:" if finding.source else "", "bold")
     line = Text.assemble(label, place, " ", plain(wording.message(finding, brief)))
-    first, *rest = line.wrap(console, console.width - 2)
-    for part in (first, *(Text("  ") + one for one in rest)):
-        part.rstrip()
-        console.print(part)
+    show_wrapped(line, console)
     if finding.severity != "note":
         console.print()
+
+
+def show_wrapped(line: Text, console: Console, indent: str = "") -> None:
+    """Every line but the first is indented, and with `indent` that one too."""
+    first, *rest = line.wrap(console, console.width - 2)
+    for part in (Text(indent) + first, *(Text("  ") + one for one in rest)):
+        part.rstrip()
+        console.print(part)
 
 
 def _cells(result: Result, wording: Wording) -> list[Text]:

@@ -120,7 +120,7 @@ def test_only_a_sound_report_passes_in_bulk_and_each_other_shows_why(course):
     assert "2: skipped, 1 open question (Nearly identical report)" in said
     assert "4: skipped, not met: Conclusions that rest on the results" in said
     assert "5: skipped, not met: The method and its mathematics" in said
-    assert "lets the largest residual or distance decide" in run(course, "status", "5")
+    assert "it is the smallest residual or distance that decides" in run(course, "status", "5")
 
 
 def test_the_teacher_overrules_a_suggestion_both_ways(course):

@@ -7,7 +7,6 @@ from typing import Any
 import click
 import msgspec
 from rich.console import Console
-from rich.padding import Padding
 
 from grader.cli import options
 from grader.cli.teacher.course_terminal import (
@@ -16,7 +15,15 @@ from grader.cli.teacher.course_terminal import (
     question_lines,
     show_lines,
 )
-from grader.cli.terminal import STYLES, plain, print_json, show_finding, show_untold, table
+from grader.cli.terminal import (
+    STYLES,
+    plain,
+    print_json,
+    show_finding,
+    show_untold,
+    show_wrapped,
+    table,
+)
 from grader.course.export.presenting import hold_line, local_time, moment_name, moment_summary
 from grader.course.folder import Course, open_course
 from grader.course.gradebook.grading import outdated
@@ -125,7 +132,7 @@ def _show_group(course: Course, standing: Standing, wording: Wording, details: b
     current = (moment.version for moment in (standing.report, *standing.moments.values()))
     for version in {version.id: version for version in current if version}.values():
         _show_findings(review(course, standing, version), wording, console, details)
-    _show_rubric(review(course, standing), wording, console, details)
+    show_rubric(review(course, standing), wording, console, details)
     events = [(v.seen_at, say("course.version-line", version=v)) for v in standing.versions]
     events += [
         (mark.at, say("course.mark-line", moment=moment_name(wording, mark.moment), mark=mark))
@@ -147,7 +154,7 @@ def _show_findings(seen: Review, wording: Wording, console: Console, details: bo
     show_untold(len(seen.findings) - len(told), wording, console)
 
 
-def _show_rubric(seen: Review, wording: Wording, console: Console, details: bool) -> None:
+def show_rubric(seen: Review, wording: Wording, console: Console, details: bool) -> None:
     """With the reasons and the first place of each point that is not plainly met."""
     for name, moment in seen.standing.moments.items():
         for scored, suggestion in seen.rubric(name) if moment.status != "missing" else ():
@@ -160,7 +167,8 @@ def _show_rubric(seen: Review, wording: Wording, console: Console, details: bool
                     f"{wording.say('rubric.place', place=one)} “{one.quote}”".strip()
                     for one in places
                 ]
-                console.print(*(Padding(plain(text, "dim"), (0, 2), expand=False) for text in told))
+                for text in told:
+                    show_wrapped(plain(text, "dim"), console, "  ")
     console.print()
 
 
