@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.course.config import Kind
 from grader.course.creating import create_course
-from grader.course.export.exporting import EXPORT, USUAL_PARTS, make, save
+from grader.course.export.exporting import EXPORT, USUAL_PARTS, Uploading, make, save
 from grader.course.export.kit import write_kits
 from grader.course.folder import Course, open_course
 from grader.course.gradebook import marking
@@ -116,7 +116,16 @@ def pass_the_correction(course: Course) -> None:
 def write_exports(course: Course) -> list[Path]:
     """The results, the feedback and the opposition's papers, with the zips unpacked to look at."""
     folder, wording, plan = course.folder / EXPORT, course.wording(), pair(course)
-    written = save(make(course, standings(course), wording, (*USUAL_PARTS, "upload")), folder)
+    written = save(
+        make(
+            course,
+            standings(course),
+            wording,
+            (*USUAL_PARTS, "upload"),
+            uploading=Uploading(kind="report"),
+        ),
+        folder,
+    )
     written += write_list(course, plan, folder, wording)
     written += save(packets_zip(course, plan, wording), folder)
     written.append(write_kits(course, [], folder, wording.language))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from grader.course.config import Kind
+from grader.course.config import KINDS, Kind
 from grader.course.export.feedback import feedback_pages
 from grader.course.export.marked_reports import marked_reports
 from grader.course.export.saving import Export, notes_on, zip_of, zip_of_folders
@@ -43,8 +43,11 @@ def upload(
         for name, data in own.items()
     }
     rest = {group: own for group, own in files.items() if group not in senders}
+    elsewhere = [one for one in KINDS if rest.keys() & _senders(course, one)[1].keys()]
     platforms = {sender.platform for own in senders.values() for sender in own}
-    notes += [wording.say("upload.by-hand", names=list(rest))] * bool(rest)
+    notes += [
+        wording.say("upload.by-hand", names=list(rest), kind=kind, elsewhere=elsewhere)
+    ] * bool(rest)
     advice = [wording.say(f"upload.{platform}", kind=kind) for platform in sorted(platforms)]
     by_hand = zip_of_folders(rest.items()) if rest else None
     return Export({"upload.zip": zip_of(addressed.items()), "by-hand.zip": by_hand}, notes, advice)
