@@ -34,6 +34,7 @@ def desk(digits, tmp_path):
     examples = shutil.copytree(ROOT / "submissions", tmp_path / "submissions")
     course(digits.problem, tmp_path).rename(tmp_path / "uspsDigits.mat")
     scipy.io.savemat(tmp_path / "resultat.mat", {"gissning": digits.predictions("subspace", 10)})
+    shutil.copy(tmp_path / "resultat.mat", tmp_path / "results.mat")
     shutil.copy(examples / "example-22-report-with-slips" / "rapport.pdf", tmp_path / "theirs.pdf")
     for name, member in (("grupp7.zip", "resultat.mat"), ("download.zip", "Grupp 7/resultat.mat")):
         with zipfile.ZipFile(tmp_path / name, "w") as archive:
