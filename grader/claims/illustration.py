@@ -12,7 +12,7 @@ Theme = Literal["examples", "results", "other"]
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Identity:
     """The samples that a digit in a picture may be. All are of the class `label`."""
 
     label: int
@@ -24,7 +24,7 @@ class Likeness:
 class Specimen:
     """A digit in a picture. `box` is its place on the page, where there are pages."""
 
-    likeness: Likeness
+    identity: Identity
     box: Box | None = None
     # The words that call it misclassified, if any do.
     called_wrong: str = ""

@@ -25,7 +25,7 @@ _COLOURS: dict[Level, tuple[int, int, int]] = {
     "note": (195, 235, 195),
 }
 NOTE_SIZE = 18
-FRAME = 2.5
+FRAME = 2
 # A picture is at most this many times as high as it is wide.
 TALLEST = 3
 
@@ -92,7 +92,6 @@ def _annotate(page: Any, comment: Comment, boxes: list[list[float]], notes: int)
     annotation = pdfium.FPDFPage_CreateAnnot(page.raw, kind)
     if comment.is_framed:
         pdfium.FPDFAnnot_SetBorder(annotation, 0, 0, FRAME)
-        boxes = [[*(s - FRAME for s in box[:2]), *(s + FRAME for s in box[2:])] for box in boxes]
     for left, bottom, right, top in () if comment.is_framed else boxes:
         corners = pdfium.FS_QUADPOINTSF(left, top, right, top, left, bottom, right, bottom)
         pdfium.FPDFAnnot_AppendAttachmentPoints(annotation, corners)

@@ -43,6 +43,7 @@ def predictions(answers, method="centroid", dim=None, changed=0):
 def questioned_hand_ins(answers):
     """Two right groups. The second has a warning, and a question about a number in its notes."""
     report = f"# Results\n\nThe centroid method got {answers.score('centroid').correct} right."
+    report += "\n\n![](examples.png)"
     files = {"results.csv": predictions(answers), "report.md": report}
     return {
         **{f"{group}/{name}": content for group in "12" for name, content in files.items()},

@@ -76,7 +76,7 @@ def test_a_file_sent_again_replaces_the_earlier(tmp_path, course, uploads, wante
 def test_correct_skips_groups_without_a_finished_report(tmp_path, course, digits):
     submissions = course.folder / "submissions"
     write(submissions, {f"{group}/p.csv": predictions(digits) for group in "123"})
-    text = "# Report\n\n## Method\n\nWe classify digits by the centroid method.\n"
+    text = "# Report\n\n## Method\n\nWe classify digits by the centroid method.\n\n![](a.png)\n"
     write(submissions, {"2/report.md": text + "\n> TODO Say why.\n", "3/report.md": text})
     grade(course)
     assert [(s.verdict, s.attention) for s in standings(course)] == [

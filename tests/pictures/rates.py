@@ -29,7 +29,7 @@ def _graphic(figure, at, random):
 
 
 def _seen(graphic, dataset):
-    return [one.likeness for one in DigitSearch(dataset).through(graphic.pixels)[0]]
+    return [one.identity for one in DigitSearch(dataset).through(graphic.pixels)[0]]
 
 
 def of_digits(dataset, random, pictures):
@@ -44,7 +44,7 @@ def of_digits(dataset, random, pictures):
         figure, style = drawings.any_digits(drawings.images_of(problem, tests), random)
         graphic, how = _graphic(figure, at, random)
         sightings, left = DigitSearch(dataset).through(graphic.pixels)
-        seen, labels = [one.likeness for one in sightings], problem.test_labels[tests].tolist()
+        seen, labels = [one.identity for one in sightings], problem.test_labels[tests].tolist()
         counts["missed, and not counted as unread"] += left is not None and len(seen) + left < len(
             tests
         )

@@ -223,9 +223,11 @@ def test_a_digit_that_some_described_run_gets_wrong_is_not_asked_about(usps, tmp
 
 
 def test_training_digits_are_in_no_run(usps, tmp_path):
-    shown = Shown([row(usps, training=[0, 1, 2])], "Figur 1: Felklassade.")
+    first = np.unique(usps.problem.train_labels, return_index=True)[1]
+    figure = drawings.digits(drawings.images_of(usps.problem, training=first), 5)
+    shown = Shown([drawings.saved(figure)], "Figur 1: Felklassade.")
     assessment = assess(markdown(around(shown), tmp_path), usps)
-    assert found(assessment, "examples-shown").values["training"] == 3
+    assert found(assessment, "examples-shown").values["training"] == 10
     assert questions(assessment) == []
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.claims.illustration import Likeness
+from grader.claims.illustration import Identity
 from grader.data.dataset import Dataset
 from grader.reference.problem import Ints
 
@@ -59,13 +59,13 @@ class Album:
         """The entry that is the mean of this one's class."""
         return self.samples + int((self.labels[self.samples :] == self.labels[entry]).argmax())
 
-    def likeness(self, entries: Ints) -> Likeness | None:
+    def identity(self, entries: Ints) -> Identity | None:
         """None unless the samples are of one class."""
         labels = set(self.labels[entries].tolist())
         if len(labels) != 1:
             return None
         tests = tuple(sorted(entries[entries < self.tests].tolist()))
-        return Likeness(labels.pop(), tests, len(tests) < len(entries))
+        return Identity(labels.pop(), tests, len(tests) < len(entries))
 
 
 @lru_cache(maxsize=1)

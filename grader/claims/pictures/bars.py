@@ -146,8 +146,9 @@ def _parts(unlike: Pixels) -> list[int]:
     shares = (unlike <= SAME_COLOUR).mean(axis=1)
     parts: list[list[int]] = []
     for start, stop in stretches(shares > 0.2):
-        is_behind_a_line = parts and start - parts[-1][1] <= 3 + len(unlike) // 200
-        if is_behind_a_line and shares[start:stop].max() > 0.55:
+        gap, fullest = start - parts[-1][1] if parts else np.inf, shares[start:stop].max()
+        is_behind_a_line = gap <= 3 + len(unlike) // 200 and fullest > 0.55
+        if is_behind_a_line or (gap <= len(unlike) / 24 and fullest > 0.75):
             parts[-1][1] = stop
         else:
             parts.append([start, stop])
@@ -177,5 +178,7 @@ def _is_hidden(bar: Bar, baseline: int, pixels: Pixels, between: Ints) -> bool:
     over, under = (np.abs(strip[3:8] - strip[row]).max(axis=2) for row in (0, -1))
     is_line = (np.minimum(over, under) > FAINTEST / 3).any(axis=0)
     at = np.searchsorted(between, bar.middle)
-    sides = is_line[max(at - 3, 0) : at], is_line[at : at + 3]
+    # Further than a number at the bar's end reaches.
+    reach = max(3, len(between) // 10)
+    sides = is_line[max(at - reach, 0) : at], is_line[at : at + reach]
     return any(len(side) and side.all() for side in sides) and bool(is_line.mean() < 0.75)

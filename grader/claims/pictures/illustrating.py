@@ -30,11 +30,12 @@ def illustrations_of(
     ]
     searched = {g: one for g, one in zip(graphics, described, strict=True) if not _is_chart(one)}
     digits, unrecognised = _digits_in(searched, dataset)
+    digits = _with_their_set(digits)
     wrong = called_wrong(digits, words)
     found = []
     for graphic, one in zip(graphics, described, strict=True):
         specimens = tuple(
-            Specimen(digit.likeness, graphic.box and digit.box, wrong.get(digit, ""))
+            Specimen(digit.identity, graphic.box and digit.box, wrong.get(digit, ""))
             for digit in digits
             if digit.graphic is graphic
         )
@@ -90,10 +91,22 @@ def _digits_in(
         sightings, unrecognised[graphic] = search.through(pixels, graphics[graphic].theme)
         whole = graphic.box or Box(0, 0, 0, pixels.shape[1], pixels.shape[0])
         digits += [
-            Placed(one.likeness, graphic, _on_page(one.frame, whole, len(pixels)))
+            Placed(one.identity, graphic, _on_page(one.frame, whole, len(pixels)))
             for one in sightings
         ]
     return digits, unrecognised
+
+
+def _with_their_set(digits: Sequence[Placed]) -> list[Placed]:
+    """A plain one among digits that are all from the training set is from there too."""
+    trained = {digit.figure for digit in digits if not digit.identity.tests}
+    tested = {digit.figure for digit in digits if not digit.identity.may_be_training}
+    return [
+        replace(digit, identity=replace(digit.identity, tests=()))
+        if digit.figure in trained - tested
+        else digit
+        for digit in digits
+    ]
 
 
 def _on_page(frame: "Window", whole: Box, height: int) -> Box:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.claims.illustration import Likeness
+from grader.claims.illustration import Identity
 from grader.claims.mentions import classes_at, plain
 from grader.claims.pictures import picture_words
 from grader.claims.pictures.picture_words import PictureWords, Side
@@ -22,9 +22,14 @@ _SINGULAR = re.compile(r"\b(?:en|ett|an?|one) (?:\w+ ){0,2}?(?:fel|mis|wrong|inc
 class Placed:
     """`box` is on the page. Without pages, it is in the picture's own pixels, counted upwards."""
 
-    likeness: Likeness
+    identity: Identity
     graphic: Graphic
     box: Box
+
+    @property
+    def figure(self) -> object:
+        """The same for the digits of one picture, or of pictures with one caption."""
+        return self.graphic.caption or self.graphic
 
 
 def called_wrong(digits: Sequence[Placed], words: PictureWords) -> dict[Placed, str]:
@@ -32,7 +37,7 @@ def called_wrong(digits: Sequence[Placed], words: PictureWords) -> dict[Placed, 
     titles = by_habit([(_title(digit, 1), _title(digit, -1)) for digit in digits])
     figures: dict[object, list[Placed]] = defaultdict(list)
     for digit in digits:
-        figures[digit.graphic.caption or digit.graphic].append(digit)
+        figures[digit.figure].append(digit)
     found: dict[Placed, str] = {}
     for figure in figures.values():
         told = filter(picture_words.says_how_it_went, words.about(figure[0].graphic))
@@ -41,7 +46,7 @@ def called_wrong(digits: Sequence[Placed], words: PictureWords) -> dict[Placed, 
     for digit, title in zip(digits, titles, strict=True):
         text = title.text if title else ""
         given = picture_words.taken_for(text)
-        is_taken_for_another = len(given) == 1 and given[0] != digit.likeness.label
+        is_taken_for_another = len(given) == 1 and given[0] != digit.identity.label
         if picture_words.calls_all_wrong(text) or is_taken_for_another:
             found[digit] = text
         elif given or picture_words.says_how_it_went(text):
@@ -70,11 +75,11 @@ def _meant_by(text: str, figure: list[Placed], words: PictureWords) -> list[Plac
     if not picture_words.calls_all_wrong(text) or is_one_of_several:
         return []
     # A digit of another class may be there to show what they were taken for.
-    labels = {digit.likeness.label for digit in figure}
+    labels = {digit.identity.label for digit in figure}
     named = [one.what for one in classes_at(plain(text), words.dataset)]
     if len(labels) == 1 or not named:
         return figure
-    return [digit for digit in figure if digit.likeness.label == named[0]]
+    return [digit for digit in figure if digit.identity.label == named[0]]
 
 
 def _outermost(figure: list[Placed], side: Side) -> list[Placed]:

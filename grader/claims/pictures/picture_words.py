@@ -98,7 +98,7 @@ class PictureWords:
         if is_of_samples and not is_of_a_rate:
             return "examples"
         # A method's name may have a mean in it, and a digit's caption its residual.
-        rest = re.sub(r"(?:narm[ae]sta?|nearest) \w+|\w*metod\w*|\d+ bas\w+", " ", text)
+        rest = re.sub(r"(?:narm[ae]st\w*|nearest) \w+|\w*metod\w*|\d+ bas\w+", " ", text)
         may_be_samples = _EXAMPLES.search(text) or re.search(_CLASSIFIED, text)
         is_result = is_of_a_rate or re.search(lexicon.SUBJECTS["confusion"], text)
         is_other = is_result or (_NO_SAMPLES.search(rest) and not may_be_samples)

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from grader.claims.illustration import Likeness
+from grader.claims.illustration import Identity
 from grader.claims.pictures.album import Album, Singles, extents_of, shrinking, standardised
 from grader.claims.pictures.blots import Blot, Window
 from grader.reference.problem import Floats, Ints
@@ -40,14 +40,14 @@ CLEARLY, NOISE = 4, 0.002
 class Sighting:
     """`frame` is where the whole image lies in the picture."""
 
-    likeness: Likeness
+    identity: Identity
     frame: Window
     # A ruled line, a dot or a printed l would fit as well.
     is_featureless: bool
 
 
 @dataclass(frozen=True, eq=False)
-class _Grid:
+class _FittedGrid:
     """An entry's pixels, fitted to a patch. `edges` is (down or across, start or end)."""
 
     entry: int
@@ -86,7 +86,7 @@ def recognised(blot: Blot, album: Album) -> Sighting | None:
     return _identified(fit, frame.moved(*blot.place[:2]), album)
 
 
-def _identified(fit: _Grid, frame: Window, album: Album) -> Sighting | None:
+def _identified(fit: _FittedGrid, frame: Window, album: Album) -> Sighting | None:
     inner = album.inner(fit.ink)
     scores = album.outlines[: album.samples] @ standardised(inner)
     rivals = np.union1d(_highest(scores, RIVALS), [fit.entry])
@@ -99,14 +99,13 @@ def _identified(fit: _Grid, frame: Window, album: Album) -> Sighting | None:
     along_strokes = min(inner.var(axis=axis).mean() for axis in (0, 1)) / max(inner.var(), 1e-9)
     is_stroke = along_strokes < CLEARLY * least + 3 * NOISE
     is_narrow = np.ptp(album.extents[fit.entry, 1]) < NARROW * album.images.shape[2]
-    is_simple = is_narrow or _is_convex(inner)
-    likeness = album.likeness(near)
-    # A grid fits a mere stroke in many places, so it tells no more than the class.
     is_sharp = len(near) == 1 and least < NOISE / 4
-    if likeness and (is_stroke or (is_simple and not is_sharp)):
-        likeness = album.likeness(np.flatnonzero(album.labels[: album.samples] == likeness.label))
-    is_featureless = is_stroke or (is_simple and least > CLOSE / 2)
-    return Sighting(likeness, frame, bool(is_featureless)) if likeness else None
+    is_featureless = bool(is_stroke or ((is_narrow or _is_convex(inner)) and not is_sharp))
+    identity = album.identity(near)
+    # A grid fits a mere stroke in many places, so it tells no more than the class.
+    if identity and is_featureless:
+        identity = album.identity(np.flatnonzero(album.labels[: album.samples] == identity.label))
+    return Sighting(identity, frame, is_featureless) if identity else None
 
 
 def _is_convex(ink: Singles) -> bool:
@@ -169,7 +168,7 @@ def _patch(blot: Blot) -> tuple[Singles, float]:
     return ndimage.uniform_filter(patch, 3), scale
 
 
-def _fitted(patch: Singles, album: Album, entries: Ints, crops: Floats) -> _Grid:
+def _fitted(patch: Singles, album: Album, entries: Ints, crops: Floats) -> _FittedGrid:
     """The grid of the entry that fits best. It starts out with its ink on the entry's crop."""
     shape, extents = album.images.shape[1:], album.extents[entries]
     images = album.inner(album.images[entries])
@@ -200,7 +199,7 @@ def _fitted(patch: Singles, album: Album, entries: Ints, crops: Floats) -> _Grid
     misfits = _misfits(album, entries, grids)
     best = int(misfits.argmin())
     edges = [places(axis, spans[axis], np.array([0.0, shape[axis]]))[best, 0] for axis in (0, 1)]
-    return _Grid(int(entries[best]), np.array(edges), grids[best], float(misfits[best]))
+    return _FittedGrid(int(entries[best]), np.array(edges), grids[best], float(misfits[best]))
 
 
 def _misfits(album: Album, entries: Ints, grids: Singles) -> Floats:

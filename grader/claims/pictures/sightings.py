@@ -42,7 +42,7 @@ class DigitSearch:
         step = max(1, int((pixels[..., 0].size / SEARCHED_PIXELS) ** 0.5))
         small = np.asarray(Image.fromarray(pixels).reduce(step)) if step > 1 else pixels
         found, failed, is_finished = self._search(blots_in(small))
-        kept = _credible(found, len(small), theme)
+        kept = _credible(found, failed, Window(0, 0, *small.shape[:2]), theme)
         left = _left_over(failed, kept, small.shape[:2]) if kept and is_finished else None
         return [_enlarged(one, step) for one in kept], left
 
@@ -80,23 +80,31 @@ def _new(sighting: Sighting | None, found: list[Sighting]) -> Sighting | None:
     return None if is_known else sighting
 
 
-def _credible(found: list[Sighting], height: int, theme: Theme | None) -> list[Sighting]:
-    """A plain stroke is a digit only if it fills the picture, or is as large as a sure digit.
+def _credible(
+    found: list[Sighting], failed: list[Blot], picture: Window, theme: Theme | None
+) -> list[Sighting]:
+    """A plain stroke is a digit only if it is as large as a sure digit.
 
-    Where the words announce examples, the largest stroke passes for a sure one.
+    With none, the largest stroke passes for one if the words announce examples, or if it fills a
+    picture that has nothing else in it.
     """
     frames = [one.frame for one in found if not one.is_featureless]
-    if theme == "examples" and not frames:
-        frames = [one.frame for one in found[:1] if one.frame.height > height / 6]
+    strokes = [one for one in found if _may_be_axes(one.frame, picture)][:1]
+    if strokes and not frames and theme != "other":
+        share = strokes[0].frame.height / picture.height
+        is_alone = share > FILLS and not _left_over(failed, strokes, picture[2:])
+        is_announced = theme == "examples" and share > FILLS / 3
+        frames = [strokes[0].frame] if is_alone or is_announced else []
+    return [one for one in found if any(_is_as_large(one.frame, frame) for frame in frames)]
 
-    def is_credible(own: Window) -> bool:
-        is_alone = len(found) == 1 and own.height > FILLS * height and theme != "other"
-        return is_alone or any(
-            abs(own.height / frame.height - 1) < 0.1 and abs(own.width / frame.width - 1) < 0.35
-            for frame in frames
-        )
 
-    return [one for one in found if is_credible(one.frame)]
+def _may_be_axes(frame: Window, picture: Window) -> bool:
+    is_inside = frame.shared(picture) > 0.9 * frame.shared(frame)
+    return is_inside and 0.6 * frame.height < frame.width < 1.6 * frame.height
+
+
+def _is_as_large(own: Window, frame: Window) -> bool:
+    return abs(own.height / frame.height - 1) < 0.1 and abs(own.width / frame.width - 1) < 0.35
 
 
 def _is_within(window: Window, frame: Window) -> bool:

@@ -34,10 +34,10 @@ def quoted(text: str) -> str:
 def examples_shown(pictures: Sequence[Illustration], dataset: Dataset) -> Iterator[Finding]:
     specimens = [one for picture in pictures for one in picture.specimens]
     if specimens:
-        labels = sorted({one.likeness.label for one in specimens})
+        labels = sorted({one.identity.label for one in specimens})
         values = {
             "count": len(specimens),
-            "training": sum(not one.likeness.tests for one in specimens),
+            "training": sum(not one.identity.tests for one in specimens),
             "labels": [dataset.names[label] for label in labels],
             **framed(picture.box for picture in pictures if picture.specimens),
         }
@@ -49,8 +49,8 @@ def mislabelled(pictures: Sequence[Illustration], runs: DescribedRuns) -> Iterat
     said: dict[tuple[str, str], list[Specimen]] = {}
     for picture in pictures if runs.is_complete else ():
         for one in picture.specimens:
-            tests = list(one.likeness.tests)
-            is_right = not one.likeness.may_be_training and not runs.may_be_wrong[:, tests].any()
+            tests = list(one.identity.tests)
+            is_right = not one.identity.may_be_training and not runs.may_be_wrong[:, tests].any()
             if one.called_wrong and is_right:
                 said.setdefault((picture.source.place, one.called_wrong), []).append(one)
     for (_, words), specimens in said.items():
@@ -58,7 +58,7 @@ def mislabelled(pictures: Sequence[Illustration], runs: DescribedRuns) -> Iterat
             "count": len(specimens),
             "quote": quoted(words),
             "samples": [
-                one.likeness.tests[0] + 1 for one in specimens if len(one.likeness.tests) == 1
+                one.identity.tests[0] + 1 for one in specimens if len(one.identity.tests) == 1
             ],
             **framed(one.box for one in specimens),
         }
@@ -71,15 +71,16 @@ def own_class(
 ) -> Finding:
     """For a report with pictures. What was not recognised counts in the group's favour."""
     everything = [one for picture in pictures for one in picture.specimens]
-    tested, likenesses = _test_digits(everything), [one.likeness for one in everything]
-    own = [one for one in tested if one.likeness.label == label]
+    tested = _test_digits(everything)
+    untested = [one.identity.label for one in everything if not one.identity.tests]
+    own = [one for one in tested if one.identity.label == label]
     of_class = dataset.problem.test_labels == label
     wanted = _wanted(runs, of_class)
     likely, possible = _right_and_wrong(own, runs)
     too_few = sum(wanted) - len(own)
     lacking = max(too_few, int(np.maximum(wanted - possible, 0).sum()))
     studied = _studied_instead(tested, label)
-    shown = [one for one in tested if one.likeness.label == studied] or own
+    shown = [one for one in tested if one.identity.label == studied] or own
     values = {
         "label": dataset.names[label],
         "pictures": len(pictures),
@@ -87,7 +88,7 @@ def own_class(
         "right": int(possible[0]),
         "wrong": int(possible[1]),
         "wanted_wrong": wanted[1],
-        "training": sum(one.label == label and not one.tests for one in likenesses),
+        "training": untested.count(label),
         "studied": None if studied is None else dataset.names[studied],
         **framed(one.box for one in shown),
     }
@@ -96,8 +97,7 @@ def own_class(
     unread = _unread(pictures, is_another_studied=studied is not None)
     if _have_room(unread, lacking) or (too_few <= 0 and not runs.is_complete):
         values |= framed(one.box for one in unread) if unread else {}
-        source = unread[0].source if unread else _first(pictures, shown)
-        return Finding("own-class-unknown", "note", values, source)
+        return Finding("own-class-unknown", "note", values, _first(unread or pictures, shown))
     return Finding("own-class", "warning", values, _first(pictures, shown), question=True)
 
 
@@ -105,8 +105,8 @@ def _test_digits(specimens: Sequence[Specimen]) -> list[Specimen]:
     """The same digit twice is one example. Two plain ones may well be two."""
     distinct: dict[object, Specimen] = {}
     for at, one in enumerate(specimens):
-        distinct.setdefault(one.likeness if len(one.likeness.tests) == 1 else at, one)
-    return [one for one in distinct.values() if one.likeness.tests]
+        distinct.setdefault(one.identity if len(one.identity.tests) == 1 else at, one)
+    return [one for one in distinct.values() if one.identity.tests]
 
 
 def _wanted(runs: DescribedRuns, of_class: Flags) -> list[int]:
@@ -120,12 +120,12 @@ def _wanted(runs: DescribedRuns, of_class: Flags) -> list[int]:
 def _right_and_wrong(own: Sequence[Specimen], runs: DescribedRuns) -> tuple[Ints, Ints]:
     """How many some run gets right, and how many wrong: those that are likely, and at the most."""
     kinds = np.stack([runs.may_be_right.any(axis=0), runs.may_be_wrong.any(axis=0)], axis=1)
-    shares = np.array([kinds[list(one.likeness.tests)].mean(axis=0) for one in own]).reshape(-1, 2)
+    shares = np.array([kinds[list(one.identity.tests)].mean(axis=0) for one in own]).reshape(-1, 2)
     return (shares >= 0.5).sum(axis=0), (shares > 0).sum(axis=0)
 
 
 def _studied_instead(tested: Sequence[Specimen], label: int) -> int | None:
-    counts = Counter(one.likeness.label for one in tested)
+    counts = Counter(one.identity.label for one in tested)
     most, count = counts.most_common(1)[0] if counts else (label, 0)
     return most if count >= A_STUDY + counts[label] else None
 
