@@ -44,11 +44,11 @@ def judge(evidence: Evidence, answers: Answers, settings: Settings) -> Assessmen
     results = rows_of(_without_spoilt_tables(rulings), answers.problem)
     findings = findings_about([r for r in rulings if not is_wrong_count(r)], case)
     findings += [_softened(f, case) for f in _about_the_report(evidence.findings, rulings)]
-    findings = list(with_charts_counted(findings + about_illustrations(evidence, rulings, case)))
+    findings += about_illustrations(evidence, rulings, case)
     findings += about_facts(evidence, rulings, case)
     findings += locate_fault(evidence.intermediates, rulings, answers)
     findings += _outside_allowed_dims(results, settings)
-    findings += list(_what_is_missing(results, findings, case))
+    findings = list(with_charts_counted([*findings, *_what_is_missing(results, findings, case)]))
     proof = _proof(results, rulings)
     findings += _stored_answers(rulings, proof)
     findings += owners_of(rulings, case)

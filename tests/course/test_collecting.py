@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from grader.course.intake import collecting
+from grader.course.intake.collected import collected_lines
 from grader.course.intake.collecting import collect
-from grader.course.intake.outcome import collected_lines
 from grader.course.intake.versions import refresh
 from grader.errors import UsageError
 from tests.course.support import by_name, download, make_course, tree, write, zipped

@@ -20,7 +20,9 @@ def test_every_commented_setting_works_when_it_is_turned_on(tmp_path, language):
     assert fresh.settings(Group("1", track="A")).methods == ("nearest", "centroid")
     assert {path.name for path in (tmp_path / "starter").iterdir()} >= {"export_results.m"}
     lines = (tmp_path / "course.toml").read_text().splitlines()
-    turned_on = [line.removeprefix("# ") if " = " in line else line for line in lines]
+    turned_on = [
+        line.removeprefix("# ") if " = " in line or "[[" in line else line for line in lines
+    ]
     (tmp_path / "course.toml").write_text("\n".join(turned_on))
     course = open_course(tmp_path)
     assert course.config.first_per_class == 400

@@ -6,9 +6,9 @@ import pytest
 
 from grader.course.folder import open_course
 from grader.course.gradebook.grading import grade
+from grader.course.gradebook.overruling import without_set_aside
 from grader.course.gradebook.records import finding_key
 from grader.course.gradebook.review import review
-from grader.course.gradebook.standing import without_set_aside
 from grader.course.names import Group
 from grader.course.opposition.opposing import oppose
 from grader.data.loading import load_dataset
@@ -226,6 +226,8 @@ def test_with_require_code_only_a_run_proves_a_method(digits, tmp_path):
     assert told == [["no-code", "run-required"], [], ["run-required"]]
     found = review(course, by_name(course)["1"]).assessment
     aside = {finding_key(f): None for f in found.findings if f.code == "run-required"}
-    assert without_set_aside(found, aside, course, Group("1"), "report").verdict == "correct"
+    assert (
+        without_set_aside(found, aside, course.settings(Group("1")), "report").verdict == "correct"
+    )
     for language in ("en", "sv"):
         assert all(Wording(language).message(finding) for finding in found.findings)

@@ -56,8 +56,8 @@ def test_feedback_is_one_page_about_one_group(course, digits, language):
     )
     assert archive.namelist() == ["1.pdf", "2.pdf", "_script_3.pdf"]
     (page,) = pdf_pages(archive.read("2.pdf"))
-    score = digits.score("centroid")
-    assert " ".join(map(str, [*score.per_class, score.correct])) in page
+    (result,) = review(course, by_name(course)["2"]).assessment.results
+    assert " ".join(map(str, [*result.per_class, result.correct])) in page
     assert " ".join(COMMENT.split()) in page
     assert f"{wording.say('feedback.number')} 1 2 3 " in page
     assert b"/Image" in archive.read("2.pdf")
@@ -76,18 +76,16 @@ def test_a_rounded_share_is_not_shown_as_a_count_that_the_group_never_gave(tmp_p
     grade(course)
     seen = review(course, standings(course)[0])
     (page,) = pdf_pages(feedback_pdf(course, seen, answers, "en"))
-    assert f"Group {shares[0]:.0%} {shares[1]:.0%}" in page
+    assert f"Centroid {shares[0]:.0%} {shares[1]:.0%}" in page
 
 
 def test_many_findings_still_fit_and_a_long_comment_is_never_cut(course, digits, tmp_path):
     standing = by_name(course)["2"]
-    findings = tuple(
-        Finding("check-failed", "warning", {"detail": "word " * 50}) for _ in range(60)
-    )
+    findings = tuple(Finding("check-failed", "error", {"detail": "word " * 50}) for _ in range(60))
     crowded = Assessment("unchecked", (), findings)
     review = Review(standing, standing.report.version, crowded, crowded)
     (page,) = pdf_pages(feedback_pdf(course, review, digits, "en"))
-    assert "There was no room for" in page
+    assert "There was no room for the details" in page
 
     other = make_course(tmp_path, roster="group\n1")
     marking.mark(other, standings(other), "report", "returned", "A line.\n" * 150 + "The end.")
@@ -123,7 +121,7 @@ def test_results_have_a_row_for_each_student_and_no_formula(course):
     ]
     sheet = openpyxl.load_workbook(io.BytesIO(results_xlsx(course, found, wording))).active
     assert (sheet["A3"].value, sheet["A3"].data_type) == ("=1+1", "s")
-    assert sheet.cell(4, sheet.max_column).value == f"Report: {COMMENT}"
+    assert sheet.cell(4, list(rows[0]).index("Comments") + 1).value == f"Report: {COMMENT}"
 
 
 def fill(course, tmp_path, text, **options):

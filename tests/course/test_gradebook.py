@@ -31,7 +31,7 @@ def test_a_gradebook_of_format_1_opens_whole(tmp_path, digits):
     seen = review(course, standing)
     assert [f.code for _, f, aside in seen.findings if aside] == ["unreadable"]
     (page,) = pdf_pages(feedback_pdf(course, seen, digits, "en"))
-    assert "Försök igen." in page and "Group 58 47 42 50" in page
+    assert "Försök igen." in page and "Centroid 58 47 42 50" in page
     with course.gradebook() as book:
         assert (book.pairing().pairs, book.pairing().withdrawn) == ({"g1": "g2"}, ("g4",))
 

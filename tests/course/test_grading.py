@@ -213,6 +213,6 @@ def test_a_full_disk_loses_no_finished_work(tmp_path, digits):
 
 def test_a_gradebook_from_a_later_release_is_left_alone(tmp_path):
     course = make_course(tmp_path)
-    sqlite3.connect(tmp_path / "gradebook.sqlite").execute("PRAGMA user_version = 2")
+    sqlite3.connect(tmp_path / "gradebook.sqlite").execute("PRAGMA user_version = 99")
     with pytest.raises(UsageError, match="later release"):
         grade(course)

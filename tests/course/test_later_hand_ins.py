@@ -4,9 +4,9 @@ from grader.course.export.overview import overview_html
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.standing import standings
+from grader.course.intake.collected import collected_lines
 from grader.course.intake.collecting import collect
-from grader.course.intake.outcome import collected_lines
-from tests.course.support import by_name, download, make_course, predictions, tree, write
+from tests.course.support import by_name, configure, download, make_course, predictions, tree, write
 from tests.support import grader
 
 
@@ -74,7 +74,7 @@ def test_a_file_sent_again_replaces_the_earlier(tmp_path, course, uploads, wante
 
 
 def test_correct_skips_groups_without_a_finished_report(tmp_path, course, digits):
-    submissions = course.folder / "submissions"
+    course, submissions = configure(course.folder, "rubric = []"), course.folder / "submissions"
     write(submissions, {f"{group}/p.csv": predictions(digits) for group in "123"})
     text = "# Report\n\n## Method\n\nWe classify digits by the centroid method.\n\n![](a.png)\n"
     write(submissions, {"2/report.md": text + "\n> TODO Say why.\n", "3/report.md": text})

@@ -28,7 +28,7 @@ TOLD = {"en": ("question", "1 open question"), "sv": ("fråga", "1 öppen fråga
 @pytest.fixture
 def course(tmp_path, digits):
     """Both groups are right. Group 2 has a warning and a question."""
-    course = make_course(tmp_path)
+    course = make_course(tmp_path, "rubric = []")
     write(tmp_path / "submissions", questioned_hand_ins(digits))
     grade(course, jobs=1)
     return course
@@ -79,7 +79,10 @@ def test_the_json(course):
 
 @pytest.mark.parametrize("bulk", ["--correct", "--all"])
 def test_no_pass_in_bulk_until_it_is_settled(course, bulk):
-    assert "2: skipped, 1 open question." in run(course, "mark", bulk, "--pass").stdout
+    assert (
+        "2: skipped, 1 open question (Results in another document)."
+        in run(course, "mark", bulk, "--pass").stdout
+    )
     assert statuses(course) == ["passed", "waiting"]
     assert by_name(course)["2"].attention == "questions"
 
@@ -115,7 +118,7 @@ def test_the_feedback_and_the_overview(course, digits, language):
     (page,) = pdf_pages(
         feedback_pdf(course, review(course, by_name(course)["2"]), digits, wording.language)
     )
-    assert count in page and page.index(f"{label.capitalize()} notes.md") < page.index("empty.csv")
+    assert page.index(f"{label.capitalize()}: ") < page.index("notes.md") < page.index("empty.csv")
     overview = overview_html(course, standings(course), wording)
     assert count in overview and wording.say("attention.questions") in overview
     listed = [

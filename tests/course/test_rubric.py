@@ -226,6 +226,13 @@ def test_feedback_leads_with_the_outcome_and_tells_one_bug_once(course, digits, 
     assert not re.search("matrix-norm|printed as|anges antalet|– –", page)
 
 
+def test_a_pass_takes_the_checks_doubts_off_the_feedback(course, digits):
+    doubts = ("Question: Wrong fact", "Not found: the data set", "Not met*")
+    assert all(doubt in feedback(course, "5", digits) for doubt in doubts)
+    marking.mark(course, [by_name(course)["5"]], "report", "passed")
+    assert not any(doubt in feedback(course, "5", digits) for doubt in doubts)
+
+
 def test_the_terminal_gives_details_on_request(course):
     brief, whole = (run(course, "check", "submissions/6", *more) for more in ((), ("--details",)))
     assert (

@@ -85,4 +85,4 @@ def test_a_whole_course(tmp_path, digits):
     assert passed == ["Åsa Berg", "Bo Ek", "Li Wu"]
     (page,) = pdf_pages(zipfile.ZipFile(home / "export" / "feedback.zip").read("2.pdf"))
     assert "Nu stämmer det." in page and "Försök igen." not in page
-    assert "Mended since the first version It is no longer so that the first" in page
+    assert "Mended since the first version First singular vector skipped" in page

@@ -12,6 +12,8 @@ from PIL import Image
 
 from grader.report.highlight import highlighted
 from grader.wording import LANGUAGES, Wording
+from grader.write.figures.pictures import data_uri
+from grader.write.render.html_to_pdf import typeset
 from tests.pictures import drawings, rates
 from tests.pictures.illustrated_reports import (
     FILLER,
@@ -199,6 +201,25 @@ def test_the_words_that_call_a_digit_wrong(caption, sentence, count, usps, eight
     assert sum(one.values["count"] for one in asked) == count
     for wording in map(Wording, LANGUAGES):
         assert all(one.values["quote"] in wording.message(one) for one in asked)
+
+
+def test_a_short_caption_goes_with_its_whole_row_and_not_the_next(usps, eights, tmp_path):
+    def figure(samples, caption):
+        uris = (data_uri(row(usps, [sample]), "image/png") for sample in samples[:3])
+        pictures = "".join(f'<img src="{uri}" style="width: 22mm; margin: 4mm">' for uri in uris)
+        return f"<div>{pictures}</div><p>{caption}</p>"
+
+    html = (
+        "<h2>Inledning</h2><p>Siffror.</p><h2>Metod</h2><p>Underrumsmetoden med d = 10.</p>"
+        f"<h2>Resultat</h2>{figure(eights[0], 'Figur 1. Rätt.')}"
+        + figure(
+            eights[1], "Figur 2. Felklassade åttor, som alla togs för någon helt annan siffra."
+        )
+    )
+    (tmp_path / "rapport.pdf").write_bytes(typeset(html).data)
+    assessment = assess(tmp_path / "rapport.pdf", usps)
+    assert found(assessment, "examples-shown").values["count"] == 6
+    assert "example-mislabelled" not in codes(assessment)
 
 
 def test_a_digit_that_some_described_run_gets_wrong_is_not_asked_about(usps, tmp_path):

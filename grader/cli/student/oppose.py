@@ -57,12 +57,7 @@ def command(
     if home and home.is_relative_to(theirs.resolve()):
         context = CommandContext(ours, data, Settings(), Wording(language or "en"))
     wording = context.wording
-    authors = Authors(
-        group or earlier.group or context.kit_group or _name(ours, context), ", ".join(members)
-    )
-    if (listed := context.group(group)) and not members and not earlier.members:
-        names = wording.listing([member.name for member in listed.members])
-        authors = replace(authors, members=names, programme=listed.programme)
+    authors = _authors(context, ours, group or earlier.group, members, bool(earlier.members))
     notes = []
     with open_hand_in(ours) as our_files, open_hand_in(theirs) as their_files:
         own = sides.own_files(our_files, ours, theirs, folder)
@@ -101,3 +96,14 @@ def _name(path: Path, context: CommandContext) -> str:
     """The course's name for the group, or the 7 of a file called rapport_grupp7."""
     listed = context.course.group_at(path) if context.course else None
     return listed.name if listed else sides.name_in(path)
+
+
+def _authors(
+    context: CommandContext, ours: Path, group: str, members: tuple[str, ...], has_members: bool
+) -> Authors:
+    """The roster gives the members, unless they are named here or in the earlier opposition."""
+    authors = Authors(group or context.kit_group or _name(ours, context), ", ".join(members))
+    if (listed := context.group(group or None)) and not members and not has_members:
+        names = context.wording.listing([member.name for member in listed.members])
+        return replace(authors, members=names, programme=listed.programme)
+    return authors

@@ -10,9 +10,9 @@ from grader.cli.terminal import progress_bar
 from grader.course.config import KINDS, Kind
 from grader.course.export.presenting import collection_name
 from grader.course.folder import open_course
+from grader.course.intake.collected import Collected, collected_lines
 from grader.course.intake.collecting import collect
 from grader.course.intake.hand_in_times import read_times
-from grader.course.intake.outcome import Collected, collected_lines
 from grader.course.intake.undoing import remove_group, undo
 from grader.wording import Wording
 

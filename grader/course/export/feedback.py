@@ -28,6 +28,8 @@ from grader.write.render.html_to_pdf import typeset
 
 # The items that are told in full, and the size of the type in points, until it fits on a page.
 _ATTEMPTS = ((16, 10), (12, 9), (8, 8.5), (5, 8.5), (3, 8), (1, 8))
+# These go by how a text is worded, and may have missed what is there.
+_NOT_FOUND = ("report-item-missing", "report-sections-missing", "opposition-not-placed")
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def feedback_pdf(course: Course, review: Review, answers: Answers, language: str
     """One page. The teacher's comments are never cut: only they can make it longer."""
     wording = course.wording(language, terminal=False, for_students=True)
     values = page_values(review, answers, wording)
-    findings = for_the_group(values.pop("findings"))
+    findings = told_findings(review)
     moments = review.standing.moments
     html = partial(
         wording.render,
@@ -101,6 +103,21 @@ def feedback_pages(
         "unmarked": [standing.name for standing in wanted if standing.report.is_waiting],
     }
     return pages, notes_on(wording, lacking)
+
+
+def told_findings(review: Review) -> list[Finding]:
+    """A pass answers the questions, and shows that the teacher found what the check did not."""
+    told = []
+    written = review.standing.moments.get("written-opposition")
+    for found, moment in (
+        (review.assessment, review.standing.report),
+        (review.opposition, written),
+    ):
+        if found and moment:
+            is_passed = moment.status == "passed" and not moment.newer
+            own = for_the_group(essentials(found.findings, found.verdict))
+            told += [f for f in own if not (is_passed and (f.question or f.code in _NOT_FOUND))]
+    return told
 
 
 def _final_report_due(course: Course, standing: Standing) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.course.export.feedback import told_findings
 from grader.course.export.saving import notes_on
 from grader.course.folder import Course
 from grader.course.gradebook.grading import Progress
@@ -11,7 +12,6 @@ from grader.course.gradebook.standing import Standing
 from grader.errors import Unreadable
 from grader.handin.files import open_hand_in
 from grader.report.outline import report_file
-from grader.telling import essentials, for_the_group
 from grader.wording import Wording
 
 
@@ -26,9 +26,7 @@ def marked_report(course: Course, review: Review, language: str) -> bytes | None
         return None
     wording, found = course.wording(language, terminal=False, for_students=True), review.assessment
     taken = [finding for finding in found.findings if finding.code == "report-taken"]
-    told = replace(
-        found, findings=(*taken, *for_the_group(essentials(found.findings, found.verdict)))
-    )
+    told = replace(found, findings=(*taken, *told_findings(replace(review, opposition=None))))
     with open_hand_in(course.folder / review.version.path) as hand_in:
         path = next((file.path for file in hand_in.files if file.name == name), None)
         try:

@@ -21,7 +21,7 @@ from grader.course.gradebook.scoring import suggestions
 from grader.course.gradebook.standing import Standing
 from grader.course.intake.versions import current_versions, take_stock
 from grader.course.layout import FOLDERS, Slot
-from grader.course.likeness.doubts import note_doubts
+from grader.course.likeness.cross_checks import note_doubts
 from grader.course.names import Group
 from grader.report import written_opposition
 from grader.results import Assessment

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from grader.course.config import Kind
 from grader.course.folder import Course
 from grader.course.gradebook.records import Version, slot_of
+from grader.course.intake.collected import Collected
 from grader.course.intake.download.assembling import Assembled, carried_over
 from grader.course.intake.download.halves import (
     Files,
@@ -16,7 +17,6 @@ from grader.course.intake.download.halves import (
     is_named_opposition,
     is_named_report,
 )
-from grader.course.intake.outcome import Collected
 from grader.course.intake.versions import content_digest, current_versions, digest_of_files
 from grader.course.layout import Slot
 from grader.course.times import now

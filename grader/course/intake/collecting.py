@@ -14,13 +14,13 @@ from grader.course.gradebook.grading import Progress
 from grader.course.gradebook.records import Collection, Place, Sender, Version, slot_of
 from grader.course.gradebook.standing import standings
 from grader.course.intake.changes import Arrival, Change, change_by
+from grader.course.intake.collected import Collected
 from grader.course.intake.download.assembling import assemble
 from grader.course.intake.download.halves import Files, has_substance
 from grader.course.intake.download.parcels import Parcel
 from grader.course.intake.download.senders import Matcher
 from grader.course.intake.download.sorting import all_from, leave_unmatched, sort
 from grader.course.intake.hand_in_times import HandInTimes, timed_versions
-from grader.course.intake.outcome import Collected
 from grader.course.intake.versions import (
     new_home,
     place_current,

@@ -15,7 +15,7 @@ from grader.course.intake.versions import (
     take_stock,
 )
 from grader.course.layout import FOLDERS
-from grader.course.likeness.doubts import note_doubts
+from grader.course.likeness.cross_checks import note_doubts
 from grader.course.times import now
 from grader.wording import WordedError
 

@@ -18,7 +18,7 @@ ByFile = dict[str, Ints]
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Overlap:
     """`share` is how much of the shorter work is also in the other."""
 
     groups: tuple[str, str]
@@ -33,7 +33,7 @@ def runs_of(tokens: Sequence[str], length: int) -> Ints:
 
 def likenesses(
     work: Mapping[str, ByFile], supplied: Ints, least: int, least_share: float
-) -> Iterator[Likeness]:
+) -> Iterator[Overlap]:
     """Pairs that share at least so many runs, apart from what is `supplied` or common."""
     whole = {name: together(files.values()) for name, files in work.items()}
     runs, counts = np.unique(np.concatenate([_NONE, *whole.values()]), return_counts=True)
@@ -56,7 +56,7 @@ def likenesses(
                 tuple(file for file, held in work[name].items() if np.isin(held, both).any())
                 for name in (first, second)
             )
-            yield Likeness((first, second), share, (ours, theirs))
+            yield Overlap((first, second), share, (ours, theirs))
 
 
 def together(runs: Iterable[Ints]) -> Ints:

@@ -13,7 +13,7 @@ from pathlib import Path
 from grader.course.folder import Course
 from grader.course.gradebook.standing import Standing
 from grader.course.layout import STARTER
-from grader.course.likeness.overlap import ByFile, Likeness, likenesses, runs_of, together
+from grader.course.likeness.overlap import ByFile, Overlap, likenesses, runs_of, together
 from grader.handin.files import File, open_hand_in
 from grader.run.code_text import code_of
 
@@ -30,11 +30,11 @@ _COMMENTS = {
 _DECLARATION = re.compile(r"^[ \t]*(?:(?:function|def)\b.*|for .*? in |[\w, \t\[\]~]+=)", re.M)
 
 
-def similar_code(course: Course, found: Sequence[Standing]) -> list[Likeness]:
+def similar_code(course: Course, found: Sequence[Standing]) -> list[Overlap]:
     paths = {s.name: course.folder / s.report.version.path for s in found if s.report.version}
     code = {name: _runs(path) for name, path in paths.items()}
     supplied = _runs(course.folder / STARTER)
-    notes: dict[tuple[str, str], Likeness] = {}
+    notes: dict[tuple[str, str], Overlap] = {}
     for form, least in LEAST_RUNS.items():
         in_form = {name: runs[form] for name, runs in code.items()}
         for note in likenesses(in_form, together(supplied[form].values()), least, LEAST_SHARE):

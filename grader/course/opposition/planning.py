@@ -85,7 +85,7 @@ def stored_plan(course: Course) -> Plan:
 
 def pair(course: Course, request: Request = Request()) -> Plan:
     """Make the pairing, or mend the stored one. Nothing is stored if the request is impossible."""
-    from grader.course.likeness.doubts import note_doubts
+    from grader.course.likeness.cross_checks import note_doubts
     from grader.course.opposition.pairing import PairingConstraints, make_pairs
 
     found = _with_tracks(course, standings(course))

@@ -45,5 +45,11 @@ def with_charts_counted(findings: Sequence[Finding]) -> Iterator[Finding]:
         elif item == "dim" and not finding.values["dims"]:
             dims = sorted({chart.values["dim"] for chart in charts} - {None})
             yield replace(finding, values={**finding.values, "dims": dims})
+        elif finding.code in ("incomplete", "method-missing") and _has_chart(finding, charts):
+            yield replace(finding, values={**finding.values, "has_chart": True})
         else:
             yield finding
+
+
+def _has_chart(lacking: Finding, charts: Sequence[Finding]) -> bool:
+    return any(lacking.values["method"] in (None, chart.values["method"]) for chart in charts)

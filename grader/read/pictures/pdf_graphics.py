@@ -87,7 +87,9 @@ def _with_words(graphics: Sequence[Graphic], document: Document) -> list[Graphic
     boxes = [graphic.box for graphic in graphics if graphic.box]
     phrases = _phrases_on({box.page for box in boxes}, document)
     prose = [one for one in phrases if not one.is_label]
-    nearest = [(_next_to(box, prose, 1), _next_to(box, prose, -1)) for box in boxes]
+    nearest = [
+        (_adjoining(box, boxes, prose, 1), _adjoining(box, boxes, prose, -1)) for box in boxes
+    ]
     captions = by_habit([(_caption(above), _caption(below)) for above, below in nearest])
     return [
         replace(
@@ -163,6 +165,32 @@ def _phrases(passage: Passage) -> Iterator[_Phrase]:
         yield _Phrase(_stretch(passage, first, end), box, passage)
 
 
+def _adjoining(
+    box: Box, boxes: Sequence[Box], phrases: Sequence[_Phrase], upward: int
+) -> _Phrase | None:
+    """The nearest, unless its row has a much nearer caption that is too short to reach it."""
+    own, height = _next_to(box, phrases, upward), box.top - box.bottom
+    for other in _row_of(box, boxes) if own else ():
+        theirs = _next_to(other, phrases, upward)
+        if own and theirs and _caption(theirs) and upward * (own.box.top - theirs.box.top) > height:
+            return theirs
+    return own
+
+
+def _row_of(box: Box, boxes: Sequence[Box]) -> Iterator[Box]:
+    """The pictures that stand side by side with it, nearest first."""
+    level = (
+        b
+        for b in boxes
+        if b.page == box.page and abs(b.bottom - box.bottom) < (box.top - box.bottom) / 4
+    )
+    left, right = box.left, box.right
+    for other in sorted(level, key=lambda one: abs(one.left - box.left)):
+        if max(other.left - right, left - other.right) < WIDEST_GAP:
+            left, right = min(left, other.left), max(right, other.right)
+            yield other
+
+
 def _next_to(box: Box, phrases: Sequence[_Phrase], upward: int) -> _Phrase | None:
     """The nearest that is above the box (1) or below it (-1)."""
 
@@ -192,18 +220,8 @@ def _shared_caption(
     box: Box, boxes: Sequence[Box], captions: Sequence[Passage | None]
 ) -> Passage | None:
     """A short caption under a row of pictures does not reach under them all."""
-    level = [
-        (other, caption)
-        for other, caption in zip(boxes, captions, strict=True)
-        if other.page == box.page and abs(other.bottom - box.bottom) < (box.top - box.bottom) / 4
-    ]
-    left, right = box.left, box.right
-    for other, caption in sorted(level, key=lambda one: abs(one[0].left - box.left)):
-        if max(other.left - right, left - other.right) < WIDEST_GAP:
-            if caption:
-                return caption
-            left, right = min(left, other.left), max(right, other.right)
-    return None
+    by_box = dict(zip(boxes, captions, strict=True))
+    return next(filter(None, map(by_box.get, _row_of(box, boxes))), None)
 
 
 def _lead(box: Box, phrases: Sequence[_Phrase]) -> str:

@@ -11,9 +11,9 @@ from grader.course.config import KINDS
 from grader.course.export.presenting import collection_name
 from grader.course.folder import Course
 from grader.course.gradebook.grading import grade
+from grader.course.intake.collected import collected_lines
 from grader.course.intake.collecting import collect
 from grader.course.intake.hand_in_times import read_times
-from grader.course.intake.outcome import collected_lines
 from grader.course.intake.undoing import last_collection, remove_group, undo
 from grader.course.layout import FOLDERS
 from grader.course.names import natural_order

@@ -26,6 +26,7 @@ from grader.course.gradebook.marking import saved_comments
 from grader.course.gradebook.records import SLOT_OF_MOMENT, slot_of
 from grader.course.gradebook.review import Review, review
 from grader.course.gradebook.standing import Moment, Standing, feedback_due, standings
+from grader.course.layout import Slot
 from grader.course.names import file_name
 from grader.handin.files import open_hand_in
 from grader.results import Assessment
@@ -76,12 +77,6 @@ def group_page() -> Response:
     slot = slot_of(version.kind) if version else "report"
     # A mark is about the version that is on the screen, even when that is an earlier one.
     seen = current | {n: version for n in current if version and SLOT_OF_MOMENT.get(n) == slot}
-    asked = [] if "version" in request.args else [view.moment_of(standing)]
-    shown_first = (
-        *asked,
-        *(name for name in current if SLOT_OF_MOMENT.get(name) == slot),
-        *current,
-    )
     return desk.desk_page(
         "group",
         view=view,
@@ -96,7 +91,7 @@ def group_page() -> Response:
         previous=listed[at - 1] if at else None,
         following=listed[at + 1] if at + 1 < len(listed) else None,
         seen={name: one.id if one else 0 for name, one in seen.items()},
-        chosen=next((name for name in shown_first if name in current), ""),
+        chosen=_chosen(standing, view, slot),
         current=[one.id for one in (standing.report.version, *current.values()) if one],
         due=partial(feedback_due, course),
         local_time=partial(local_time, course),
@@ -140,6 +135,13 @@ def feedback() -> Response:
     desk = current_desk()
     shown = review(desk.course, asked_group(standings(desk.course)))
     return attachment(desk.work(desk_jobs.feedback, desk.course, desk.wording.language, shown))
+
+
+def _chosen(standing: Standing, view: View, slot: Slot) -> str:
+    """The moment that the keys are about at first."""
+    asked = [] if "version" in request.args else [view.moment_of(standing)]
+    shown = (name for name in standing.moments if SLOT_OF_MOMENT.get(name) == slot)
+    return next(name for name in (*asked, *shown, *standing.moments) if name in standing.moments)
 
 
 def _helpers(desk: Desk) -> dict[str, Any]:

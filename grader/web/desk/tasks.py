@@ -11,7 +11,7 @@ from pathlib import Path
 import flask
 
 from grader.course.config import Kind
-from grader.course.intake.outcome import Collected
+from grader.course.intake.collected import Collected
 from grader.pool import Progress
 from grader.web.pages import Attachment, Refusal, in_words, refusal_for
 from grader.web.uploads import save_uploads

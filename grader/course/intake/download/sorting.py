@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from grader.course.intake.collected import Collected
 from grader.course.intake.download.parcels import Parcel
 from grader.course.intake.download.senders import Matcher
 from grader.course.intake.download.unwrapping import Download
-from grader.course.intake.outcome import Collected
 from grader.course.names import group_key, group_label
 from grader.errors import Unreadable
 from grader.findings import unreadable
