@@ -54,10 +54,9 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (UsageError, OSError) as error:
-            from grader.cli.options import wording_in_use
+            from grader.cli.options import show_error
 
-            wording = wording_in_use(ctx)
-            click.echo(wording.say("error.line", message=wording.error(error)), err=True)
+            show_error(ctx, error)
             sys.exit(2)
 
 

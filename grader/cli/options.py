@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import click
 
-from grader.course.layout import course_around, language_of
+from grader.course.layout import CONFIG, course_around, language_of, rules_beside
 from grader.reference.problem import METHODS
 from grader.settings import Settings
 from grader.wording import LANGUAGES, Wording
@@ -23,11 +23,17 @@ def remember(context: click.Context, parameter: click.Parameter, value: T) -> T:
     return value
 
 
-def wording_in_use(context: click.Context) -> Wording:
+def _wording_in_use(context: click.Context) -> Wording:
     """Without the course's own templates, since the error may be about those."""
     folder = course_around(context.meta.get("grader.folder", Path()))
-    asked = context.meta.get("grader.language") or (folder and language_of(folder))
+    settings = folder / CONFIG if folder else rules_beside(None)
+    asked = context.meta.get("grader.language") or (settings and language_of(settings))
     return Wording(asked if asked in LANGUAGES else "en")
+
+
+def show_error(context: click.Context, error: Exception) -> None:
+    wording = _wording_in_use(context)
+    click.echo(wording.say("error.line", message=wording.error(error)), err=True)
 
 
 data = click.option(

@@ -40,9 +40,9 @@ def rules_beside(path: Path | None) -> Path | None:
     return next(filter(os.path.isfile, places), None)
 
 
-def language_of(folder: Path) -> str | None:
-    """What course.toml asks for, even if the rest of it cannot be read."""
+def language_of(settings: Path) -> str | None:
+    """What course.toml or a kit's rules ask for, even if the rest of it cannot be read."""
     with contextlib.suppress(OSError):
-        if found := re.search(rb"(?m)^\W*language *= *\W+(\w+)", (folder / CONFIG).read_bytes()):
+        if found := re.search(rb"(?m)^\W*language *= *\W+(\w+)", settings.read_bytes()):
             return found[1].decode()
     return None

@@ -30,7 +30,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Identity:
+class RowMatch:
     """`member` is the roster's, where it has them. `is_unclear` tells a doubt from a stranger."""
 
     standing: Standing | None = None
@@ -49,7 +49,7 @@ def person_in(table: TeacherTable, row: Sequence[str]) -> Person:
     return Person(name.strip(), tuple(map(tidy, details)), table.cell(row, "group"))
 
 
-def identify(course: Course, found: Sequence[Standing], people: Sequence[Person]) -> list[Identity]:
+def identify(course: Course, found: Sequence[Standing], people: Sequence[Person]) -> list[RowMatch]:
     """`found` must be the whole class, or a namesake in another group would go unnoticed."""
     by_name = {standing.name: standing for standing in found}
     directory = Directory(_with_senders(course, found))
@@ -62,12 +62,12 @@ def identify(course: Course, found: Sequence[Standing], people: Sequence[Person]
     for person, student, listed in zip(people, students, groups, strict=True):
         group = listed if has_our_groups else None
         if student and group in (None, student.group):
-            identities.append(Identity(by_name[student.group.name], student.member))
+            identities.append(RowMatch(by_name[student.group.name], student.member))
         elif group and not student:
-            identities.append(Identity(by_name[group.name]))
+            identities.append(RowMatch(by_name[group.name]))
         else:
             is_unclear = bool(student or directory.students_called(person.name))
-            identities.append(Identity(is_unclear=is_unclear))
+            identities.append(RowMatch(is_unclear=is_unclear))
     return identities
 
 

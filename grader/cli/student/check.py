@@ -19,7 +19,7 @@ from grader.reference import Method
 from grader.report.outline import report_file
 from grader.results import Assessment
 from grader.summary import as_json as to_json
-from grader.wording import Wording
+from grader.wording import WordedError, Wording
 
 EXIT_STATUS = {"correct": 0, "incorrect": 1, "unchecked": 3}
 
@@ -119,9 +119,9 @@ def _write_highlighted(
     taken = report_file(assessment.findings)
     report = next((file for file in hand_in.with_suffix(".pdf") if file.name == taken), None)
     if report is None:
-        raise UsageError("--highlight needs a readable report as PDF, and this hand-in has none.")
+        raise WordedError("document.no-pdf")
     if target.exists() and target.samefile(report.path):
-        raise UsageError(f"{target} is the report itself. Give --highlight another name.")
+        raise WordedError("document.itself", path=target)
     try:
         target.write_bytes(highlighted(report.path, assessment, wording))
     except Unreadable as error:

@@ -13,10 +13,9 @@ from grader.cli import options
 from grader.cli.context import find_context
 from grader.cli.terminal import plain, print_json, table
 from grader.data.dataset import Dataset
-from grader.errors import UsageError
 from grader.judge.answers import Answers
 from grader.reference import METHODS, Method
-from grader.wording import Wording
+from grader.wording import WordedError, Wording
 
 
 @click.command()
@@ -71,7 +70,7 @@ def _parse_dims(text: str, features: int) -> list[int]:
     for part in text.split(","):
         found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–:]\s*(\d{1,9})\s*)?", part)
         if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]) <= features:
-            raise UsageError(f"--dim {text}: give a number or a rising range from 1 to {features}.")
+            raise WordedError("dims", typed=text, most=features)
         dims += range(int(found[1]), int(found[2] or found[1]) + 1)
     return sorted(set(dims))
 

@@ -44,7 +44,7 @@ def command(path: Path, to: Format, watch: bool, data: str | None) -> None:
             try:
                 _render(path, to, data, is_watching=True)
             except (UsageError, OSError) as error:
-                click.echo(f"Error: {error}", err=True)
+                options.show_error(click.get_current_context(), error)
 
 
 def _render(path: Path, to: Format, data: str | None, is_watching: bool = False) -> Rendered:

@@ -15,7 +15,7 @@ from grader.course.folder import Course
 from grader.course.gradebook.records import Hold
 from grader.course.gradebook.standing import Standing, standings
 from grader.course.names import Member, run_together
-from grader.course.people import Identity, Person, identify, identity_role, person_in
+from grader.course.people import Person, RowMatch, identify, identity_role, person_in
 from grader.course.teacher_tables import TeacherTable, find_tables, tidy
 from grader.read.numbers import parse_number
 from grader.wording import WordedError, Wording
@@ -142,7 +142,7 @@ def _value(cell: str) -> float | str:
 def _tell_what_is_missing(
     found: Sequence[Standing],
     people: Sequence[Person],
-    identities: Sequence[Identity],
+    identities: Sequence[RowMatch],
     grades: Grades,
     made: Filled,
 ) -> None:

@@ -9,8 +9,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath.index import math_inline_dollar
 
-from grader.errors import Unreadable, UsageError
+from grader.errors import Unreadable
 from grader.read.text import decode
+from grader.wording import WordedError
 
 MOST_BYTES = 100_000
 MOST_NESTING = 20
@@ -25,11 +26,11 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\
 def read_source(path: Path) -> str:
     """The text of a Markdown file, whatever editor saved it."""
     if path.stat().st_size > MOST_BYTES:
-        raise UsageError(f"{path.name} is over {MOST_BYTES // 1000} kB, the limit for a document.")
+        raise WordedError("document.too-large", name=path.name, most=MOST_BYTES // 1000)
     try:
         text = decode(path.read_bytes())
     except Unreadable as error:
-        raise UsageError(f"{path.name} is not a text file. Give a Markdown file.") from error
+        raise WordedError("document.not-text", name=path.name) from error
     return re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
 
 

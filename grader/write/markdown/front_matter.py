@@ -4,8 +4,7 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from grader.errors import UsageError
-from grader.wording import LANGUAGES
+from grader.wording import LANGUAGES, WordedError
 
 FORMAT = 1
 KINDS = ("report", "opposition")
@@ -74,15 +73,15 @@ def split(text: str) -> tuple[FrontMatter, str]:
 
 def _checked(values: dict[str, Any]) -> dict[str, Any]:
     if (version := values.pop("format", "")) not in ("", str(FORMAT)):
-        raise UsageError(f"The document has format {version}. It needs a newer release of grader.")
+        raise WordedError("document.format", found=version)
     values["kind"] = values.get("kind", "").lower() or "report"
     values["language"] = re.split("[-_]", values.get("language", "").lower())[0]
     for key, allowed in (("kind", KINDS), ("language", LANGUAGES)):
         if values[key] and values[key] not in allowed:
-            raise UsageError(f"'{key}: {values[key]}' at the top must be {' or '.join(allowed)}.")
+            raise WordedError("document.choice", key=key, value=values[key], choices=allowed)
     limit = values.get("page_limit", "")
     if limit and not re.fullmatch("[1-9][0-9]{0,2}", limit):
-        raise UsageError(f"'page-limit: {limit}' at the top must be a number of pages.")
+        raise WordedError("document.page-limit", value=limit)
     return {**values, "page_limit": int(limit) if limit else None}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from grader.errors import UsageError
+from grader.wording import WordedError
 
 MOST_LETTERS_IN_A_WORD = 400
 MOST_PARTS_IN_A_PARAGRAPH = 600
@@ -27,15 +27,14 @@ def refuse_if_too_large(name: str, tokens: Sequence[Token]) -> None:
             if part.type in ("text", "code_inline", "fence", "code_block", "softbreak", "hardbreak")
         )
         excesses = {
-            f"{MOST_LETTERS_IN_A_WORD} letters in a word": _LONG_WORD.search(shown),
-            f"{MOST_PARTS_IN_A_PARAGRAPH} lines, formulas and marks in a paragraph": len(inside)
-            > MOST_PARTS_IN_A_PARAGRAPH,
-            f"{MOST_PARTS} paragraphs, cells and marks": parts > MOST_PARTS,
-            f"{MOST_FORMULAS} formulas": formulas > MOST_FORMULAS,
+            ("word", MOST_LETTERS_IN_A_WORD): _LONG_WORD.search(shown),
+            ("paragraph", MOST_PARTS_IN_A_PARAGRAPH): len(inside) > MOST_PARTS_IN_A_PARAGRAPH,
+            ("parts", MOST_PARTS): parts > MOST_PARTS,
+            ("formulas", MOST_FORMULAS): formulas > MOST_FORMULAS,
         }
-        for limit, is_passed in excesses.items():
+        for (what, most), is_passed in excesses.items():
             if is_passed:
-                raise UsageError(f"{name}:{line}: a document may have at most {limit}.")
+                raise WordedError("document.limit", name=name, line=line, what=what, most=most)
 
 
 def _flattened(token: Token) -> list[Token]:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
 
-from grader.errors import UsageError
 from grader.findings import Finding
 from grader.settings import Settings
-from grader.wording import Wording
+from grader.wording import WordedError, Wording
 from grader.write.draft.generated_files import save
 from grader.write.markdown import front_matter
 from grader.write.markdown.dialect import read_source
@@ -49,7 +48,7 @@ def render(
 ) -> Rendered:
     """`language` serves a document that names none. `page_limit` wins over the document's own."""
     if path.suffix.lower() not in SUFFIXES:
-        raise UsageError(f"{path.name} is not Markdown. Give the .md file, such as report.md.")
+        raise WordedError("document.not-markdown", name=path.name)
     text = read_source(path)
     front, _ = front_matter.split(text)
     wording = Wording(front.language or language, overrides)

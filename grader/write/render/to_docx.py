@@ -8,7 +8,6 @@ import zipfile
 from collections.abc import Sequence
 from typing import Any
 
-from grader.errors import UsageError
 from grader.wording import WordedError, Wording
 from grader.write.markdown.tree import PROMPT, MarkdownDocument, Node
 from grader.write.render import page
@@ -61,9 +60,11 @@ def _pandoc(tree: dict[str, Any]) -> bytes:
             command, input=source, capture_output=True, timeout=PANDOC_SECONDS, check=False
         )
     except subprocess.TimeoutExpired as error:
-        raise UsageError(f"Pandoc did not finish in {PANDOC_SECONDS} seconds.") from error
+        raise WordedError("document.pandoc-slow", seconds=PANDOC_SECONDS) from error
     if done.returncode:
-        raise UsageError(f"Pandoc failed: {done.stderr.decode(errors='replace')[:300]}")
+        raise WordedError(
+            "document.pandoc-failed", detail=done.stderr.decode(errors="replace")[:300]
+        )
     return done.stdout
 
 
