@@ -26,7 +26,7 @@ _COLOURS: dict[str, tuple[int, int, int]] = {
     "drafted": (222, 222, 222),
 }
 NOTE_SIZE = 18
-FRAME = 2.5
+FRAME = 2
 # A picture is at most this many times as high as it is wide.
 TALLEST = 3
 
@@ -94,7 +94,6 @@ def _annotate(page: Any, comment: Comment, boxes: list[list[float]], notes: int)
     annotation = pdfium.FPDFPage_CreateAnnot(page.raw, kind)
     if comment.is_framed:
         pdfium.FPDFAnnot_SetBorder(annotation, 0, 0, FRAME)
-        boxes = [[*(s - FRAME for s in box[:2]), *(s + FRAME for s in box[2:])] for box in boxes]
     for left, bottom, right, top in () if comment.is_framed else boxes:
         corners = pdfium.FS_QUADPOINTSF(left, top, right, top, left, bottom, right, bottom)
         pdfium.FPDFAnnot_AppendAttachmentPoints(annotation, corners)
