@@ -20,7 +20,9 @@ SAMPLED_LINES = 200
 def decode(data: bytes) -> str:
     # Code and tables are full of signs that the usual threshold takes for a wrong encoding.
     encodings = ["utf_8", "utf_16", "cp1252"]
-    text = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10).best()
+    readings = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10)
+    # Its own ranking prefers garbled Latin letters to valid UTF-8 that mixes scripts.
+    text = min(readings, key=lambda reading: encodings.index(reading.encoding), default=None)
     if text is None:
         raise Unreadable("not-text")
     return str(text)

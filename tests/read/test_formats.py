@@ -161,3 +161,9 @@ def test_numbers_keep_their_precision(value, decimals, point, sign):
 @pytest.mark.parametrize("text", ["å;1\n", "%%%%%%%%%%%%%%%%%%%%%%% ÅÄÖ ^^^^^^^^^^^ ====== ||||\n"])
 def test_short_text_and_text_full_of_signs(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("odd", ["墩疯抄狡墩疯抄狡", "\x1b[32mÅsa\x1b[0m", "Åsa\0"])
+def test_valid_utf_8_is_never_read_as_another_encoding(odd):
+    text = f'Grupp,Namn\n1,{odd}\n1,"Ek, Bo"\n2,Nils Öst\n'
+    assert decode(text.encode()) == text
