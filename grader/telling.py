@@ -43,7 +43,8 @@ def essentials(findings: Iterable[Finding], verdict: str | None) -> list[Finding
     return by_level(
         finding
         for finding in findings
-        if is_listed(finding, verdict)
+        # What is misstated has a finding of its own.
+        if (is_listed(finding, verdict) and not finding.values.get("is_misstated"))
         or (finding.code in _STAGES and verdict != "correct")
         or finding.values.get("variation")
     )

@@ -99,9 +99,14 @@ class Wording:
     def message(self, finding: Finding, brief: bool = False) -> str:
         """A finding in words, on one line. Its text sees its values, `code`, `source` and `brief`.
 
-        A brief one does not list every number that is wrong.
+        A brief one lists neither every number that is wrong, nor every place within a file.
         """
         values = {"code": finding.code, "source": finding.source, "brief": brief, **finding.values}
+        if brief and values.get("places"):
+            files = dict.fromkeys(place.partition(":")[0] for place in values["places"])
+            values["places"] = [
+                file for file in files if file != (finding.source and finding.source.file)
+            ]
         is_cause = f"cause.{finding.code}.idea" in self.texts
         key = "finding.known-cause" if is_cause else f"finding.{finding.code}"
         return re.sub(r"[ \n]+", " ", self.say(key, **values))

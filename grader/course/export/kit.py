@@ -81,7 +81,7 @@ def _write_kit(course: Course, group: Group | None, folder: Path, wording: Wordi
 def _rules(course: Course, group: Group | None, data: list[str], language: str) -> dict[str, Any]:
     """As course.toml, without the seed, the roster, the limits or anyone's deadlines."""
     config = course.config
-    has_tracks = not group and course.roster and all(one.track for one in course.roster)
+    has_tracks = not group and any(one.track for one in course.roster)
     shared = {key: getattr(config, key) for key in _SHARED_SETTINGS}
     rules = {
         "name": course.name,
