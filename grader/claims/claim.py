@@ -125,6 +125,8 @@ class Claim:
     # The same for the claims of one table, or of one sentence.
     group: object = None
     in_prose: bool = False
+    # What else a number in prose may be, by the classes named near it. These can only clear it.
+    asides: tuple[Accuracies, ...] = ()
     # It is given as the best or the worst of several.
     is_extreme: bool = False
     # The run had failed, or had been changed or given a guess by us.

@@ -23,6 +23,9 @@ METHODS: dict[Method, str] = {
     r"|singular ?(?:varde|value)s? ?(?:upp|dec)",
 }
 
+# Of those, the words that a sentence may also use in their everyday sense.
+LOOSE_METHOD = rf"{_NEAREST}|tyngdpunkt|medelsiffr|medelbild|proje[kc]tion"
+
 _ACCURACY = r"\baccs?\b|accura|noggr|sakerhet|recall|classification rate|klassificeringsgrad"
 _SHARE = r"andel|procent|percent|\bpct\b|%|precision"
 RIGHT = (
@@ -31,7 +34,7 @@ RIGHT = (
     rf"|{_ACCURACY}"
 )
 WRONG = (
-    r"fel(?!d|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)"
+    r"fel(?!d|fri|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)"
     r"|mis(?:class|lab|read|ident)|\berr(?:ors?)?\b|mistake|fail"
 )
 RATE = rf"{_ACCURACY}|{_SHARE}|\brate|share|fraction|ratio\b|kvot|frekvens"
@@ -107,6 +110,11 @@ DIGIT_NOUNS = (
     "eights|attan|attor|attorna",
     "nines|nia|nian|nior|niorna",
 )
+SEVERAL_CLASSES = (
+    r"\b(?:nagra|nagon|vissa|flera|flesta|ingen|inga|ovriga|andra|en|some|several|most|few|no|other"
+    rf"|{'|'.join(DIGITS[1:10])}) (?:av |of the )?(?:klass|siffr|class|digit)"
+)
+CHANCE = r"slump|random|chance|chans|blind|pa mafa"
 COUNT = rf"(?:\d{{1,3}}|{'|'.join(DIGITS)})"
 RANGE = r"-|\btill\b|\bto\b|\.\.\.|mellan|between"
 _LIST = (

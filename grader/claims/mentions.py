@@ -14,7 +14,7 @@ from grader.wording import LANGUAGES, Wording
 T = TypeVar("T")
 
 _SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-ZÅÄÖ\d(\[])")
-_ABBREVIATION = re.compile(r"(?i)\b(?:fig|tab|nr|resp|vs|approx|dvs|ca|t\.ex|al|e\.g|i\.e)$")
+_ABBREVIATION = re.compile(r"(?i)\b(?:fig|tab|nr|no|resp|vs|approx|dvs|ca|t\.ex|al|e\.g|i\.e)$")
 _PLAIN = str.maketrans("åäöéü–—−‐’_\u00a0\u202f", "aaoeu----'   ")
 
 

@@ -11,6 +11,7 @@ from grader.claims.precision import is_sharp
 from grader.judge.answers import Answers
 from grader.judge.diagnosis import Diagnosis, MethodAndDim
 from grader.judge.procedures import Match, Procedure, closest, matches, other_procedures, reference
+from grader.judge.reports.loose_prose import is_right_otherwise
 from grader.reference import METHODS, Method
 from grader.reference.catalogue import (
     MISCOUNTS,
@@ -24,7 +25,10 @@ FEW_RUNS = 4
 
 
 def match_lone(claim: Claim, shown: Sequence[MethodAndDim], answers: Answers) -> Diagnosis | None:
-    """None for a number that nothing calls a result, and that fits no run too exactly for luck."""
+    """None for a number that nothing calls a result, and that fits no run too exactly for luck.
+
+    None also for one in prose that is right in another sense than its words first suggest.
+    """
     if not claim.confidence:
         claim = replace(
             claim, readings=tuple(r for r in _readings(claim) if _is_no_accident(r, answers))
@@ -43,7 +47,18 @@ def match_lone(claim: Claim, shown: Sequence[MethodAndDim], answers: Answers) ->
     found = _as_right(claim, runs, known, pinned, answers) or _named_cause(
         claim, pinned, shown, answers
     )
-    return found or (_unknown(claim, runs, pinned, answers) if claim.confidence else None)
+    if found or not claim.confidence or is_right_otherwise(claim, pinned, shown, answers):
+        return found
+    return _unknown(claim, _in_use(claim, runs, shown), _in_use(claim, pinned, shown), answers)
+
+
+def _in_use(
+    claim: Claim, runs: Sequence[MethodAndDim], shown: Sequence[MethodAndDim]
+) -> Sequence[MethodAndDim]:
+    """A method that a word nearby only hints at is not held against a report that shows others."""
+    used = {method for method, _ in shown}
+    in_use = [run for run in runs if run[0] in used]
+    return in_use if in_use and claim.in_prose and not claim.method else runs
 
 
 def _at_a_dim_nearby(

@@ -8,7 +8,13 @@ from typing import Any
 
 from grader.findings import Finding, Severity, Source
 from grader.read.documents.document import CAPTION, Document, numbers_named
-from grader.read.documents.sections import sections_in, sections_named, title_of, with_sections
+from grader.read.documents.sections import (
+    own_headings,
+    sections_in,
+    sections_named,
+    title_of,
+    with_sections,
+)
 from grader.read.table import Passage
 from grader.report.writing.authorship import about_drafted
 from grader.report.writing.empty_sections import check_sections
@@ -31,7 +37,7 @@ def check_form(file: str, document: Document, settings: Settings) -> Iterator[Fi
         values = {"pages": math.ceil(document.length), "limit": settings.page_limit}
         source = Source(file, origin="report")
         yield Finding("report-seems-long", "warning", values, source, question=True)
-    present = sections_in(document)
+    present = sections_in(document) | set(own_headings(document).values())
     if missing := [name for name in settings.sections if not _has(name, present, document)]:
         yield _finding(file, "sections-missing", "warning", sections=missing)
     for prompt in document.prompts[:MOST_PROMPTS]:

@@ -8,7 +8,6 @@ from grader.claims import lexicon
 from grader.claims.claim import Accuracies, Claim, Evidence
 from grader.claims.meaning import meaning_of
 from grader.claims.mentions import dims_at, methods_in, plain
-from grader.claims.prose.stated_rule import METHOD_NAME, SMALLEST
 from grader.data.dataset import Dataset
 from grader.findings import Finding, Source
 from grader.judge.reports.stated import misstated
@@ -16,6 +15,7 @@ from grader.read.documents.document import Document
 from grader.read.numbers import numbers_in
 from grader.read.table import Passage
 from grader.report.writing.authorship import Stretch, stretches
+from grader.report.writing.decision_rule import decision_rule
 
 MOST_CLASSES = 0.7
 # The item that a wrong fact is about, and any other that its words could pass for.
@@ -39,21 +39,13 @@ _VECTOR = re.compile(
     r"|(?:punkt|point)\w* (?:i|in) r\W?\d"
     r"|pix.*\b(?:lang|long|enda|single) (?:kol[ou]|column|vektor|vector)"
 )
-_MEASURED = r"residual|avstand|distance|minsta? fel|(?:smallest|least|lowest) error|\bnorm"
+_STACKED = (
+    r"(?:kol[ou]\w+|rad)stapl|\bstapl(?:a[rst]?|ade[s]?|ing\w*)\b.*\b(?:rad|pix)|unroll|unravel"
+    r"|(?:pix|kol[ou]|\bcolumns|\brows|\brader).*(?:efter|under|ovanpa|after|below|on top of) "
+    r"(?:varandra|another|each other|the other)|(?:concatenat|konkatener).*(?:col|kol|row|rad|pix)"
+)
+_IN_A_ROW = r"vektor|vector|\blist|kol[ou][nm]|column|array|dimension|[∈ℝ]|\br\W{0,2}\d"
 _ABOUT_ENERGY = re.compile(r"(?:star for|account for|explain|forklarar).*(?:energ|varian)")
-_CHOSEN = (
-    r"klass|class|valj|vald|valde|choos|chos|assign|tilldel|vinner|wins|label|tolk"
-    r"|avgor|decid|giss|pick|arg ?min|tillhor|belong|svar"
-)
-_IS_NEAREST = re.compile(
-    r"ligger narmast|(?:is|lies) (?:closest|nearest)|(?:den|det|the"
-    r"|its|sin) (?:narm[ae]st|closest|nearest)"
-)
-# The same rule, by Pythagoras.
-_LONGEST_PROJECTION = (
-    r"(?:storst|langst|largest|longest)\w* (?:\w+ ){0,3}proje[kc]tion"
-    r"|proje[kc]tion\w* (?:\w+ ){1,2}(?:storst|langst|largest|longest)"
-)
 _VEGETABLES = re.compile(r"potat|morot|carrot")
 _FOR_EACH_CLASS = re.compile(
     r"(?:per|varje|respektive|each|every|by) (?:siffra|klass"
@@ -83,10 +75,12 @@ def check_reproducibility(
     found = {
         "data": first("data", _DATA.search),
         "sizes": _sizes([*sound("sizes"), *cells], dataset),
-        "vectorisation": first("vectorisation", _VECTOR.search),
+        "vectorisation": first(
+            "vectorisation", lambda text: _gives_the_vector(text, dataset.problem.features)
+        ),
         "methods": first("methods", methods_in),
         "dim": _dim([*sound("dim"), *cells], dataset) or _table(filter(_gives_dim, claims)),
-        "decision": first("decision", _gives_the_rule),
+        "decision": decision_rule(sound("decision"), dataset),
         "per-class": _per_class(claims, sentences, dataset),
     }
     for item, sentence in found.items():
@@ -113,13 +107,11 @@ def _names_subspaces(sentences: list[Stretch], claims: Sequence[Claim]) -> bool:
     )
 
 
-def _gives_the_rule(text: str) -> bool:
-    # The names of two of the methods have the rule in them, without giving it.
-    rest = re.sub(METHOD_NAME, "", text)
-    is_measured = re.search(_MEASURED, rest) or _IS_NEAREST.search(rest)
-    rest = re.sub(r"minsta[- ]?kvadrat|klassificering\w*|classification|classifier", "", rest)
-    is_best = (is_measured and re.search(SMALLEST, rest)) or re.search(_LONGEST_PROJECTION, rest)
-    return bool(is_best and re.search(_CHOSEN, rest))
+def _gives_the_vector(text: str, length: int) -> bool:
+    """In words for the stacking, or by the length of what comes of it."""
+    has_length = re.search(rf"(?<![\d.,]){length}(?!\d| (?:gra|gre[ya]|niva|level|shade))", text)
+    is_listed = has_length and re.search(_IN_A_ROW, text)
+    return bool(is_listed or _VECTOR.search(text) or re.search(_STACKED, text))
 
 
 def _sizes(sentences: list[Stretch], dataset: Dataset) -> Stretch | None:

@@ -21,6 +21,8 @@ from grader.read.table import Passage
 
 LONGEST_PRINTED_LINE = 400
 LONGEST_SENTENCE = 1200
+# A class that was named further back than this is no longer what a report speaks of.
+PARAGRAPHS_BACK = 3
 # More repeats than this that make no table are a loop's progress, and only the last is a result.
 MOST_LOOSE_REPEATS = 12
 # A PDF may hold the numbers of equations and of a list apart from their text.
@@ -77,11 +79,31 @@ def _repeats(lines: list[Passage], is_report: bool) -> dict[tuple[str, ...], lis
 
 def _sentence_claims(row: _Repeat, surroundings: Surroundings) -> Iterator[Claim]:
     topic = surroundings.topic_before(row.at, row.passage)
+    last_named = _last_named(row.at, surroundings)
     for start, end in sentences_of(row.passage.text):
         end = min(end, start + LONGEST_SENTENCE)  # noqa: PLW2901
         sentence = Sentence(row.passage, start, end, surroundings.about(topic))
-        yield from sentence_claims(sentence, topic.label)
+        yield from sentence_claims(sentence, topic.label, last_named)
         topic = topic.after(sentence.meaning)
+        last_named = _subjects(sentence) or last_named
+
+
+def _last_named(at: int, surroundings: Surroundings) -> list[int]:
+    """The classes that a report last spoke of, in the paragraphs just before this one."""
+    provenance = surroundings.provenance
+    lines = surroundings.contents.lines[max(at - PARAGRAPHS_BACK, 0) : at]
+    for line in reversed(lines) if provenance.is_report else ():
+        for start, end in reversed(list(sentences_of(line.text))):
+            end = min(end, start + LONGEST_SENTENCE)  # noqa: PLW2901
+            if named := _subjects(Sentence(line, start, end, provenance)):
+                return named
+        if line.kind == "heading":
+            break
+    return []
+
+
+def _subjects(sentence: Sentence) -> list[int]:
+    return list(dict.fromkeys(one.what for one in sentence.subjects))
 
 
 def _table_claims(

@@ -10,6 +10,8 @@ from typing import TypeVar
 from grader.claims import lexicon, mentions
 from grader.claims.meaning import Meaning
 from grader.claims.mentions import Mention
+from grader.claims.prose.labels import follows_taken_for, is_label, is_sample_number
+from grader.claims.prose.ratios import ratios
 from grader.claims.provenance import Provenance
 from grader.read.numbers import Number, numbers_in
 from grader.read.table import Passage
@@ -22,10 +24,12 @@ _AXIS_TICKS = re.compile(r"(?:[\d.,]+ ?%? ){3}[\d.,]+")
 # After the first number in "81.4 and 93.5 %".
 _SHARED_PERCENT_SIGN = re.compile(r"(?:, [\d.,]+)* (?:och|and|respektive|till|to|-) [\d.,]+ ?%")
 _YEAR = re.compile(r"(?:\(|\w, |\b(?:in|fran|from) )(?:19[5-9]\d|20[0-4]\d)[a-z]?(?:[).,]|$)")
-# Before the 5 in "taken for a 3 and a 5".
-_LABEL_BEFORE = re.compile(r"\b(?:som|as|for) (?:(?:en|an?|och|and|eller|or|respektive|\d,?) )*$")
 # Before the zeros in "86.7% for the threes and 98.3% for the zeros".
-_SHARE_FOR = re.compile(r"% for (?:the )?$")
+_SHARE_FOR = re.compile(r"(?:%|[.,]\d+) for (?:the )?$")
+_TARGET = re.compile(
+    r"\b(?:som|as|into|blev|blir|became|becomes?|(?:tas|togs?|\w*taken|\w*took)(?: \w+)? for)"
+    r" (?:en |an? )?(?:\w+(?: \(\d+\))?(?:,| och| and| eller| or) )*$"
+)
 # The class in "3: 88.6 %" and in "88.6 % (3)".
 _LISTED = re.compile(r"(?:^|[,;] |for )(\d) ?[:(] ?(?=\d)|(?<=%) \((\d)\)")
 
@@ -60,7 +64,15 @@ class Sentence:
 
     @cached_property
     def numbers(self) -> list[Number]:
-        return numbers_in(self.text)
+        """In a report, a ratio such as "about 14 of 15" is one number, a share."""
+        is_about_results = self.provenance.is_report and self.meaning.measure
+        shares = list(ratios(self.text, self.provenance.problem)) if is_about_results else []
+        others = [
+            number
+            for number in numbers_in(self.text)
+            if not any(share.start <= number.start < share.end for share in shares)
+        ]
+        return sorted([*shares, *others], key=lambda number: number.start)
 
     def says(self, words: str) -> bool:
         return bool(re.search(words, self.text))
@@ -90,6 +102,11 @@ class Sentence:
         return pairs
 
     @cached_property
+    def subjects(self) -> list[Mention[int]]:
+        """The classes that it is about, and not those that something became or was taken for."""
+        return [one for one in self.classes if not _TARGET.search(self.text[: one.start][-60:])]
+
+    @cached_property
     def statements(self) -> list[StatedNumber]:
         named = [*self.dims, *self.classes]
         numbers = [
@@ -102,7 +119,10 @@ class Sentence:
         found: list[StatedNumber] = []
         for number, following in zip(numbers, [*numbers[1:], None], strict=False):
             out_of = self._out_of(number, following) if following else None
-            if out_of or self._may_be_a_result(number):
+            follows_a_count = any(one.number.is_whole for one in found)
+            if out_of or (
+                self._may_be_a_result(number) and not self._names(number, follows_a_count)
+            ):
                 rank = found[-1].rank + (not self._restates(found, number)) if found else 0
                 found.append(StatedNumber(number, rank, out_of))
         return found
@@ -129,6 +149,19 @@ class Sentence:
         is_worded = re.fullmatch(lexicon.OUT_OF, self.text[number.end : following.start])
         return following.value if is_part and is_worded else None
 
+    def _names(self, number: Number, follows_a_count: bool) -> bool:
+        """Whether it is a sample's number or a class's label."""
+        before, after = self.text[: number.start][-60:], self.text[number.end :][:80]
+        if not number.is_whole:
+            return False
+        if not self.provenance.is_report:
+            return number.value < 10 and follows_taken_for(before, after)
+        is_a_digit = number.value < 10 and number.value in self.provenance.dataset.names
+        may_be_label = is_a_digit and not self.provenance.dataset.has_named_classes
+        return is_sample_number(before, after) or (
+            may_be_label and is_label(before, after, follows_a_count)
+        )
+
     def _may_be_a_result(self, number: Number) -> bool:
         before, after = self.text[: number.start][-40:], self.text[number.end :]
         if re.search(lexicon.NAME_BEFORE, before) or re.match(lexicon.UNIT_AFTER, after):
@@ -138,9 +171,19 @@ class Sentence:
             return False
         if number.is_whole and not self._may_be_a_count(number):
             return False
+        if self.provenance.is_report and self._is_another_quantity(number):
+            return False
         if not self.provenance.is_report or self.meaning.measure or self.confusions:
             return True
         return not self.meaning.is_other and self._looks_like_a_score(number)
+
+    def _is_another_quantity(self, number: Number) -> bool:
+        """The share that guessing gives, or the size of a residual."""
+        if number.percent:
+            by_chance = 100 / len(self.provenance.problem.classes)
+            return abs(number.value - by_chance) <= number.step / 2 and self.says(lexicon.CHANCE)
+        is_a_length = not (number.is_whole or self.meaning.is_rate) and 1 < number.value < 50
+        return is_a_length and self.says(r"resid|avstand|distance")
 
     def _looks_like_a_score(self, number: Number) -> bool:
         """For a sentence with no word for right or wrong, since no list has all of those."""
@@ -169,12 +212,7 @@ class Sentence:
             rf"(?: \w+){{0,2}} \w*(?:{lexicon.RIGHT}|{lexicon.WRONG})", self.text[number.end :]
         )
         is_example = value < 10 and self.says(lexicon.POINTS_AT_A_PICTURE)
-        is_label = (
-            value < 10 and _LABEL_BEFORE.search(self.text, 0, number.start) and not is_counted
-        )
-        return value >= SMALL_COUNT or bool(
-            (self.classes or is_counted) and not (is_example or is_label)
-        )
+        return value >= SMALL_COUNT or bool((self.classes or is_counted) and not is_example)
 
     def _restates(self, earlier: list[StatedNumber], number: Number) -> bool:
         """Whether it is the last result again, as a share in place of a count or the reverse."""

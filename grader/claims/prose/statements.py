@@ -1,7 +1,7 @@
 """From the numbers in a sentence to claims, each with the readings that its words allow."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence, Unit
 from grader.claims.confidence import confidence_in, possible_units
 from grader.claims.meaning import Meaning
 from grader.claims.mentions import methods_at
+from grader.claims.prose.asides import asides
 from grader.claims.prose.mix_ups import MixUp, mix_ups
 from grader.claims.prose.quoting import quotation
 from grader.claims.prose.sentences import Sentence, StatedNumber
@@ -23,8 +24,15 @@ T = TypeVar("T")
 UNBOUNDED = 1e9
 
 
-def sentence_claims(sentence: Sentence, earlier_class: int | None) -> Iterator[Claim]:
-    """`earlier_class` is the one that the words before this sentence were about."""
+def sentence_claims(
+    sentence: Sentence, earlier_class: int | None, last_named: Sequence[int] = ()
+) -> Iterator[Claim]:
+    """`earlier_class` is the one that the words just before this sentence were about.
+
+    `last_named` are the classes that a report last spoke of, whatever it has said since.
+    """
+    if sentence.classes and not sentence.subjects and len(last_named) == 1:
+        earlier_class = last_named[0]
     cells = list(mix_ups(sentence)) if sentence.provenance.is_report else []
     yield from (_mix_up_claim(sentence, cell) for cell in cells)
     for statement in sentence.statements:
@@ -38,10 +46,12 @@ def sentence_claims(sentence: Sentence, earlier_class: int | None) -> Iterator[C
         if not provenance.is_report and (meaning.is_other or not is_most):
             confidence = confidence_in(readings[0], meaning, provenance)
         place = quotation(sentence.written, statement.number.end)
+        figures = [reading.figures[0] for reading in readings]
         yield replace(
             provenance.claim(place, readings, confidence, meaning),
             group=(sentence.passage, sentence.start),
             in_prose=provenance.is_report,
+            asides=asides(sentence, statement, figures, last_named) if provenance.is_report else (),
             is_extreme=sentence.says(lexicon.EXTREME),
         )
 
@@ -68,6 +78,10 @@ def _method_and_dim(sentence: Sentence, statement: StatedNumber) -> tuple[Meanin
     dims, may_lack_dim = sentence.belonging(sentence.dims, statement)
     # In a name such as accSvd10 they have no place of their own.
     method = _the_only(methods, may_lack_method) if named else meaning.method
+    is_loose = all(
+        re.fullmatch(lexicon.LOOSE_METHOD, sentence.text[m.start : m.end]) for m in named
+    )
+    method = None if named and is_loose and provenance.is_report else method
     dim = _the_only(dims, may_lack_dim) if sentence.dims else meaning.dim or meaning.k
 
     hints: list[Method] = [*methods, *(provenance.method_hints if may_lack_method else ())]
@@ -124,6 +138,9 @@ def _labels(
     sizes = {one.out_of for one in sentence.statements if one.rank == statement.rank}
     if sized := [label for label in everyone if provenance.size(label) in sizes]:
         return [(label, False) for label in [one for one in sized if one in named] or sized]
+    if provenance.is_report and sentence.classes and not sentence.subjects and earlier is not None:
+        # In "it misses 62, and 39 are taken for sixes" neither count is of the sixes.
+        return [(earlier, False), (None, False)]
     if named:
         is_total = may_be_total or sentence.meaning.is_total
         return [(label, False) for label in [*named, *[None] * is_total]]

@@ -14,7 +14,9 @@ from grader.claims.mentions import methods_in
 from grader.findings import Finding, Source
 from grader.read.documents.document import Block, Document
 from grader.read.documents.sections import (
+    MOST_HEADINGS,
     NUMBERING,
+    height_of,
     is_section_name,
     sections_named,
     title_of,
@@ -25,7 +27,6 @@ from grader.read.table import Passage, Table
 from grader.report.writing.authorship import Stretch, stretches
 from grader.settings import SECTIONS
 
-MOST_HEADINGS = 200
 MOST_EMPTY = 12
 # In heights of the heading. A wider gap under it has room for a picture.
 WIDEST_BARE_GAP = 3
@@ -79,7 +80,7 @@ class Title:
 
     @property
     def height(self) -> float:
-        return max((box.top - box.bottom for _, _, box in self.passage.words), default=0)
+        return height_of(self.passage)
 
 
 def check_sections(file: str, document: Document) -> Iterator[Finding]:

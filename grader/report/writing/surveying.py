@@ -30,16 +30,27 @@ PLACES_KEPT = 3
 FORMULAS_KEPT = 8
 # About 40 pages. Only so many are searched for facts, and for what is said of the mistakes.
 MOST_SENTENCES = 3000
-_DISTANCE = r"avstand|distan|\bnorm|[‖∥]|\|\||euklid|euclid"
+# A step may be given by its name, in plain words or as a formula.
+_DISTANCE = (
+    r"avstand|distan|\bnorm|[‖∥√]|\|\||euklid|euclid|pythagor|\bnarmast\b|closest|arg ?min"
+    r"|(?:is|lies) nearest|minimi[sz]|minimer"
+)
+_MEAN = (
+    r"medel|\bmean|averag|snitt|tyngdpunkt|cent(?:re|er) of|\b(?:add|summ?).{0,60}\b(?:del|divid)"
+    r"|\b1[ /(]+\|?[ns] ?\w?\b|[∑σς].{0,20}/ ?n"
+)
 # A description of a method has each of its patterns.
 _STEPS: dict[Method, tuple[str, ...]] = {
     "subspace": (
-        r"svd|singul",
+        r"svd|singul|\bu ?\w? ?[σς∑s] ?\w? ?vt?\b",
         r"\bbas(?!ed|era)|kol[ou]|column|\bspan|singular ?ve",
         rf"residu|proje[kc]t?i|least.squares|minsta.?kvadrat|{_DISTANCE}",
     ),
-    "centroid": (r"medel|\bmean|averag|genomsnitt|tyngdpunkt", _DISTANCE),
-    "nearest": (r"traning|train", _DISTANCE),
+    "centroid": (_MEAN, _DISTANCE),
+    "nearest": (
+        r"\btran[ai]|traning|train|\bkanda?\b|known|label+ed|referen|stored|sparad",
+        _DISTANCE,
+    ),
 }
 _TASK = r"[ck]lassif|kanna igen|igenkan|recogni|identif|syfte|purpose|\baim|\bgoal|\bmal(?:et)?\b"
 _MISTAKE = rf"{lexicon.WRONG}|forvaxl|confus|\b(?:togs|tas|taken) (?:\w+ )?for\b|tolka[ds]|blandas"

@@ -1,0 +1,127 @@
+"""What else a number in a report's sentence may be, going by the classes that are named near it.
+
+Prose names a class once and goes on about it, so the nearest name is often not the number's own.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from grader.claims import lexicon
+from grader.claims.claim import Accuracies, Accuracy, Unit
+from grader.claims.mentions import Mention
+from grader.claims.precision import is_count
+from grader.claims.prose.sentences import Sentence, StatedNumber
+
+# Between a number and a class that is plainly its own: "86.7% for the threes", "threes (22)".
+_OWN_AFTER = r"(?: (?:ratt|fel|correct|wrong|st))?(?: (?:for|av|of|on|pa|bland|among))?(?: the)? "
+_OWN_BEFORE = r" ?[(:] ?"
+_CONTRAST = r"; |\b(?:men|medan|but|while|whereas|although|aven om)\b|, (?:och|and|sa|so)\b"
+_CLAUSE_END = rf"[,:] |{_CONTRAST}"
+_MEASURE = f"{lexicon.RIGHT}|{lexicon.WRONG}"
+_AN_OUTCOME = rf"(?: \w+){{0,3}} \w*(?:{_MEASURE})\w*\b(?! (?:som|as|for)\b)"
+_TOGETHER = (
+    r"tillsammans|sammanlagt|varandra|together|each other|combined|\b(?:eller|or|mellan|between)\b"
+)
+_PAIRS: list[tuple[Unit, Unit]] = [
+    ("right", "wrong"),
+    ("percent", "error-percent"),
+    ("fraction", "error-fraction"),
+]
+_OPPOSITE = dict(_PAIRS) | {wrong: right for right, wrong in _PAIRS}
+
+
+def asides(
+    sentence: Sentence, statement: StatedNumber, figures: Sequence[Accuracy], earlier: Sequence[int]
+) -> tuple[Accuracies, ...]:
+    """`figures` are its own readings, and `earlier` the classes that were last spoken of.
+
+    One with several figures is for their sum.
+    """
+    scores = list({one.unit: one for one in figures if one.taken_for is None}.values())
+    labels = _labels(sentence, statement, earlier, is_bound=any(figures[0].leeway))
+    if not _has_a_measure(sentence, statement):
+        labels = [figures[0].label, *labels]
+        scores += [replace(one, unit=_OPPOSITE[one.unit]) for one in scores]
+    found = [[replace(one, label=label)] for label in labels for one in scores]
+    if is_count(figures[0]):
+        found += _mistakes(sentence, statement, figures[0], earlier)
+    return tuple(Accuracies(tuple(one)) for one in dict.fromkeys(map(tuple, found)) if one)
+
+
+def _has_a_measure(sentence: Sentence, statement: StatedNumber) -> bool:
+    """Whether a word for right or wrong is in its own clause, or else nowhere in the sentence."""
+    text, number = sentence.text, statement.number
+    clause = (
+        re.split(_CONTRAST, text[: number.start])[-1] + re.split(_CONTRAST, text[number.end :])[0]
+    )
+    return not sentence.meaning.measure or bool(re.search(_MEASURE, clause))
+
+
+def _mistakes(
+    sentence: Sentence, statement: StatedNumber, figure: Accuracy, earlier: Sequence[int]
+) -> Iterator[list[Accuracy]]:
+    """The kinds of mistake that a count may be of: one cell, or several that it joins."""
+    named = list(dict.fromkeys(one.what for one in sentence.classes))
+    is_summed = len(named) > 1 and sentence.says(_TOGETHER)
+    if is_summed:
+        yield [replace(figure, unit="wrong", label=label, taken_for=None) for label in named]
+    text, number = sentence.text, statement.number
+    if re.match(_AN_OUTCOME, text[number.end :]) and not text[: number.start].endswith("("):
+        return
+    cells = {
+        pair: replace(figure, unit="right", label=pair[0], taken_for=pair[1])
+        for pair in _cells(sentence, statement, earlier)
+    }
+    yield from ([cell] for cell in cells.values())
+    if is_summed:
+        yield [cell for cell in cells.values() if cell.label == named[0]]
+        yield [cell for pair, cell in cells.items() if set(pair) == set(named[:2])]
+
+
+def _own_class(sentence: Sentence, statement: StatedNumber) -> Mention[int] | None:
+    number, text = statement.number, sentence.text
+    after = (c for c in sentence.classes if re.fullmatch(_OWN_AFTER, text[number.end : c.start]))
+    before = (c for c in sentence.classes if re.fullmatch(_OWN_BEFORE, text[c.end : number.start]))
+    return next(after, None) or next(before, None)
+
+
+def _labels(
+    sentence: Sentence, statement: StatedNumber, earlier: Sequence[int], is_bound: bool
+) -> list[int | None]:
+    """None is the whole test set. A bound holds for some class nearly always, so it gets fewer."""
+    number, named = statement.number, [one.what for one in sentence.classes]
+    if own := _own_class(sentence, statement):
+        return [own.what] * (own in sentence.subjects)
+    if statement.out_of or (sentence.says("respe[ck]tive") and len(named) > 1):
+        return []
+    is_apart = all(
+        re.search(
+            _CLAUSE_END, sentence.text[min(one.end, number.end) : max(one.start, number.start)]
+        )
+        for one in sentence.subjects
+    )
+    if is_bound:
+        is_any = sentence.says(lexicon.SEVERAL_CLASSES)
+        return [*[None] * is_apart, *(sentence.provenance.dataset.names if is_any else ())]
+    is_carried_on = is_apart and (sentence.classes or not sentence.meaning.is_total)
+    return [*named, *[None] * is_apart, *(earlier if is_carried_on else ())]
+
+
+def _cells(
+    sentence: Sentence, statement: StatedNumber, earlier: Sequence[int]
+) -> Iterator[tuple[int, int]]:
+    """Each class that may have been taken for another, with that other."""
+    own, names = _own_class(sentence, statement), sentence.provenance.dataset.names
+    counts = {one.number.start for one in sentence.statements}
+    bare = [
+        Mention(one.start, one.end, int(one.value))
+        for one in sentence.numbers
+        if one.is_whole and one.value in names and one.start not in counts
+    ]
+    trues = [*(Mention(-1, -1, label) for label in earlier), *sentence.classes]
+    for true, given in product(trues, [*sentence.classes, *bare]):
+        is_its_own = own is None or (own in (true, given) and true.start < given.start)
+        if true.what != given.what and is_its_own:
+            yield true.what, given.what
