@@ -23,7 +23,9 @@ METHODS: dict[Method, str] = {
     r"|singular ?(?:varde|value)s? ?(?:upp|dec)",
 }
 
-# Of those, the words that a sentence may also use in their everyday sense.
+# The decomposition as a formula, UΣVᵀ.
+SVD = r"\bu ?\w? ?[σς∑s] ?\w? ?vt?\b"
+# Of the methods' names, the words that a sentence may also use in their everyday sense.
 LOOSE_METHOD = rf"{_NEAREST}|tyngdpunkt|medelsiffr|medelbild|proje[kc]tion"
 
 _ACCURACY = r"\baccs?\b|accura|noggr|sakerhet|recall|classification rate|klassificeringsgrad"

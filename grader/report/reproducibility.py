@@ -78,9 +78,11 @@ def check_reproducibility(
         "vectorisation": first(
             "vectorisation", lambda text: _gives_the_vector(text, dataset.problem.features)
         ),
-        "methods": first("methods", methods_in),
+        "methods": first("methods", lambda text: methods_in(text) or re.search(lexicon.SVD, text)),
         "dim": _dim([*sound("dim"), *cells], dataset) or _table(filter(_gives_dim, claims)),
-        "decision": decision_rule(sound("decision"), dataset),
+        "decision": decision_rule(
+            [one for one in sound("decision") if not _is_lecture(one, dataset)], dataset
+        ),
         "per-class": _per_class(claims, sentences, dataset),
     }
     for item, sentence in found.items():
@@ -137,11 +139,16 @@ def _dim(sentences: list[Stretch], dataset: Dataset) -> Stretch | None:
         text = one.plain
         dims = [dim for dim in dims_at(text) if dim.what < dataset.problem.features]
         is_range = len(dims) > 3 and re.search(lexicon.RANGE, text[dims[0].start : dims[0].end])
-        is_lecture = _VEGETABLES.search(text) and not dataset.has_named_classes
+        is_lecture = _is_lecture(one, dataset)
         is_vote = methods_in(text) == ("nearest",)
         if dims and not (is_range or is_lecture or is_vote or _ABOUT_ENERGY.search(text)):
             return one
     return None
+
+
+def _is_lecture(sentence: Stretch, dataset: Dataset) -> bool:
+    """Whether it retells the lecture's example, and so says nothing of the group's own work."""
+    return bool(_VEGETABLES.search(sentence.plain)) and not dataset.has_named_classes
 
 
 def _gives_dim(claim: Claim) -> bool:

@@ -125,6 +125,8 @@ NO_RULES = [
     "For each class, the first columns of U span the subspace that fits its vectors best.",
     "Projektionen minimerar avståndet mellan b och klassens underrum.",
     "We classify the digits by the nearest neighbour and by the centroid.",
+    "Nearest neighbour wins because odd styles keep their own representatives.",
+    "På föreläsningen såg vi vilket plan potatisarna låg närmast.",
     "The first singular vectors describe each class best.",
     "We take the Euclidean distance between the test image and each class mean.",
     "Körningen tog 5 min (för alla klasser), mest för avstånden.",

@@ -18,7 +18,7 @@ _OTHER_LEAST = "|".join(
         METHOD_NAME,
         r"nearest[ -]\w+ (?:rule|algorithm|classifi\w+|approach)",
         r"(?<!sin )(?<!dess )(?<!den )(?<!det )(?<!its )(?<!of the )(?<!as the )(?<!to the )"
-        rf"(?<!find the )(?<!finds the ){_A_NAME}\b(?! (?:avgor|vinner|bestammer|wins|decides))",
+        rf"(?<!find the )(?<!finds the ){_A_NAME}\b(?! (?:avgor|bestammer|decides))",
         r"minsta[- ]?kvadrat\w*|least[- ]squares?|at least|i det narmaste|\bminst (?:\d|lika|en\b)",
         r"(?:minsta|smallest|lowest|lagsta) (?:singul|klass|class|andel|accura|traff)\w*",
         # The least squares problem within one class.

@@ -42,7 +42,7 @@ _MEAN = (
 # A description of a method has each of its patterns.
 _STEPS: dict[Method, tuple[str, ...]] = {
     "subspace": (
-        r"svd|singul|\bu ?\w? ?[σς∑s] ?\w? ?vt?\b",
+        rf"svd|singul|{lexicon.SVD}",
         r"\bbas(?!ed|era)|kol[ou]|column|\bspan|singular ?ve",
         rf"residu|proje[kc]t?i|least.squares|minsta.?kvadrat|{_DISTANCE}",
     ),
