@@ -93,6 +93,7 @@ RULES = [
     "Bilden hänförs till klassen där approximationsfelet är lägst.",
     "We look for the centroid with the shortest distance to the test vector.",
     "Den bas som ger kortast restvektor anger siffran.",
+    "Avståndet är residualen. Vi räknar ut den för de tio baserna och tar den kortaste.",
     "Whichever mean is nearest wins.",
     "The output is the digit whose basis leaves the smallest error.",
     "We compute ‖z − c_k‖ for all k and keep the k with the lowest value.",

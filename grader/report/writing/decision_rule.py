@@ -55,6 +55,8 @@ _CHOSEN = (
     r"|output|\breport the|\b(?:ta|tar|tas|tog|takes?|took|keeps?|goes to|hamnar|vilken|vilket av"
     r"|whichever|(?:den|samma) siffra|the digit)\b"
 )
+# "All ten bases" are one for each class, and no d.
+_EACH = r"\b(?:alla|samtliga|de|all|the) $"
 _FORMULA = r"arg ?min|\[ ?\S+ ?, ?\w+ ?\] ?= ?min ?\(|\b[rρd] ?\w ?[<≤] ?[rρd] ?\w\b"
 
 
@@ -95,7 +97,8 @@ def _gives_the_rule(text: str, before: str, is_outcome: bool) -> bool:
     if re.search(_FORMULA, rest):
         return True
     # "We chose d = 10, which gave the smallest error" is another choice.
-    if dims_at(text) and not re.search("resid|avstand|distan|[‖∥]", rest):
+    dims = [one for one in dims_at(text) if not re.search(_EACH, text[: one.start])]
+    if dims and not re.search("resid|avstand|distan|[‖∥]", rest):
         return False
     is_chosen = bool(re.search(_CHOSEN, rest))
     words = rest if is_chosen else re.sub(_A_NAME, " ", rest)
