@@ -100,16 +100,18 @@ DIGITS = (
     "noll|zero", "ett|one", "tva|two", "tre|three", "fyra|four", "fem|five", "sex|six",
     "sju|seven", "atta|eight", "nio|nine", "tio|ten", "elva|eleven", "tolv|twelve",
 )  # fmt: skip
+# In Swedish, "a four" and "an eight" are spelt as the counts are.
+_AS_A_NOUN = r"(?<=\ben ){0}|{0}(?= till (?:nolla|etta|tvaa|trea|fyra|femma|sexa|sjua|atta|nia)\b)"
 DIGIT_NOUNS = (
     "zeroe?s|nolla|nollan|nollor|nollorna",
     "ones|etta|ettan|ettor|ettorna",
     "twos|tvaa|tvaan|tvaor|tvaorna",
     "threes|trea|trean|treor|treorna",
-    "fours|fyran|fyror|fyrorna",
+    f"fours|fyran|fyror|fyrorna|{_AS_A_NOUN.format('fyra')}",
     "fives|femma|femman|femmor|femmorna",
     "sixes|sexa|sexan|sexor|sexorna",
     "sevens|sjua|sjuan|sjuor|sjuorna",
-    "eights|attan|attor|attorna",
+    f"eights|attan|attor|attorna|{_AS_A_NOUN.format('atta')}",
     "nines|nia|nian|nior|niorna",
 )
 SEVERAL_CLASSES = (
@@ -136,7 +138,7 @@ DIMS = (
     r"(?: d)?(?: (?:valdes|sattes|was set|was chosen))?"
     r"(?: ?(?:=|:|∈ ?[{\[])"
     r"| (?:till|to|pa|of|var|was|ar|is|as|lika med|equal to|mellan|between|fran|from))?"
-    rf" ?(?P<after>{_LIST}){_NO_SHARE}"
+    rf" ?(?:\b|(?=\d))(?P<after>{_LIST}){_NO_SHARE}"
     rf"|(?<![\d.,])\b(?P<before>{_LIST})(?:(?: (?:forsta|first|storsta|largest|leading|st|stycken"
     rf"|dominant|viktigaste))* {_BASES}|[- ]dimension[ae]l)"
 )
@@ -146,7 +148,7 @@ NEIGHBOURS = (
 )
 CLASSES = (
     r"\b(?:(?:test)?siffr(?:an?|orna)|digits?|klass(?:en|erna)?|class(?:es)?|nummer|talet|number)"
-    rf"(?: (?:var|was|ar|is))?:? ?[\"'”“]?(?P<after>{_LIST}){_NO_SHARE}"
+    rf"(?: (?:var|was|ar|is)|,(?= \d,))?:? ?[\"'”“]?(?P<after>{_LIST}){_NO_SHARE}"
     r"|(?<![\d.,])\b(?P<before>\d)(?::?(?:or(?:na)?|an)|'?s)\b"
 )
 CHOICE = r"\b(?:val[djt]|anvand|satt|cho[os]|use[sd]?\b|set\b|kep|keep|behall|behol)"

@@ -88,7 +88,7 @@ def classes_at(text: str, dataset: Dataset) -> list[Mention[int]]:
     if dataset.has_named_classes:
         names = {label: _spellings(name) for label, name in dataset.names.items()}
     for label, words in names.items():
-        for found in re.finditer(rf"\b(?:{words})\b", text):
+        for found in re.finditer(rf"\b(?:{words})(?:(?<=na)s|(?<=an)s)?\b", text):
             is_pronoun = found[0] == "ones" and re.search(
                 r"(?:ed|ong|ect) $", text[: found.start()]
             )

@@ -110,6 +110,20 @@ def test_a_plot_in_a_pdf_has_titles_and_the_digit_is_framed(options, usps, eight
     assert kinds.count(pdfium.FPDF_ANNOT_SQUARE) == len(whole) + 1
 
 
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "Figur 1: Åttor som klassades fel, den vänstra som 0 och den högra som 2.",
+        "Figure 1: Misclassified eights, the left one as a 0 and the right one as a 2.",
+    ],
+)
+def test_a_caption_may_call_both_sides_wrong(caption, usps, eights, tmp_path):
+    right, wrong = eights
+    shown = Shown([row(usps, [right[5], wrong[0]])], caption)
+    asked = found(assess(markdown(around(shown), tmp_path), usps), "example-mislabelled")
+    assert asked.values["samples"] == [right[5] + 1]
+
+
 def test_what_word_crops_away_is_not_shown(usps, eights, tmp_path):
     shown = Shown([row(usps, eights[0][:4])], "Figur 1: Åttor.", crop=(0, 0, 0.5, 0))
     path = word(around(shown), tmp_path)

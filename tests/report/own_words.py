@@ -33,10 +33,20 @@ Residualen för den felklassade nian var 3,2 mot 3,4 för rätt klass.
 Sjuor blir ofta fel eftersom 7 liknar 9.
 Errors on eights go mainly to 3 and 0.
 En av de missade ettorna ser mer ut som 4 än 1.
+Sjuor blir fel, oftast till 4 (sju gånger) eller 9 (två gånger).
+Two kinds of mistake make up 41 of the 373 errors.
+Närmaste granne slipper ungefär 70 % av felen.
 """.strip().splitlines()
 
 # The opening; the text, with a place for a number; the right number.
 RESULTS = [
+    (BOTH, "Sexornas andel rätt är {} % med närmaste granne.", "96,5"),
+    (BOTH, "Det är {} bilder som båda metoderna har fel på.", "86"),
+    (BOTH, "Only the centroid method is right on {} images.", "27"),
+    (SUBSPACE, "Vår siffra är 3. Av 166 stycken blev {} fel, och många av dem togs för femmor.", "22"),
+    (SUBSPACE, "Our own digit, 8, has {} errors.", "17"),
+    (SUBSPACE, "The simple 0 and 1 are both correct in over {}% of the cases.", "98"),
+    (SUBSPACE, "About {} images in 100 are read correctly.", "93"),
     (BOTH, "Vår siffra är 0. Närmaste granne klarar nästan alla. Centroidmetoden missar {}, varav 39 tas för sexor.", "62"),
     (BOTH, "Vi studerade nollorna. Centroidmetoden missar 62, och {} av dem blir sexor.", "39"),
     (BOTH, "We looked at the twos. The centroid method misses 53, mostly as fours ({}) or eights (15).", "17"),

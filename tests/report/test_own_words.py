@@ -100,3 +100,15 @@ def test_a_section_may_have_a_heading_of_the_groups_own(checked, digits, heading
     found = checked(f"# Siffror\n\n{body}", digits, sections=USUAL)
     told = [f.values["sections"] for f in found.findings if f.code == "report-sections-missing"]
     assert told == [missing] * bool(missing)
+
+
+def test_a_swedish_four_or_eight_is_not_always_a_count(checked, usps):
+    text = "Treor förväxlas ofta, trea till femma, men också fyra till nia och åtta till trea."
+    found = checked(SUBSPACE + table(usps, 1, "subspace", 10) + text, usps)
+    assert [f.code for f in found.findings if f.question] == []
+
+
+@pytest.mark.parametrize(("text", "is_given"), [("It is done.", False), ("We use d10.", True)])
+def test_no_word_that_ends_in_a_number_gives_d(checked, usps, text, is_given):
+    found = items(checked(f"## Method\n\nThe subspace method. {text}", usps).findings)
+    assert next(one["found"] for one in found if one["item"] == "dim") == is_given

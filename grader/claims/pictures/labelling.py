@@ -68,7 +68,7 @@ def _title(digit: Placed, upward: int) -> Passage | None:
 
 
 def _meant_by(text: str, figure: list[Placed], words: PictureWords) -> list[Placed]:
-    if picture_words.names_a_side(text):
+    if picture_words.sets_sides_apart(text):
         side = picture_words.side_called_wrong(text)
         return _outermost(figure, side) if side else []
     is_one_of_several = len(figure) > 1 and _SINGULAR.search(plain(text))

@@ -41,6 +41,7 @@ _TAKEN_FOR = re.compile(
     rf"(?:(?:{_CLASSIFIED}\w*|tolk\w+|togs|taken) (?:som|as|for|till)(?: (?:en|an?))?"
     r"|\b(?:pred\w*|gissning|gissad|guess\w*)\.? ?[:=]?) ?(\d)\b"
 )
+_AS_ANOTHER = r"(?: one)? (?:som|as)(?: en| an?)? \d\b"
 _SHOWS = r"(?:visar|visas|ses|syns|ser|illustrerar|shows?|displays?|illustrates?|we see)"
 _SHOWN_IN = r"(?:visas|ses|syns|finns|shown|seen|displayed) (?:i|in)"
 _POINTS_DOWN = re.compile(r":$|\b(?:nedan\w*|below|foljande|following)\b")
@@ -122,7 +123,7 @@ def _sentences_on_figures(document: Document) -> Iterator[tuple[set[str], str]]:
 def calls_all_wrong(text: str) -> bool:
     """Whether it calls what is shown misclassified, with nothing to except any of it."""
     text = plain(text)
-    rest = _MISCLASSIFIED.sub(" ", text)
+    rest = re.sub(rf"\bthe right{_AS_ANOTHER}", " ", _MISCLASSIFIED.sub(" ", text))
     is_mixed = re.search(lexicon.RIGHT, rest) or _QUALIFIED.search(rest)
     return rest != text and not is_mixed
 
@@ -143,8 +144,13 @@ def side_called_wrong(text: str) -> Side | None:
     return None
 
 
-def names_a_side(text: str) -> bool:
-    return sum(bool(re.search(words, plain(text))) for words in _SIDES.values()) > 1
+def sets_sides_apart(text: str) -> bool:
+    """Not so in "the left one as a 0 and the right one as a 2", where both went wrong."""
+    text = plain(text)
+    sides = [words for words in _SIDES.values() if re.search(words, text)]
+    return len(sides) > 1 and not all(
+        re.search(f"(?:{words}){_AS_ANOTHER}", text) for words in sides
+    )
 
 
 def taken_for(title: str) -> Sequence[int]:

@@ -104,7 +104,8 @@ def _labels(
     )
     if is_bound:
         is_any = sentence.says(lexicon.SEVERAL_CLASSES)
-        return [*[None] * is_apart, *(sentence.provenance.dataset.names if is_any else ())]
+        bare = (one.what for one in _bare_labels(sentence))
+        return [*[None] * is_apart, *(sentence.provenance.dataset.names if is_any else bare)]
     is_carried_on = is_apart and (sentence.classes or not sentence.meaning.is_total)
     return [*named, *[None] * is_apart, *(earlier if is_carried_on else ())]
 
@@ -113,15 +114,19 @@ def _cells(
     sentence: Sentence, statement: StatedNumber, earlier: Sequence[int]
 ) -> Iterator[tuple[int, int]]:
     """Each class that may have been taken for another, with that other."""
-    own, names = _own_class(sentence, statement), sentence.provenance.dataset.names
-    counts = {one.number.start for one in sentence.statements}
-    bare = [
-        Mention(one.start, one.end, int(one.value))
-        for one in sentence.numbers
-        if one.is_whole and one.value in names and one.start not in counts
-    ]
+    own, bare = _own_class(sentence, statement), _bare_labels(sentence)
     trues = [*(Mention(-1, -1, label) for label in earlier), *sentence.classes]
     for true, given in product(trues, [*sentence.classes, *bare]):
         is_its_own = own is None or (own in (true, given) and true.start < given.start)
         if true.what != given.what and is_its_own:
             yield true.what, given.what
+
+
+def _bare_labels(sentence: Sentence) -> list[Mention[int]]:
+    counts = {one.number.start for one in sentence.statements}
+    return [
+        Mention(one.start, one.end, int(one.value))
+        for one in sentence.numbers
+        if one.is_whole and one.value in sentence.provenance.dataset.names
+        if one.start not in counts
+    ]

@@ -56,7 +56,7 @@ def follows_taken_for(before: str, after: str) -> bool:
 def is_label(before: str, after: str, follows_a_count: bool) -> bool:
     """Whether a digit stands for its class. It does unless the words around it make it a count."""
     is_counted = re.match(_SOON_AN_OUTCOME, after)
-    if re.match(r":(?:an?|or)| \(\d+(?:\)| [a-z])(?! ?pro)", after):
+    if re.match(rf":(?:an?|or)| \({lexicon.COUNT}(?:\)| [a-z])(?! ?pro)", after):
         return True
     if re.search(_LABEL_BEFORE, before) or follows_taken_for(before, after):
         return not re.match(_COUNTED_AFTER, after) and not re.match(_COUNTABLE_AFTER, after)

@@ -8,7 +8,8 @@ from grader.read.numbers import Number
 from grader.reference.problem import Problem
 
 _RATIO = re.compile(
-    r"(?<![\d.,])\b(\d\d?) (?:av|utav|pa|of|out of|in) (?:every |var )?(1?\d|20|100)\b"
+    r"(?<![\d.,])\b(\d\d?) (?:[a-z]+ (?=\w+ 100))?"
+    r"(?:av|utav|pa|of|out of|in) (?:every |var )?(1?\d|20|100)\b"
     r"(?![.,]?\d| ?%| \d| (?:klass(?:er)?|class(?:es)?|exemp\w+|examples|fel|errors|mistakes)\b)"
 )
 _ROUGHLY = f"{lexicon.ABOUT}|{lexicon.AT_LEAST}|{lexicon.AT_MOST}"

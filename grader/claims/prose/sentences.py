@@ -30,6 +30,10 @@ _TARGET = re.compile(
     r"\b(?:som|as|into|blev|blir|became|becomes?|(?:tas|togs?|\w*taken|\w*took)(?: \w+)? for)"
     r" (?:en |an? )?(?:\w+(?: \(\d+\))?(?:,| och| and| eller| or) )*$"
 )
+_OF_THE_ERRORS = re.compile(
+    r"(?: ?%| procent| per ?cent)? (?:av|of)(?: de| the| all| alla)+(?: \d+)? "
+    r"(?:fel|felen|missarna|errors|mistakes)\b|(?: ?%| procent)? av (?:felen|missarna)\b"
+)
 # The class in "3: 88.6 %" and in "88.6 % (3)".
 _LISTED = re.compile(r"(?:^|[,;] |for )(\d) ?[:(] ?(?=\d)|(?<=%) \((\d)\)")
 
@@ -178,7 +182,9 @@ class Sentence:
         return not self.meaning.is_other and self._looks_like_a_score(number)
 
     def _is_another_quantity(self, number: Number) -> bool:
-        """The share that guessing gives, or the size of a residual."""
+        """The share that guessing gives, some part of the errors, or the size of a residual."""
+        if not self.classes and _OF_THE_ERRORS.match(self.text, number.end):
+            return True
         if number.percent:
             by_chance = 100 / len(self.provenance.problem.classes)
             return abs(number.value - by_chance) <= number.step / 2 and self.says(lexicon.CHANCE)
@@ -200,13 +206,14 @@ class Sentence:
     def _may_be_a_count(self, number: Number) -> bool:
         """It is not the size of something, a year, or how many examples a figure shows."""
         problem, value = self.provenance.problem, number.value
-        of_classes = [problem.test_size(one.what) for one in self.classes] or problem.test_sizes
+        of_classes = [problem.test_size(one.what) for one in self.subjects] or problem.test_sizes
         of_sets = (len(problem.test_labels), len(problem.train_labels), problem.features)
         is_year = _YEAR.search(self.text[max(number.start - 6, 0) : number.end + 2])
         is_cited = is_year and (
             not self.meaning.measure or self.says(r"\bet al\b|enligt|according")
         )
-        if value in (*of_classes, *of_sets) or is_cited:
+        named = (problem.test_size(one.what) for one in self.classes)
+        if value in (*of_classes, *named, *of_sets) or is_cited:
             return False
         is_counted = re.match(
             rf"(?: \w+){{0,2}} \w*(?:{lexicon.RIGHT}|{lexicon.WRONG})", self.text[number.end :]

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
+
 from grader.claims.claim import Accuracies, Accuracy, Claim
 from grader.claims.precision import count_range, is_count
 from grader.judge.answers import Answers
@@ -16,7 +18,7 @@ MOST_COMPARED = 4
 def is_right_otherwise(
     claim: Claim, runs: Sequence[MethodAndDim], shown: Sequence[MethodAndDim], answers: Answers
 ) -> bool:
-    """Whether one of `runs` gives it for a class named nearby, or two runs differ by it."""
+    """Whether one of `runs` gives it for a class named nearby, or it compares two runs."""
     if claim.neighbours or not claim.in_prose:
         return False
     if any(
@@ -31,10 +33,26 @@ def is_right_otherwise(
     compared = dict.fromkeys([*runs[:2], *few])
     pinned = [(method, dim) for method, dim in compared if dim or method != "subspace"]
     return any(
-        _fits(gain, abs(_count(one, gain, answers) - _count(other, gain, answers)), answers)
+        _fits(gain, count, answers)
         for gain in _as_gains(claim)
         for one, other in combinations(pinned, 2)
+        for count in _compared(one, other, gain, answers)
     )
+
+
+def _compared(
+    one: MethodAndDim, other: MethodAndDim, figure: Accuracy, answers: Answers
+) -> list[int]:
+    """How many more one gets right. For all classes, also how many both, one or neither does."""
+    counts = [abs(_count(one, figure, answers) - _count(other, figure, answers))]
+    if figure.label is None and is_count(figure):
+        first, second = (
+            answers.outcome(*run).decisions.predicted[(run[1] or 1) - 1]
+            == answers.problem.test_labels
+            for run in (one, other)
+        )
+        counts += np.bincount(2 * first + second, minlength=4).tolist()
+    return counts
 
 
 def _gives(run: MethodAndDim, figures: Sequence[Accuracy], answers: Answers) -> bool:
