@@ -13,6 +13,8 @@ Proof = Literal["run", "export", "report"]
 Verdict = Literal["correct", "incorrect", "unchecked"]
 # What comes from a run of the group's code, on the data that we gave it.
 RUN_ORIGINS: tuple[Origin, ...] = ("module", "workspace", "printed")
+# The causes of a result that is right, but for another data set than the group's.
+ORIGINAL_DATA, OTHER_DATA = "original-data", "other-data"
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,8 @@ class Settings:
     limits: Limits = Limits()
     # Only a run of the group's code proves a method.
     require_code: bool = False
+    # The course has drawn a new set from published data, so no published figure holds for it.
+    data_is_drawn: bool = False
     # Each group of the course has a data set of its own, so ours says nothing of another's results.
     data_per_group: bool = False
     # This hand-in is about such a set, and the one at hand is not known to be it.

@@ -52,6 +52,7 @@ class Kit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     # The group whose own data is in the kit. Empty where all have the same.
     group: str = ""
+    is_drawn: bool = False
 
 
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -99,6 +100,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             sections=self.sections,
             limits=self.limits,
             require_code=self.require_code,
+            data_is_drawn=self.data_seed is not None or self.kit.is_drawn,
             data_per_group=self.data_for == "group",
             draft_method=self.draft.method,
         )

@@ -52,7 +52,8 @@ def create_from(folder: Path, earlier: Course, data: str | None, language: str |
     settings.pop("roster", None)
     for dated in ("deadlines", "extensions"):
         if dated in settings:
-            settings[dated] = tomlkit.table()
+            for key in list(settings[dated]):
+                del settings[dated][key]
     own = [path for name in (STARTER, "templates") for path in (earlier.folder / name).rglob("*")]
     _copy(own, earlier.folder, folder)
     course = _completed(folder, tomlkit.dumps(settings))

@@ -11,12 +11,13 @@ import numpy as np
 from grader.claims.claim import Accuracies, Claim, Confidence, Predictions, is_telling
 from grader.claims.precision import count_range, counts_errors, is_count, is_sharp, share_of
 from grader.judge.answers import Answers
-from grader.judge.data_sets.tracing import ORIGINAL_DATA, OTHER_DATA, on_other_data
+from grader.judge.data_sets.tracing import on_other_data
 from grader.judge.diagnosis import MOSTLY, Diagnosis, MethodAndDim
 from grader.judge.lone_numbers import match_lone
 from grader.judge.matching import match_at_once, match_causes, worth_matching
 from grader.judge.procedures import matches
 from grader.reference.catalogue import MISCOUNTS
+from grader.results import ORIGINAL_DATA, OTHER_DATA
 from grader.settings import Settings
 
 MOST_VIEWS = 6

@@ -9,16 +9,17 @@ from grader.claims.claim import Accuracies, Predictions
 from grader.claims.precision import counts_errors, share_of
 from grader.findings import Finding, Severity, Source
 from grader.judge.case import Case
-from grader.judge.data_sets.tracing import ORIGINAL_DATA, OTHER_DATA
+from grader.judge.data_sets.dealing import DealtAnswers
 from grader.judge.diagnosis import Diagnosis, Ruling
 from grader.judge.marks import Mark, mark, marks_of
 from grader.judge.rows import row_for
 from grader.reference.catalogue import OFF_BY_ONE
-from grader.results import Result, richness
+from grader.results import ORIGINAL_DATA, OTHER_DATA, Result, richness
 
 SHOWN = 5
 MOST_PLACES = 20
 MOST_MARKS = 300
+_DIFFERS = "report-differs-from-code"
 _SEVERITIES: dict[str, Severity] = {
     "error": "error",
     "question": "warning",
@@ -40,7 +41,15 @@ def findings_about(rulings: Sequence[Ruling], case: Case) -> list[Finding]:
             fault = asked.setdefault(_numbers(lead.diagnosis), fault)
         faults[fault].append(ruling)
     findings = [finding for same in faults.values() for finding in _findings(same, case)]
-    return findings + [finding for ruling in rulings for finding in _remarks(ruling, case)]
+    return findings + _once_per_column([f for ruling in rulings for f in _remarks(ruling, case)])
+
+
+def _once_per_column(remarks: list[Finding]) -> list[Finding]:
+    """A column of counts with their shares differs from the code once, and not twice."""
+    kept: dict[object, Finding] = {}
+    for at, one in enumerate(remarks):
+        kept.setdefault((one.source, one.values["method"]) if one.code == _DIFFERS else at, one)
+    return list(kept.values())
 
 
 def _lead(ruling: Ruling, errors: Sequence[Ruling], told: Sequence[Ruling]) -> Ruling:
@@ -127,6 +136,11 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
     if code in (ORIGINAL_DATA, OTHER_DATA):
         # Every figure differs for one reason, and the right ones would be there to copy.
         values |= {"is_error": lead.decision == "error", "marks": [], "mismatches": []}
+        if one.origin == "report":
+            values["boxes"] = [box for own in marks[one] for box in own.get("boxes") or ()]
+    elif code == "unknown-cause" and case.settings.data_is_drawn:
+        # Without the course's other sets, a result from one of them cannot be traced.
+        values |= {} if isinstance(case.answers, DealtAnswers) else {"may_be_other_data": True}
     finding = Finding(
         code, _SEVERITIES[lead.decision], values, row.source, lead.decision == "question"
     )
@@ -251,6 +265,4 @@ def _against_own_code(one: Diagnosis, case: Case) -> Iterator[Finding]:
             if gap
         ]
         values = {"marks": marks, "other": str(own[0].claim.source), "method": one.method}
-        yield from [
-            Finding("report-differs-from-code", "warning", values, one.claim.source)
-        ] * bool(marks)
+        yield from [Finding(_DIFFERS, "warning", values, one.claim.source)] * bool(marks)

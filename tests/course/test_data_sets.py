@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from grader.course.export.kit import write_kits
 from grader.course.folder import open_course
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.overruling import without_set_aside
@@ -231,3 +232,15 @@ def test_with_require_code_only_a_run_proves_a_method(digits, tmp_path):
     )
     for language in ("en", "sv"):
         assert all(Wording(language).message(finding) for finding in found.findings)
+
+
+def test_a_kit_knows_that_its_data_is_drawn(digits, tmp_path):
+    course = make_course(tmp_path / "course", settings='data_seed = "x"')
+    kit = write_kits(course, [], tmp_path, "en")
+    write(kit, {"old.csv": predictions(digits, "centroid")})
+    assert "reads the data file of your kit" in " ".join(
+        grader("check", "old.csv", cwd=kit).stdout.split()
+    )
+    write(kit, {"new.csv": predictions(course.answers_for(None), "centroid")})
+    grader("draft", "new.csv", "--out", "draft", cwd=kit)
+    assert "has drawn a new set" in (kit / "draft" / "report.md").read_text()

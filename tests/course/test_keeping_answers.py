@@ -17,9 +17,12 @@ from grader.course.export.exporting import Uploading, make
 from grader.course.folder import open_course
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.standing import standings
+from grader.course.names import Group
 from grader.course.opposition.planning import pair
 from grader.write.render.html_to_pdf import typeset
 from tests.course.support import pdf_pages, write
+from tests.course.test_data_sets import MATLAB, PER_GROUP
+from tests.judge.test_other_data import report, table
 from tests.support import variant
 from tests.web.support import serving
 
@@ -178,3 +181,22 @@ def test_a_slip_in_copying_is_told_with_the_groups_own_value(tmp_path, usps, usp
     made = make(course, standings(course), course.wording(), ["feedback"])
     (told,) = re.findall(r"should be (\d+)", text_of("feedback.zip", made.files["feedback.zip"]))
     assert int(told) in guesser.right("centroid")
+
+
+def test_a_run_on_the_right_data_is_not_shown_to_a_group_that_used_other_data(
+    tmp_path, usps, usps_file
+):
+    files = {
+        "1/report.md": report(table(usps, "centroid")),
+        "1/main.m": MATLAB.format("uspsDigits"),
+        "2/report.md": report(table(usps)),
+    }
+    course = course_with(tmp_path, usps_file, files, "en", PER_GROUP)
+    rightful = str(course.answers_for(Group("1")).score("centroid").correct)
+    pair(course)
+    for content in ("feedback", "packets"):
+        made = make(
+            course, standings(course), course.wording(), ["upload"], uploading=Uploading(content)
+        )
+        told = numbers_in(text_of("upload.zip", made.files["upload.zip"]))
+        assert str(usps.score("centroid").correct) in told and rightful not in told

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from grader.course.export.exporting import make
+from grader.course.folder import open_course
 from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.records import Mark
@@ -176,3 +177,27 @@ def test_no_sequence_loses_a_file_or_a_mark_or_mixes_two_groups(tmp_path, seed):
         getattr(term, step)()
         term.hold_to_the_promises()
     assert places(term.course) == {"submissions": {}, "oppositions": {}}
+
+
+@pytest.mark.parametrize("is_own_sent_again", [True, False])
+@pytest.mark.parametrize("first_without", [True, False])
+def test_a_sender_given_the_wrong_group_takes_their_files_along(
+    tmp_path, is_own_sent_again, first_without
+):
+    course = make_course(tmp_path / "course")
+    write(course.folder, {"roster.csv": "group,members\n4,Eva Falk\n5,Ida Ek\n"})
+    course = open_course(course.folder)
+    own = {"falkeva_401_9005_report.pdf": "four", "falkeva_401_9006_start.m": "kit"}
+    stray = {"lindkalle_502_9007_report.pdf": "five", "lindkalle_502_9008_main.m": "code"}
+    if first_without:
+        collect(course, download(tmp_path, own | stray))
+    collect(course, download(tmp_path, own | stray), assigned={"lindkalle": "4"})
+    wrong = places(course)
+    again = download(tmp_path, own | stray if is_own_sent_again else stray)
+    told = collect(course, again, assigned={"lindkalle": "5"})
+    held = {g: sorted(tree(course.folder / "submissions" / g).values()) for g in "45"}
+    assert held == {"4": ["four", "kit"], "5": ["code", "five"]}
+    assert told.new == ["4", "5"] and {group for group, _ in told.dropped} == {"4"}
+    assert collect(course, again, dry_run=True).new == []
+    undo(course)
+    assert places(course) == wrong

@@ -45,7 +45,7 @@ RESULTS = [
     (BOTH, "Only the centroid method is right on {} images.", "27"),
     (SUBSPACE, "Vår siffra är 3. Av 166 stycken blev {} fel, och många av dem togs för femmor.", "22"),
     (SUBSPACE, "Our own digit, 8, has {} errors.", "17"),
-    (SUBSPACE, "The simple 0 and 1 are both correct in over {}% of the cases.", "98"),
+    (SUBSPACE, "Ones are easy, and the simple shapes 0 and 1 are above {}% in accuracy.", "98"),
     (SUBSPACE, "About {} images in 100 are read correctly.", "93"),
     (BOTH, "Vår siffra är 0. Närmaste granne klarar nästan alla. Centroidmetoden missar {}, varav 39 tas för sexor.", "62"),
     (BOTH, "Vi studerade nollorna. Centroidmetoden missar 62, och {} av dem blir sexor.", "39"),

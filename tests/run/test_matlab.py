@@ -117,3 +117,9 @@ def test_the_sandbox_holds(tmp_path, digits):
             server.accept()
     assert (found.verdict, codes(found, "warning"), secret.read_text()) == ("correct", [], "kept")
     assert [path.name for path in folder.iterdir()] == ["a.m"]
+
+
+def test_the_kits_function_need_not_be_handed_in(digits, tmp_path):
+    script = CENTROID + "export_results('centroid', gissning)"
+    found = assess_files(tmp_path, {"main.m": script}, digits)
+    assert counted(found) == RIGHT and codes(found, "warning") == []

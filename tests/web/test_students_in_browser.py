@@ -265,8 +265,8 @@ def test_the_language_link_keeps_files_verdict_and_names(browser, students, digi
     for name, text in typed.items():
         browser.one(f"[name={name}]").send_keys(text)
     browser.drop(OURS, tmp_path / "r.csv")
-    browser.drop(THEIRS, REPORT)
     settled(browser, "correct", "Checked: r.csv")
+    browser.drop(THEIRS, REPORT)
     for language, checked in (
         ("sv", "Kontrollerat: r.csv, som spår B och d = 7"),
         ("en", "Checked"),

@@ -30,6 +30,8 @@ from grader.write.render.html_to_pdf import typeset
 _ATTEMPTS = ((16, 10), (12, 9), (8, 8.5), (5, 8.5), (3, 8), (1, 8))
 # These go by how a text is worded, and may have missed what is there.
 _NOT_FOUND = ("report-item-missing", "report-sections-missing", "opposition-not-placed")
+# These ask for another hand-in, which a group that has passed does not owe.
+_NOT_OWED = (*_NOT_FOUND, "report-differs-from-code")
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ def feedback_pdf(course: Course, review: Review, answers: Answers, language: str
         page=values | {"findings": findings},
         items=items_of(findings),
         due=_final_report_due(course, review.standing),
+        remaining=[name for name, moment in values["moments"] if not moment.mark],
         rubrics=[
             (moment_name(wording, name), points)
             for name, moment in moments.items()
@@ -116,7 +119,7 @@ def told_findings(review: Review) -> list[Finding]:
         if found and moment:
             is_passed = moment.status == "passed" and not moment.newer
             own = for_the_group(essentials(found.findings, found.verdict))
-            told += [f for f in own if not (is_passed and (f.question or f.code in _NOT_FOUND))]
+            told += [f for f in own if not (is_passed and (f.question or f.code in _NOT_OWED))]
     return told
 
 

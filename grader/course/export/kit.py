@@ -93,7 +93,7 @@ def _rules(course: Course, group: Group | None, data: list[str], language: str) 
         "opposition": {"page_limit": config.opposition.page_limit},
         "feedback": {"show_answers": config.feedback.show_answers},
         "rubric": [{"name": "own-class"}] * any(one.check == "own-class" for one in config.points),
-        "kit": {"group": group.name if group else ""},
+        "kit": {"group": group.name if group else "", "is_drawn": config.data_seed is not None},
     }
     plain: dict[str, Any] = msgspec.to_builtins(rules)
     return plain

@@ -46,6 +46,8 @@ class Arrival:
     # The teacher has named the group, so it is taken in whatever it looks like.
     is_assigned: bool
     stack: ExitStack
+    # Files in its place whose sender has turned out to belong to another group.
+    strays: frozenset[str] = frozenset()
 
     def current(self, slot: Slot) -> Version | None:
         return current_versions(self.history).get((self.group, slot))
@@ -54,7 +56,8 @@ class Arrival:
         if not (version := self.current(slot)):
             return {}
         hand_in = self.stack.enter_context(open_hand_in(self.course.folder / version.path))
-        return {file.name: file.path for file in hand_in.files}
+        left_out = self.strays if slot == slot_of(self.kind) else ()
+        return {file.name: file.path for file in hand_in.files if file.name not in left_out}
 
 
 def change_by(arrival: Arrival, told: Collected) -> Change | None:

@@ -21,6 +21,7 @@ from grader.course.intake.download.parcels import Parcel
 from grader.course.intake.download.senders import Matcher
 from grader.course.intake.download.sorting import all_from, leave_unmatched, sort
 from grader.course.intake.hand_in_times import HandInTimes, timed_versions
+from grader.course.intake.moving import Contents, moved_senders, rid_of_strays, without_senders
 from grader.course.intake.versions import (
     new_home,
     place_current,
@@ -69,7 +70,9 @@ def collect(
         versions = book.versions() + (unrecorded(course, book, {}) if dry_run else [])
         changes: dict[str, Change] = {}
         progress(0, len(parcels))
-        arrivals = _arrivals(course, kind, parcels, versions, matcher, bool(only_group))
+        moved = moved_senders(parcels, book.collections(), kind)
+        parcels = {group: [] for group in moved} | parcels
+        arrivals = _arrivals(course, kind, parcels, moved, versions, matcher, bool(only_group))
         for at, arrival in enumerate(arrivals, start=1):
             if change := _planned(arrival, parcels[arrival.group], matcher, told):
                 changes[arrival.group] = change if dry_run else _staged(change, scratch / str(at))
@@ -92,6 +95,7 @@ def _arrivals(
     course: Course,
     kind: Kind,
     parcels: Mapping[str, list[Parcel]],
+    moved: Mapping[str, list[Contents]],
     versions: Sequence[Version],
     matcher: Matcher,
     is_assigned: bool,
@@ -106,7 +110,8 @@ def _arrivals(
         is_named = is_assigned or any(map(matcher.assigned, parcels[group]))
         with ExitStack() as stack:
             sent = assemble(parcels[group], stack)
-            yield Arrival(course, group, kind, sent, histories[group], filled, is_named, stack)
+            arrival = Arrival(course, group, kind, sent, histories[group], filled, is_named, stack)
+            yield without_senders(arrival, moved.get(group, []))
 
 
 def _planned(
@@ -120,7 +125,7 @@ def _planned(
     if is_new and not (has_substance(files) or (files and arrival.is_assigned)):
         leave_unmatched(parcels, told)
         return None
-    change = change_by(arrival, told)
+    change = rid_of_strays(arrival, change_by(arrival, told) if parcels else None, told)
     if not change:
         told.left += dict.fromkeys(parcel.origin for parcel in parcels)
     elif is_new:

@@ -12,6 +12,7 @@ from grader.findings import Finding
 from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
 from grader.report import outline
 from grader.report.opposition_answers import Topic
+from grader.results import ORIGINAL_DATA, OTHER_DATA
 from grader.wording import Wording
 
 MARKS_PER_TABLE = 4
@@ -36,6 +37,8 @@ _ASKED: dict[str, Topic] = {
 }
 # As a note, one of these says that all is well, or that it could not be told.
 _NOT_AS_NOTES = ("wrong-fact", "example-mislabelled", "own-class", "section-empty")
+# That a result is right for other data is between the group and its teacher.
+_UNEXPLAINED = ("unknown-cause", "possible-causes", ORIGINAL_DATA, OTHER_DATA)
 _ARITHMETIC = ("sum", "pair", "no_count")
 
 
@@ -93,7 +96,7 @@ def _about(finding: Finding, wording: Wording) -> Iterator[TalkingPoint]:
         yield from _about_numbers(finding, place, wording)
     elif code in _ASKED:
         yield _ask(wording, _ASKED[code], code, **{**values, "where": where})
-    elif code in ("unknown-cause", "possible-causes") and finding.severity == "error":
+    elif code in _UNEXPLAINED and finding.severity == "error":
         yield _ask(wording, "algorithm", "unexplained", **values)
     # A cause that is only a warning was found in a draft that the group has left behind.
     elif f"cause.{code}.what" in wording.texts and finding.severity != "warning":

@@ -6,9 +6,9 @@ from dataclasses import replace
 from grader.claims.claim import Confidence
 from grader.findings import Finding
 from grader.judge.case import Case
-from grader.judge.data_sets.tracing import ORIGINAL_DATA, OTHER_DATA, is_unexplained, trace
+from grader.judge.data_sets.tracing import is_unexplained, trace
 from grader.judge.diagnosis import Diagnosis, Ruling
-from grader.results import RUN_ORIGINS, Result
+from grader.results import ORIGINAL_DATA, OTHER_DATA, RUN_ORIGINS, Result
 
 OWNER = "other-data-owner"
 NOT_AT_HAND = "data-not-at-hand"

@@ -18,8 +18,8 @@ from grader.judge.outcomes import Outcome
 from grader.judge.procedures import Match, Procedure, matches
 from grader.reference import METHODS, Method
 from grader.reference.problem import Problem
+from grader.results import ORIGINAL_DATA, OTHER_DATA
 
-ORIGINAL_DATA, OTHER_DATA = "original-data", "other-data"
 # A fit proves something only if an accident would give it less often than this.
 MOST_LUCK = 1e-3
 # Real tables have slips. A column is still traced with up to this share of them.

@@ -92,6 +92,8 @@ def own_class(
         "studied": None if studied is None else dataset.names[studied],
         **framed(one.box for one in shown),
     }
+    # A first basis vector can pass for a plain digit, so the place is where most of them are.
+    pictures = sorted(pictures, key=lambda p: -sum(one in shown for one in p.specimens))
     if too_few <= 0 and (likely >= wanted).all():
         return Finding("own-class-shown", "note", values, _first(pictures, shown))
     unread = _unread(pictures, is_another_studied=studied is not None)

@@ -11,6 +11,7 @@ from grader.run.matlab.silent import GRAPHICS, stand_in
 from grader.run.recorded.recording import Recording
 from grader.run.sandbox.supervision import open_to_all
 from grader.run.trial import Trial
+from grader.wording import TEMPLATES
 
 OCTAVE = "octave-cli"
 _OPTIONS = ("--quiet", "--norc", "--no-history", "--no-window-system", "--no-line-editing")
@@ -25,6 +26,8 @@ def run(project: Project, entries: list[Program], trial: Trial) -> Recording:
         code = sandbox.work.with_name("code")
         for folder in _LIBRARY:
             shutil.copytree(Path(__file__).with_name(folder), code, dirs_exist_ok=True)
+        # It came with the kit, so a group has no reason to hand it in.
+        shutil.copy(TEMPLATES / "starter" / "export_results.m", code)
         for name in GRAPHICS:
             (code / f"{name}.m").write_text(stand_in(name), encoding="utf-8")
         files = _write_code(code, used, steps)
