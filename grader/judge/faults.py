@@ -133,20 +133,24 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
             :MOST_MARKS
         ],
     }
-    if code in (ORIGINAL_DATA, OTHER_DATA):
-        # Every figure differs for one reason, and the right ones would be there to copy.
-        values |= {"is_error": lead.decision == "error", "marks": [], "mismatches": []}
-        if one.origin == "report":
-            values["boxes"] = [box for own in marks[one] for box in own.get("boxes") or ()]
-    elif code == "unknown-cause" and case.settings.data_is_drawn:
-        # Without the course's other sets, a result from one of them cannot be traced.
-        values |= {} if isinstance(case.answers, DealtAnswers) else {"may_be_other_data": True}
+    values |= _about_the_data(code, lead, marks[one], case)
     finding = Finding(
         code, _SEVERITIES[lead.decision], values, row.source, lead.decision == "question"
     )
     yield finding
     if row.also_off_by_one:
         yield replace(finding, code=OFF_BY_ONE, values={**values, "also": True, "marks": []})
+
+
+def _about_the_data(code: str, lead: Ruling, marks: list[Mark], case: Case) -> dict[str, Any]:
+    """The values of a finding about a result that is, or may be, from another data set."""
+    if code in (ORIGINAL_DATA, OTHER_DATA):
+        # Every figure differs for one reason, and the right ones would be there to copy.
+        boxes = [box for one in marks for box in one.get("boxes") or ()]
+        return {"is_error": lead.decision == "error", "marks": [], "mismatches": [], "boxes": boxes}
+    # Without the course's other sets, a result from one of them cannot be traced.
+    is_untraced = case.settings.data_is_drawn and not isinstance(case.answers, DealtAnswers)
+    return {"may_be_other_data": True} if is_untraced and code == "unknown-cause" else {}
 
 
 def _code(ruling: Ruling) -> str:

@@ -92,8 +92,7 @@ def own_class(
         "studied": None if studied is None else dataset.names[studied],
         **framed(one.box for one in shown),
     }
-    # A first basis vector can pass for a plain digit, so the place is where most of them are.
-    pictures = sorted(pictures, key=lambda p: -sum(one in shown for one in p.specimens))
+    pictures = _fullest_first(pictures, shown)
     if too_few <= 0 and (likely >= wanted).all():
         return Finding("own-class-shown", "note", values, _first(pictures, shown))
     unread = _unread(pictures, is_another_studied=studied is not None)
@@ -101,6 +100,11 @@ def own_class(
         values |= framed(one.box for one in unread) if unread else {}
         return Finding("own-class-unknown", "note", values, _first(unread or pictures, shown))
     return Finding("own-class", "warning", values, _first(pictures, shown), question=True)
+
+
+def _fullest_first(pictures: Sequence[Illustration], shown: list[Specimen]) -> list[Illustration]:
+    """A first basis vector can pass for a plain digit, so the place is where most of them are."""
+    return sorted(pictures, key=lambda picture: -sum(one in shown for one in picture.specimens))
 
 
 def _test_digits(specimens: Sequence[Specimen]) -> list[Specimen]:
