@@ -201,3 +201,10 @@ def test_a_sender_given_the_wrong_group_takes_their_files_along(
     assert collect(course, again, dry_run=True).new == []
     undo(course)
     assert places(course) == wrong
+
+
+def test_two_groups_may_send_the_same_file_under_the_same_name(tmp_path):
+    course = make_course(tmp_path / "course")
+    for group in "45":
+        collect(course, write(tmp_path / group, {"r.csv": "1"}) / "r.csv", only_group=group)
+    assert places(course)["submissions"] == {"4/r.csv": "1", "5/r.csv": "1"}

@@ -20,12 +20,16 @@ Contents = set[bytes]
 def moved_senders(
     parcels: Mapping[str, list[Parcel]], collections: Sequence[Collection], kind: Kind
 ) -> dict[str, list[Contents]]:
-    """What each has sent now, under the group that they were last collected for."""
+    """What each has sent now, under the group that they were last collected for.
+
+    Only a platform tells who a sender is. Two groups may well send the same results.csv.
+    """
     earlier = {
         (sender.platform, sender.name, sender.id): sender.group
         for one in collections
         if one.kind and slot_of(one.kind) == slot_of(kind)
         for sender in one.senders
+        if sender.platform
     }
     sent = defaultdict(list)
     for group, own in parcels.items():
