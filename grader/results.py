@@ -15,6 +15,7 @@ Verdict = Literal["correct", "incorrect", "unchecked"]
 RUN_ORIGINS: tuple[Origin, ...] = ("module", "workspace", "printed")
 # The causes of a result that is right, but for another data set than the group's.
 ORIGINAL_DATA, OTHER_DATA = "original-data", "other-data"
+WRONG_DATA = (ORIGINAL_DATA, OTHER_DATA)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from grader.judge.lone_numbers import match_lone
 from grader.judge.matching import match_at_once, match_causes, worth_matching
 from grader.judge.procedures import matches
 from grader.reference.catalogue import MISCOUNTS
-from grader.results import ORIGINAL_DATA, OTHER_DATA
+from grader.results import WRONG_DATA
 from grader.settings import Settings
 
 MOST_VIEWS = 6
@@ -61,7 +61,7 @@ def _with_many_values(claims: list[Claim], answers: Answers) -> list[Diagnosis]:
             )
         )
     # Rounded figures cannot be traced on their own, but they can follow counts that came later.
-    traced = [one for one in done if one.cause in (ORIGINAL_DATA, OTHER_DATA)]
+    traced = [one for one in done if one.cause in WRONG_DATA]
     return [(one.status == "unknown" and _derived(one.claim, traced)) or one for one in done]
 
 

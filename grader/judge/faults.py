@@ -14,7 +14,7 @@ from grader.judge.diagnosis import Diagnosis, Ruling
 from grader.judge.marks import Mark, mark, marks_of
 from grader.judge.rows import row_for
 from grader.reference.catalogue import OFF_BY_ONE
-from grader.results import ORIGINAL_DATA, OTHER_DATA, Result, richness
+from grader.results import WRONG_DATA, Result, richness
 
 SHOWN = 5
 MOST_PLACES = 20
@@ -144,7 +144,7 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
 
 def _about_the_data(code: str, lead: Ruling, marks: list[Mark], case: Case) -> dict[str, Any]:
     """The values of a finding about a result that is, or may be, from another data set."""
-    if code in (ORIGINAL_DATA, OTHER_DATA):
+    if code in WRONG_DATA:
         # Every figure differs for one reason, and the right ones would be there to copy.
         boxes = [box for one in marks for box in one.get("boxes") or ()]
         return {"is_error": lead.decision == "error", "marks": [], "mismatches": [], "boxes": boxes}

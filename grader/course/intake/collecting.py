@@ -60,7 +60,8 @@ def collect(
         if not dry_run:
             take_stock(course, book)
         scratch = stack.enter_context(scratch_folder(course))
-        earlier = (sender for one in book.collections() for sender in one.senders)
+        collections = book.collections()
+        earlier = (sender for one in collections for sender in one.senders)
         matcher = Matcher(course, assigned or {}, kind == "report", earlier)
         if only_group:
             group = matcher.named(only_group)
@@ -69,9 +70,9 @@ def collect(
             parcels = sort(download, scratch, matcher, told)
         versions = book.versions() + (unrecorded(course, book, {}) if dry_run else [])
         changes: dict[str, Change] = {}
-        progress(0, len(parcels))
-        moved = moved_senders(parcels, book.collections(), kind)
+        moved = moved_senders(parcels, collections, kind)
         parcels = {group: [] for group in moved} | parcels
+        progress(0, len(parcels))
         arrivals = _arrivals(course, kind, parcels, moved, versions, matcher, bool(only_group))
         for at, arrival in enumerate(arrivals, start=1):
             if change := _planned(arrival, parcels[arrival.group], matcher, told):

@@ -12,7 +12,7 @@ from grader.findings import Finding
 from grader.reference.catalogue import ANSWERS_COPIED, WRONG_DIMENSION
 from grader.report import outline
 from grader.report.opposition_answers import Topic
-from grader.results import ORIGINAL_DATA, OTHER_DATA
+from grader.results import WRONG_DATA
 from grader.wording import Wording
 
 MARKS_PER_TABLE = 4
@@ -38,7 +38,7 @@ _ASKED: dict[str, Topic] = {
 # As a note, one of these says that all is well, or that it could not be told.
 _NOT_AS_NOTES = ("wrong-fact", "example-mislabelled", "own-class", "section-empty")
 # That a result is right for other data is between the group and its teacher.
-_UNEXPLAINED = ("unknown-cause", "possible-causes", ORIGINAL_DATA, OTHER_DATA)
+_UNEXPLAINED = ("unknown-cause", "possible-causes", *WRONG_DATA)
 _ARITHMETIC = ("sum", "pair", "no_count")
 
 

@@ -8,7 +8,7 @@ from grader.findings import Finding
 from grader.judge.case import Case
 from grader.judge.data_sets.tracing import is_unexplained, trace
 from grader.judge.diagnosis import Diagnosis, Ruling
-from grader.results import ORIGINAL_DATA, OTHER_DATA, RUN_ORIGINS, Result
+from grader.results import ORIGINAL_DATA, OTHER_DATA, RUN_ORIGINS, WRONG_DATA, Result
 
 OWNER = "other-data-owner"
 NOT_AT_HAND = "data-not-at-hand"
@@ -23,7 +23,7 @@ def wrong_data(one: Diagnosis, case: Case) -> Ruling | None:
 
     Beside the group's own, or for a method that is not theirs, it may be quoted to compare with.
     """
-    if one.cause not in (ORIGINAL_DATA, OTHER_DATA):
+    if one.cause not in WRONG_DATA:
         return None
     right = [other for other in case.right if other.is_telling]
     vouching = case.right_for(one, right)

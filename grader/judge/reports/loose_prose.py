@@ -46,11 +46,8 @@ def _compared(
     """How many more one gets right. For all classes, also how many both, one or neither does."""
     counts = [abs(_count(one, figure, answers) - _count(other, figure, answers))]
     if figure.label is None and is_count(figure):
-        first, second = (
-            answers.outcome(*run).decisions.predicted[(run[1] or 1) - 1]
-            == answers.problem.test_labels
-            for run in (one, other)
-        )
+        truth = answers.problem.test_labels
+        first, second = (answers.predictions(*run) == truth for run in (one, other))
         counts += np.bincount(2 * first + second, minlength=4).tolist()
     return counts
 

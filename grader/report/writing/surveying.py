@@ -87,9 +87,7 @@ def outline_of(document: Document, dataset: Dataset, settings: Settings) -> dict
     """An `Outline`, as plain values."""
     prose = [one for one in stretches(document) if one.is_prose]
     text = [one for one in prose if one.passage.kind != "caption"]
-    labels = dataset.problem.classes.tolist()
-    own = None if settings.group is None else settings.group % len(labels)
-    own = labels[own - 1] if own is not None and own not in labels else own
+    own = None if settings.group is None else dataset.own_label(settings.group)
     method = _about_the_method(text)
     told = " ".join(one.plain for one in method)
     named = methods_in(document.text)
@@ -108,7 +106,7 @@ def outline_of(document: Document, dataset: Dataset, settings: Settings) -> dict
         may_have_figures=bool(
             document.pictures or figures or re.search(_A_FIGURE, plain(document.text))
         ),
-        has_long_table=any(len(table.cells) >= 2 * len(labels) for table in document.tables),
+        has_long_table=any(len(table.cells) >= 2 * len(dataset.names) for table in document.tables),
     )
     outline = _with_figures(outline, figures, _tables(prose, document))
     return _plain(_with_outcome(outline, prose, own, dataset))

@@ -7,7 +7,7 @@ from grader.claims.claim import Accuracy
 from grader.claims.precision import count_range, is_count, share_of
 from grader.data.dataset import Dataset
 from grader.reference.problem import METHODS, Method
-from grader.results import ORIGINAL_DATA, OTHER_DATA, Assessment, Result, best_result
+from grader.results import WRONG_DATA, Assessment, Result, best_result
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def score_table(results: tuple[Result, ...], dataset: Dataset) -> ScoreTable:
     """A column for each method that has a result, in the order of METHODS."""
     sizes = tuple(dataset.problem.test_sizes.tolist())
     # Our run of their code on the right data gives figures that such a group has never had.
-    misled = tuple(one for one in results if one.cause in (ORIGINAL_DATA, OTHER_DATA))
+    misled = tuple(one for one in results if one.cause in WRONG_DATA)
     chosen = ((m, best_result(misled, m) or best_result(results, m)) for m in METHODS)
     labels = tuple(dataset.problem.classes.tolist())
     columns = tuple(column_of(method, one, sizes, labels) for method, one in chosen if one)
