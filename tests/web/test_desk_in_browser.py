@@ -71,12 +71,23 @@ def test_a_finding_is_set_aside_and_counted_again(browser, desk, course):
     assert len(reasons()) == errors - 1
 
 
-def test_a_stale_tab_shows_both_comments_and_can_save_its_own(browser, desk, course):
+@pytest.mark.parametrize("is_refused_first", [False, True])
+def test_a_stale_tab_shows_both_comments_and_can_save_its_own(
+    browser, desk, course, is_refused_first
+):
     browser.get(desk.link("group", name="1"))
     marking.mark(course, [by_name(course)["1"]], "report", "returned", "Elsewhere.")
-    browser.press("c", "Mine.", Keys.ESCAPE, "p")
+    if is_refused_first:
+        browser.press("c", "Mine.", Keys.ESCAPE)
+        browser.shows(".is-chosen .theirs", "Elsewhere.")
+        browser.press("p")
+    else:
+        with course.gradebook() as book, book.transaction():
+            browser.press("c", "Mine.", Keys.ESCAPE, "p")
+    browser.until(lambda: not browser.all(".is-saving"))
     browser.shows(".is-chosen .theirs", "Elsewhere.")
     browser.shows(".is-chosen .state", "returned")
+    assert moment(course, "1").mark.comment == "Elsewhere."
     assert browser.one("textarea").get_property("value") == "Mine."
     browser.press("p")
     browser.shows(".is-chosen .state", "passed")

@@ -4,8 +4,8 @@ import { getPage, postForm, refresh, tell } from "./talk.js";
 
 let queue, renewal;
 let waiting = 0;
-// The decision that each form was refused with, to make again if the teacher stands by it.
-const refusedButtons = new Map();
+// For each refused form: the decision to make again if the teacher stands by it, and the mark in its way.
+const refusals = new Map();
 
 export function enableMarks() {
   rest();
@@ -27,8 +27,12 @@ export function enableMarks() {
     });
     // Beside another's text, only a button decides which stays.
     comment.addEventListener("blur", () => isEdited(comment) && form.querySelector(".unsaved").hidden && save(form));
-    form.querySelector(".keep-mine").addEventListener("click", () => save(form, refusedButtons.get(form)));
+    form.querySelector(".keep-mine").addEventListener("click", () => {
+      acknowledge(form);
+      save(form, refusals.get(form)?.button);
+    });
     form.querySelector(".drop-mine").addEventListener("click", () => {
+      acknowledge(form);
       forgetDraft(form, comment.value);
       comment.value = comment.defaultValue;
       settle(form);
@@ -69,11 +73,16 @@ function isEdited(comment) {
 export function inTurn(saving) {
   // A refusal holds the page back once. After that, the teacher has seen it.
   if (!waiting) queue = Promise.resolve(true);
-  waiting += 1;
+  countWaiting(1);
   const before = queue;
-  const mine = before.then(saving).finally(() => (waiting -= 1));
+  const mine = before.then(saving).finally(() => countWaiting(-1));
   queue = mine.then(async (isSaved) => isSaved && before);
   return mine;
+}
+
+function countWaiting(change) {
+  waiting += change;
+  document.body.classList.toggle("is-saving", waiting > 0);
 }
 
 function save(form, button) {
@@ -97,7 +106,7 @@ async function post(form, button) {
 }
 
 function settle(form) {
-  refusedButtons.delete(form);
+  refusals.delete(form);
   form.querySelector(".unsaved").hidden = true;
   tell(form);
   return true;
@@ -105,14 +114,14 @@ function settle(form) {
 
 function refused(form, button, answer) {
   tell(form, answer.message);
-  refusedButtons.set(form, button);
+  refusals.set(form, { button, mark: answer.mark });
   if ("mark" in answer) {
     const comment = form.elements.comment;
     const typed = isEdited(comment) ? comment.value : answer.comment;
     comment.defaultValue = answer.comment;
     comment.value = typed;
-    // Keys that were pressed before this was on the screen must not overwrite it.
-    queue.then(() => (form.elements["seen-mark"].value = answer.mark));
+    // A key comes sooner after leaving the field than a refusal is read. Only a repeated decision overwrites.
+    if (button) queue.then(() => acknowledge(form));
     if (form.matches(".moment")) showMark(form, answer);
     showSaved(form, false);
   }
@@ -123,6 +132,12 @@ function refused(form, button, answer) {
   showUnsaved(form);
   form.querySelector("[role=alert]").scrollIntoView({ block: "nearest" });
   return false;
+}
+
+// The teacher has seen the mark that was in the way, so the next save may replace it.
+function acknowledge(form) {
+  const mark = refusals.get(form)?.mark;
+  if (mark !== undefined) form.elements["seen-mark"].value = mark;
 }
 
 function restoreDraft(form) {
