@@ -1,12 +1,15 @@
 """Unpacking zips that nobody vouches for."""
 
-import shutil
+import bz2
+import copy
 import stat
 import struct
 import unicodedata
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 
@@ -17,6 +20,7 @@ from grader.trouble import raise_if_ours
 MOST_PATH_PARTS = 32
 CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini", "site-packages"}
 _UTF8_FLAG = 0x800
+_LEAST_READ = zipfile.ZipExtFile.MIN_READ_SIZE
 # A damaged LZMA header can ask for any amount of memory.
 DAMAGE = (
     zipfile.BadZipFile, zlib.error, LZMAError, struct.error, EOFError, MemoryError, RuntimeError,
@@ -68,7 +72,7 @@ def unpack(archive: Path, target: Path, allowance: Allowance, shown_as: str = ""
             if not member.orig_filename.endswith(("/", "\\"))
             and not any(part != ".." and is_clutter(part) for part in path.parts)
         ]
-        # zipfile never yields more than a member's declared size, so these sums can be trusted.
+        # No member yields more than its declared size, so these sums can be trusted.
         allowance.spend(len(members), sum(member.file_size for member, _ in members))
         for member, path in members:
             try:
@@ -104,14 +108,32 @@ def _extract(
     destination = target.joinpath(*path.parts)
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
-        copy = destination.open("xb")
+        stream = destination.open("xb")
     except OSError as error:
         raise_if_ours(error)
         raise Unreadable("damaged", error.strerror or "") from error
     try:
-        with copy, opened.open(member) as source:
-            shutil.copyfileobj(source, copy)
+        with stream:
+            stream.writelines(_pieces(opened, member))
     except (*DAMAGE, OSError) as error:
         raise_if_ours(error)
         destination.unlink()
         raise Unreadable("damaged", str(error)) from error
+
+
+def _pieces(opened: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A member's content. zipfile swells all that it reads of LZMA and bzip2 in one step."""
+    if member.compress_type != zipfile.ZIP_BZIP2:
+        size = _LEAST_READ if member.compress_type == zipfile.ZIP_LZMA else MEGABYTE
+        with opened.open(member) as source:
+            yield from iter(partial(source.read, size), b"")
+        return
+    # Even the least that zipfile reads can be gigabytes here. bzip2 has checksums of its own.
+    packed = copy.copy(member)
+    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, member.compress_size
+    del packed.CRC
+    with opened.open(packed) as raw, bz2.open(raw) as swollen:
+        for piece in iter(partial(swollen.read, MEGABYTE), b""):
+            if swollen.tell() > member.file_size:
+                raise zipfile.BadZipFile("larger than it says")
+            yield piece

@@ -1,6 +1,7 @@
 import io
 import os
 import stat
+import tracemalloc
 import unicodedata
 import zipfile
 
@@ -70,3 +71,21 @@ def test_a_bomb_is_refused_before_it_is_unpacked(tmp_path):
         archive.writestr("a.mat", "x")
         archive.infolist()[0].file_size = Allowance().megabytes * 2**20 + 1
     assert listing(tmp_path / "g.zip") == ([], {"g.zip": "too-large"})
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_DEFLATED])
+def test_a_member_that_hides_its_size_is_never_held_whole(method, tmp_path):
+    script, size = b"x = 1;\n" * 5000, 100 << 20
+    with zipfile.ZipFile(tmp_path / "g.zip", "w", method) as archive:
+        archive.writestr("a.m", script)
+        archive.writestr("bomb.txt", bytes(size))
+        archive.getinfo("bomb.txt").file_size = 10
+    tracemalloc.start()
+    try:
+        with open_hand_in(tmp_path / "g.zip") as hand_in:
+            peak = tracemalloc.get_traced_memory()[1]
+            assert [file.path.read_bytes() for file in hand_in.files] == [script]
+            assert [finding.values["reason"] for finding in hand_in.findings] == ["damaged"]
+    finally:
+        tracemalloc.stop()
+    assert peak < size
