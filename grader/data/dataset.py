@@ -53,6 +53,8 @@ class Dataset:
     fingerprint: str = ""
     # For a set that was drawn from another. `parts` then tell of that one's files.
     draw: Draw | None = None
+    # The labels of every training sample in the files, where the problem keeps only some.
+    uncut_labels: Ints | None = None
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -74,7 +76,14 @@ class Dataset:
         if not count:
             return self
         content = self.fingerprint and f"{self.fingerprint} first {count}"
-        return replace(self, problem=self.problem.first_per_class(count), fingerprint=content)
+        problem, labels = self.problem.first_per_class(count), self.problem.train_labels
+        return replace(self, problem=problem, fingerprint=content, uncut_labels=labels)
+
+    @property
+    def stored_labels(self) -> Ints:
+        """The training labels as code loads them. The problem has the first of each class."""
+        whole = self.draw.source.problem.train_labels if self.draw else self.uncut_labels
+        return whole if self.parts and whole is not None else self.problem.train_labels
 
     @cached_property
     def digest(self) -> str:

@@ -68,9 +68,9 @@ class Trial:
     @contextlib.contextmanager
     def sandbox(self, language: Language) -> Iterator[tuple[Sandbox, dict[str, Any]]]:
         """A sandbox with the data in it, and the plan that tells a harness what to do."""
-        settings, problem = self.context.settings, self.dataset.problem
+        settings, problem, small = self.context.settings, self.dataset.problem, self.small
         limits = replace(settings.limits, seconds=self.seconds + GRACE_SECONDS)
-        train, test = (self.small.train, self.small.test) if self.small else (None, self.order)
+        train, test = (small.stored_train, small.test) if small else (None, self.order)
         data = SuppliedData(self.context, train, test, self.is_scrambled)
         with open_sandbox(replace(settings, limits=limits)) as sandbox:
             plan = data.put_into(sandbox, language) | {

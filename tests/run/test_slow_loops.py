@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
+from grader.data.drawing import Stock
 from grader.data.loading import load_dataset
 from grader.judge.answers import Answers
+from grader.judge.data_sets.dealing import Deal, DealtAnswers, Seat
 from grader.run.supply.ordering import telling_order
 from grader.run.supply.small_problem import small_problem
 from grader.settings import Limits
@@ -99,6 +101,20 @@ def test_arrayfun_over_the_samples_in_a_loop_over_the_methods(tmp_path, many):
     end"""
     found = assess_files(tmp_path, {"a.m": script}, many)
     assert (counted(found), told(found)) == ({NEAREST, ("centroid", "correct", None)}, [])
+    assert "small-problem" in codes(found)
+
+
+@pytest.mark.parametrize("is_drawn", [False, True])
+def test_a_slow_loop_over_the_first_of_each_class(tmp_path, many, is_drawn):
+    answers = Answers(many.dataset.first_per_class(170))
+    if is_drawn:
+        answers = DealtAnswers(Deal(Stock(many.dataset, "1", 170), {}), Seat())
+    first = """urval = [];
+    for s = 0:9, at = find(trainAns == s); urval = [urval; at(1:170)]; end
+    X = X(:, urval); trainAns = trainAns(urval); gissning = zeros"""
+    script = LOOP.replace("gissning = zeros", first).replace("j = 1:2400", "j = 1:1700")
+    found = assess_files(tmp_path, {"a.m": script}, answers)
+    assert (counted(found), told(found)) == ({NEAREST}, [])
     assert "small-problem" in codes(found)
 
 

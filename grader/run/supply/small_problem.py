@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from grader.data.dataset import Dataset
-from grader.reference.problem import Ints, Samples, doubles, squared_norms
+from grader.reference.problem import Ints, Samples, count_labels, doubles, squared_norms
 
 # Each class has one sample more than the next smaller one, so that no two sizes can be mixed up.
 FEWEST_PER_CLASS = 4
@@ -32,7 +32,15 @@ class SmallProblem:
         if len(self.test) < len(problem.test_labels):
             test, labels = problem.test[:, self.test], problem.test_labels[self.test]
             problem = replace(problem, test=test, test_labels=labels)
-        return replace(self.full, problem=problem, fingerprint="", draw=None)
+        return replace(self.full, problem=problem, fingerprint="", draw=None, uncut_labels=None)
+
+    @property
+    def stored_train(self) -> Ints:
+        """Where its training samples stand in the data's files."""
+        problem, labels = self.full.problem, self.full.stored_labels
+        sizes = zip(problem.classes, problem.train_sizes, strict=True)
+        kept = np.concatenate([np.flatnonzero(labels == label)[:size] for label, size in sizes])
+        return np.sort(kept)[self.train]
 
     def resized(self, code: str) -> str:
         """The code with our sizes, wherever it has typed in those of the sets or their classes."""
@@ -43,13 +51,15 @@ class SmallProblem:
         """A number that is the size of two things is left alone, unless they shrink alike."""
         full, small = (
             [
-                one.features,
-                len(one.train_labels),
-                len(one.test_labels),
-                *one.train_sizes,
-                *one.test_sizes,
+                one.problem.features,
+                len(one.problem.test_labels),
+                *one.problem.test_sizes,
+                len(one.problem.train_labels),
+                *one.problem.train_sizes,
+                len(one.stored_labels),
+                *count_labels(one.stored_labels, one.problem.classes),
             ]
-            for one in (self.full.problem, self.dataset.problem)
+            for one in (self.full, self.dataset)
         )
         pairs = {(int(old), int(new)) for old, new in zip(full, small, strict=True)}
         olds = [old for old, _ in pairs]
