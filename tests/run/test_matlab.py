@@ -123,3 +123,12 @@ def test_the_kits_function_need_not_be_handed_in(digits, tmp_path):
     script = CENTROID + "export_results('centroid', gissning)"
     found = assess_files(tmp_path, {"main.m": script}, digits)
     assert counted(found) == RIGHT and codes(found, "warning") == []
+
+
+def test_ans_is_the_scripts_own(tmp_path, digits):
+    script = f"""{CENTROID}procent = 100 * sum(gissning(:) == testAns) / 597;
+    mean(gissning' == testAns);
+    procent = 100 * ans;
+    clear gissning"""
+    found = assess_files(tmp_path, {"a.m": script}, digits)
+    assert (found.verdict, [f.code for f in found.findings]) == ("correct", ["scripts-run"])

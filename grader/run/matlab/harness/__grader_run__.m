@@ -21,13 +21,13 @@ function __grader_run__(folder)
     if number == plan.first_own_step && number > 1
       __grader_tell__('prepared', struct());
       printf('\n%s^\n', plan.mark);
-      __grader__.inherited = evalin('base', '__grader_variables__()');
+      __grader__.inherited = workspace();
     end
     number = take(plan.steps(number), number);
     fflush(stdout);
   end
   printf('\n%s\n', plan.mark);
-  __grader_tell__('end', evalin('base', '__grader_variables__()'));
+  __grader_tell__('end', workspace());
 end
 
 function next = take(step, number)
@@ -35,7 +35,7 @@ function next = take(step, number)
   plan = __grader_plan__;
   name = sprintf('__grader_step%d__', number);
   if step.overwrites
-    __grader_tell__('state', evalin('base', '__grader_variables__()'));
+    __grader_tell__('state', workspace());
   end
   share = 1 - 0.3 * step.leaves_time;
   __grader__.deadline = cputime() + max((__grader__.finish - cputime()) * share, 0.2);
@@ -61,7 +61,7 @@ function next = take(step, number)
     if __grader__.returned == step.script
       next = step.after_return;
     elseif __grader__.traced && plan.is_small
-      __grader_tell__('state', evalin('base', '__grader_variables__()'));
+      __grader_tell__('state', workspace());
     end
   catch failure
     if strcmp(failure.identifier, 'grader:exit')
@@ -80,7 +80,7 @@ end
 
 function report(failure, made)
   global __grader__
-  variables = evalin('base', '__grader_variables__()');
+  variables = workspace();
   if ~__grader__.has_failed
     % What other steps made before the first failure is finished work.
     __grader_tell__('state', rmfield(variables, intersect(made, fieldnames(variables))));
@@ -93,4 +93,11 @@ function report(failure, made)
   else
     __grader_failure__('error', failure, variables);
   end
+end
+
+function variables = workspace()
+  % The next step may go on from ans, which evalin overwrites.
+  last = evalin('base', 'ans;', '[];');
+  variables = evalin('base', '__grader_variables__()');
+  assignin('base', 'ans', last);
 end

@@ -1,5 +1,6 @@
 function variables = __grader_variables__()
   % The caller's variables that may hold results, smallest first for as long as there is room.
+  % ans is left out, since evalin puts our own values there. What it showed is read as printed.
   global __grader__ __grader_plan__
   plan = __grader_plan__;
   entries = evalin('caller', 'builtin(''whos'')');
@@ -11,7 +12,7 @@ function variables = __grader_variables__()
   fits = bytes <= 8 * plan.largest & cumsum(bytes) <= plan.most_bytes / 4;
   for entry = entries(sort(order(fits)))(:)'
     name = entry.name;
-    if name(1) ~= '_' && ~any(strcmp(name, [plan.data_names(:); 'nargin'; 'nargout']))
+    if name(1) ~= '_' && ~any(strcmp(name, [plan.data_names(:); 'nargin'; 'nargout'; 'ans']))
       try
         value = __grader_plain__(evalin('caller', [name ';']));
       catch
