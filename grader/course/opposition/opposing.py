@@ -3,6 +3,7 @@
 import filecmp
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from grader.checking import check
@@ -15,6 +16,7 @@ from grader.course.opposition.talking_points import questions
 from grader.findings import Finding
 from grader.handin.files import CODE_SUFFIXES, File, HandIn
 from grader.judge.answers import Answers
+from grader.pool import side_by_side
 from grader.results import Assessment
 from grader.run.run_context import Waiting
 from grader.settings import Settings
@@ -87,9 +89,17 @@ def check_both(
     if settings.code == "trust":
         for_them = replace(for_them, code="sandbox")
     waiting = Waiting(settings.limits.seconds)
-    found, is_same_data = check_theirs(theirs, answers, their_answers, for_them, waiting)
+
+    def our_side() -> tuple[Assessment, bool]:
+        own = at_dim(check(ours, answers, settings, waiting), settings.dim)
+        # WeasyPrint is slow to load, and the other side may still be at work.
+        has_pango()
+        return own, True
+
+    their_side = partial(check_theirs, theirs, answers, their_answers, for_them, waiting)
+    (own, _), (found, is_same_data) = side_by_side([our_side, their_side])
     return compare(
-        Side(names[0], at_dim(check(ours, answers, settings, waiting), settings.dim)),
+        Side(names[0], own),
         Side(names[1], found),
         answers.dataset,
         is_same_data,
