@@ -15,8 +15,9 @@ Subject = Literal[
 
 _NEAREST = r"(?:narm[ae]sta?e?|nearest|closest)"
 METHODS: dict[Method, str] = {
-    "centroid": rf"{_NEAREST} ?(?:medel|mean|class mean|average|centro[ij]d)|centro[ij]d|\bcent\b"
-    r"|tyngdpunkt|medelvardes ?metod|medelsiffr|medelbild|mean (?:method|classifier)",
+    "centroid": rf"{_NEAREST} ?(?:medel|mean|class mean|average|centro[ij]d)|centro[ij]d"
+    r"|(?<!per )\bcentr?\b|tyngdpunkt|medelvardes ?metod|medelsiffr|medelbild"
+    r"|mean (?:method|classifier)",
     "nearest": rf"(?:{_NEAREST} ?)?(?:grann(?!het)|neighbou?r)|\bk? ?nn\b|\bng\b"
     rf"|{_NEAREST}\b(?! ?(?:medel|mean|class|average|centr|sub|under))",
     "subspace": r"svd|sub ?space|under ?rum|del ?rum|projektion|projection"
@@ -118,7 +119,8 @@ SEVERAL_CLASSES = (
     r"\b(?:nagra|nagon|vissa|flera|flesta|ingen|inga|ovriga|andra|en|some|several|most|few|no|other"
     rf"|{'|'.join(DIGITS[1:10])}) (?:av |of the )?(?:klass|siffr|class|digit)"
 )
-CHANCE = r"slump|random|chance|chans|blind|pa mafa"
+CONTRAST = r"\b(?:men|medan|but|while|whereas|although|aven om)\b"
+CHANCE = r"slump|giss|guess|random|chance|chans|blind|pa mafa"
 COUNT = rf"(?:\d{{1,3}}|{'|'.join(DIGITS)})"
 RANGE = r"-|\btill\b|\bto\b|\.\.\.|mellan|between"
 _LIST = (
@@ -173,13 +175,14 @@ UNIT_AFTER = (
     r"|degr|-[a-z]|procentenhet|percentage p|points|tranings|training"
     rf"|(?:ganger |times )?{_COMPARATIVE})"
 )
+_ROUGHLY = r"(?: [a-z.]+)?"
 AT_LEAST = (
     r"(?:\b(?:over|drygt|minst|(?:mer|battre|hogre) an|above|at least|(?:more|better) than"
-    r"|exceed\w*|mellan|between)|[>≥]) ?$"
+    rf"|exceed\w*|(?:mellan|between){_ROUGHLY})|[>≥]) ?$"
 )
 AT_MOST = (
     r"(?:\b(?:under|knappt|(?:mindre|farre|lagre) an|upp till|below|at most|(?:less|fewer) than"
-    r"|up to)|[<≤]|(?:mellan|between) [\d., %]+ (?:och|and)) ?$"
+    rf"|up to)|[<≤]|(?:mellan|between){_ROUGHLY} [\d., %]+ (?:och|and)) ?$"
 )
 ABOUT = (
     r"(?:\b(?:ca\.?|cirka|ungefar|omkring|runt|kring|nastan|nara|about|around|approx\w*\.?"

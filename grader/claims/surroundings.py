@@ -1,7 +1,7 @@
 """What a file's name, its other variables and its headings say about a result."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.claims import lexicon
 from grader.claims.meaning import Meaning, meaning_of
-from grader.claims.mentions import dims_at, methods_in, plain, sentences_of
+from grader.claims.mentions import classes_at, dims_at, methods_in, plain, sentences_of
 from grader.claims.provenance import Provenance
 from grader.claims.tables.keys import as_dims
 from grader.read.arrays import Contents, NamedArray
@@ -30,6 +30,8 @@ MOST_HEADINGS = 5000
 LONGEST_LIST_ITEM = 90
 # A sentence with more values of d than this gives a range to choose in.
 MOST_CHOSEN_DIMS = 4
+# A class that is named so many times is studied, and not just mentioned.
+OFTEN = 3
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,14 @@ class Surroundings:
         """The d of a report that names one and no other. A d of 1 or 2 is the lecture's example."""
         named = list(self._dims_in_prose.items()) if self.provenance.is_report else []
         return named[0][0] if len(named) == 1 and named[0][1] and named[0][0] > 2 else None
+
+    @cached_property
+    def most_named(self) -> list[int]:
+        """The two classes that a report names most. Its own is one of them."""
+        lines = self.contents.lines if self.provenance.is_report else ()
+        named = (classes_at(plain(line.text), self.provenance.dataset) for line in lines)
+        counts = Counter(one.what for mentions in named for one in mentions)
+        return [label for label, count in counts.most_common(2) if count >= OFTEN]
 
     @cached_property
     def _topics(self) -> list[tuple[Topic, Topic]]:

@@ -45,6 +45,7 @@ _STACKED = (
     r"(?:varandra|another|each other|the other)|(?:concatenat|konkatener).*(?:col|kol|row|rad|pix)"
 )
 _IN_A_ROW = r"vektor|vector|\blist|kol[ou][nm]|column|array|dimension|[∈ℝ]|\br\W{0,2}\d"
+_TIMES = r"(?<=\d)x(?=\d)"
 _ABOUT_ENERGY = re.compile(r"(?:star for|account for|explain|forklarar).*(?:energ|varian)")
 _VEGETABLES = re.compile(r"potat|morot|carrot")
 _FOR_EACH_CLASS = re.compile(
@@ -112,6 +113,9 @@ def _names_subspaces(sentences: list[Stretch], claims: Sequence[Claim]) -> bool:
 def _gives_the_vector(text: str, length: int) -> bool:
     """In words for the stacking, or by the length of what comes of it."""
     has_length = re.search(rf"(?<![\d.,]){length}(?!\d| (?:gra|gre[ya]|niva|level|shade))", text)
+    has_length = has_length or re.search(
+        rf"(?:vektor|vector)\w* (?:of|med|av|with) {length}\b", text
+    )
     is_listed = has_length and re.search(_IN_A_ROW, text)
     return bool(is_listed or _VECTOR.search(text) or re.search(_STACKED, text))
 
@@ -121,7 +125,7 @@ def _sizes(sentences: list[Stretch], dataset: Dataset) -> Stretch | None:
 
     def giving(words: str, size: int) -> Stretch | None:
         for one in sentences:
-            counts = [n.value for n in numbers_in(one.text) if n.is_whole]
+            counts = [n.value for n in numbers_in(re.sub(_TIMES, " ", one.text)) if n.is_whole]
             text = one.plain
             # A report on other data has other sizes, and gives them all the same.
             is_named = re.search(words if dataset.assumed else rf"\d{{3}} (?:{words})", text)

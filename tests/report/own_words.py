@@ -77,6 +77,16 @@ RESULTS = [
     (SUBSPACE, "Only {} zeros were missed.", "6"),
     (SUBSPACE, "Treor och femmor förväxlades med varandra i {} fall.", "17"),
     (SUBSPACE, "Tvåor och treor står tillsammans för {} fel.", "44"),
+    (BOTH, "Sexorna går från {} % till 96,5 % rätt när vi byter till närmaste granne.", "84,1"),
+    (BOTH, "Nollorna var lätta för närmaste granne. Centroid missade hela {}.", "62"),
+    (BOTH, "The hardest one for the centroid method, 2, ends at {}% correct.", "73.2"),
+    (BOTH, "Den enkla metoden tar {} fyror för nior, medan närmaste granne gör färre fel.", "28"),
+    (BOTH, "Tvåor är svåra. Våra tvåor lutar. Tvåorna syns ovan.\n\n## Slutsats\n\nCentroidens {} fel är mest fyror och åttor.", "53"),
+    (SUBSPACE, "Of the nines, 164 were right. That is {}%, a little under the overall rate.", "92.7"),
+    (SUBSPACE, "Of the 22 wrong threes, 12 became fives, which is {}%.", "55"),
+    (SUBSPACE, "The threes have most errors, 22 of 166, and after them comes 8 with {}.", "17"),
+    (SUBSPACE, "Treorna slutade på {} %, vilket vi först tog för ett räknefel.", "86,7"),
+    (SUBSPACE, "Ren gissning ger {} % rätt.", "10"),
 ]  # fmt: skip
 
 # The text; what is right in it; what is wrong.
@@ -89,9 +99,15 @@ NEAR_MISSES = [
     ("Hela {} treor blev fel, oftast blev de femmor.", "22", "12"),
     ("Till skillnad från nollorna fick treorna {} % rätt.", "86,7", "68,7"),
     ("Treorna fick {} % rätt.", "86,7", "93,5"),
+    ("Treor är svåra. Våra treor lutar. Treorna syns ovan. Totalt blev {} % rätt.", "93,5", "86,7"),
+    ("Treor är svåra. Våra treor lutar. Treorna syns ovan. Niorna fick {} % rätt.", "92,7", "86,7"),
+    ("Of the 22 wrong threes, 12 became fives, which is {}%.", "55", "45"),
 ]
 
 RULES = [
+    "Den klass som ger kortast rest blir svaret.",
+    "Vi väljer det k som gör |b − m| minst.",
+    "Testbilden får samma klass som den mest närliggande träningsbilden.",
     "Vi räknar ut residualen för alla tio baser. Den minsta vinner.",
     "Sedan tar vi den siffra som ligger närmast.",
     "Testbilden får samma etikett som den träningsbild den är mest lik.",
@@ -144,6 +160,7 @@ NO_RULES = [
 ]
 
 VECTORS = [
+    "We work with vectors of 256 grey values.",
     "Bilderna kolonnstaplas innan vi räknar.",
     "En bild skrivs om till b ∈ R^256.",
     "Think of a scan as a list of 256 numbers.",

@@ -112,3 +112,18 @@ def test_a_swedish_four_or_eight_is_not_always_a_count(checked, usps):
 def test_no_word_that_ends_in_a_number_gives_d(checked, usps, text, is_given):
     found = items(checked(f"## Method\n\nThe subspace method. {text}", usps).findings)
     assert next(one["found"] for one in found if one["item"] == "dim") == is_given
+
+
+def test_the_sizes_may_be_given_as_those_of_the_arrays(checked, usps):
+    found = items(checked("## Data\n\nVi har 16x16x7291 och 16x16x2007 tal.", usps).findings)
+    assert next(one["found"] for one in found if one["item"] == "sizes")
+
+
+@pytest.mark.parametrize("header", ["Per cent", "Centr. %"])
+def test_a_header_is_not_taken_for_another_methods(checked, usps, header):
+    method, title = ("subspace", "d = 10") if "Per" in header else ("centroid", "NN on the left")
+    score = usps.score(method, 10)
+    shares = enumerate(100 * score.per_class / score.sizes)
+    rows = "".join(f"|{at}|{share:.1f}|\n" for at, share in shares)
+    found = checked(f"Table 1: Correct, {title}.\n\n|Digit|{header}|\n|-|-|\n{rows}", usps)
+    assert found.verdict == "correct" and not any(f.question for f in found.findings)

@@ -1,6 +1,7 @@
 """What else a number in a report's sentence may be, going by the classes that are named near it.
 
 Prose names a class once and goes on about it, so the nearest name is often not the number's own.
+Only words that are tied to the number rule a reading out.
 """
 
 import re
@@ -13,12 +14,16 @@ from grader.claims.claim import Accuracies, Accuracy, Unit
 from grader.claims.mentions import Mention
 from grader.claims.precision import is_count
 from grader.claims.prose.sentences import Sentence, StatedNumber
+from grader.read.numbers import Number
 
 # Between a number and a class that is plainly its own: "86.7% for the threes", "threes (22)".
 _OWN_AFTER = r"(?: (?:ratt|fel|correct|wrong|st))?(?: (?:for|av|of|on|pa|bland|among))?(?: the)? "
 _OWN_BEFORE = r" ?[(:] ?"
-_CONTRAST = r"; |\b(?:men|medan|but|while|whereas|although|aven om)\b|, (?:och|and|sa|so)\b"
-_CLAUSE_END = rf"[,:] |{_CONTRAST}"
+_CLAUSE_END = rf"[,:;] |{lexicon.CONTRAST}"
+# Before a class that comes after its number, and still is what it is about.
+_ABOUT = r"\b(?:for|av|of|on|pa|bland|among|hos|in?)(?: (?:the|all|alla|our|vara|de))* $"
+# "Hela 62" is "as many as 62".
+_TOTAL = rf"(?!hela \d){lexicon.TOTAL}"
 _MEASURE = f"{lexicon.RIGHT}|{lexicon.WRONG}"
 _AN_OUTCOME = rf"(?: \w+){{0,3}} \w*(?:{_MEASURE})\w*\b(?! (?:som|as|for)\b)"
 _TOGETHER = (
@@ -35,28 +40,38 @@ _OPPOSITE = dict(_PAIRS) | {wrong: right for right, wrong in _PAIRS}
 def asides(
     sentence: Sentence, statement: StatedNumber, figures: Sequence[Accuracy], earlier: Sequence[int]
 ) -> tuple[Accuracies, ...]:
-    """`figures` are its own readings, and `earlier` the classes that were last spoken of.
+    """`figures` are its own readings, and `earlier` the classes that may still be meant.
 
     One with several figures is for their sum.
     """
-    scores = list({one.unit: one for one in figures if one.taken_for is None}.values())
-    labels = _labels(sentence, statement, earlier, is_bound=any(figures[0].leeway))
+    first, number = figures[0], statement.number
+    units = [one.unit for one in figures if one.taken_for is None]
+    may_be_a_count = number.is_whole and not number.percent
+    if may_be_a_count and not is_count(first):
+        units += ["right", "wrong"]
+    labels = _labels(sentence, statement, earlier, is_bound=any(first.leeway))
     if not _has_a_measure(sentence, statement):
-        labels = [figures[0].label, *labels]
-        scores += [replace(one, unit=_OPPOSITE[one.unit]) for one in scores]
-    found = [[replace(one, label=label)] for label in labels for one in scores]
-    if is_count(figures[0]):
-        found += _mistakes(sentence, statement, figures[0], earlier)
+        labels = [first.label, *labels]
+        units += [_OPPOSITE[unit] for unit in units]
+    found = [
+        [replace(first, unit=unit, label=label, taken_for=None)]
+        for label in labels
+        for unit in units
+    ]
+    if may_be_a_count:
+        found += _mistakes(sentence, statement, first, earlier)
     return tuple(Accuracies(tuple(one)) for one in dict.fromkeys(map(tuple, found)) if one)
 
 
 def _has_a_measure(sentence: Sentence, statement: StatedNumber) -> bool:
     """Whether a word for right or wrong is in its own clause, or else nowhere in the sentence."""
+    return not sentence.meaning.measure or bool(re.search(_MEASURE, _clause(sentence, statement)))
+
+
+def _clause(sentence: Sentence, statement: StatedNumber) -> str:
     text, number = sentence.text, statement.number
-    clause = (
-        re.split(_CONTRAST, text[: number.start])[-1] + re.split(_CONTRAST, text[number.end :])[0]
-    )
-    return not sentence.meaning.measure or bool(re.search(_MEASURE, clause))
+    before = re.split(_CLAUSE_END, text[: number.start])[-1]
+    return before + re.split(_CLAUSE_END, text[number.start :])[0]
 
 
 def _mistakes(
@@ -68,6 +83,12 @@ def _mistakes(
     if is_summed:
         yield [replace(figure, unit="wrong", label=label, taken_for=None) for label in named]
     text, number = sentence.text, statement.number
+    if not _own_class(sentence, statement):
+        # All that were taken for one class.
+        everyone = sentence.provenance.dataset.names
+        for given in {one.what for one in (*sentence.classes, *_bare_labels(sentence))}:
+            cell = replace(figure, unit="right", taken_for=given)
+            yield [replace(cell, label=label) for label in everyone if label != given]
     if re.match(_AN_OUTCOME, text[number.end :]) and not text[: number.start].endswith("("):
         return
     cells = {
@@ -96,18 +117,21 @@ def _labels(
         return [own.what] * (own in sentence.subjects)
     if statement.out_of or (sentence.says("respe[ck]tive") and len(named) > 1):
         return []
-    is_apart = all(
-        re.search(
-            _CLAUSE_END, sentence.text[min(one.end, number.end) : max(one.start, number.start)]
-        )
-        for one in sentence.subjects
-    )
+    is_free = not any(_is_tied(sentence, one, number) for one in sentence.subjects)
+    bare = [one.what for one in _bare_labels(sentence)]
     if is_bound:
-        is_any = sentence.says(lexicon.SEVERAL_CLASSES)
-        bare = (one.what for one in _bare_labels(sentence))
-        return [*[None] * is_apart, *(sentence.provenance.dataset.names if is_any else bare)]
-    is_carried_on = is_apart and (sentence.classes or not sentence.meaning.is_total)
-    return [*named, *[None] * is_apart, *(earlier if is_carried_on else ())]
+        is_any = sentence.says(rf"{lexicon.SEVERAL_CLASSES}|\b(?:mellan|between)\b")
+        return [*[None] * is_free, *(sentence.provenance.dataset.names if is_any else bare)]
+    is_total = re.search(_TOTAL, _clause(sentence, statement)) and not sentence.classes
+    return [*named, *bare, *[None] * is_free, *(earlier if is_free and not is_total else ())]
+
+
+def _is_tied(sentence: Sentence, named: Mention[int], number: Number) -> bool:
+    """Whether the class stands in the number's clause: before it, or after a word such as "for"."""
+    text = sentence.text
+    between = text[min(named.end, number.end) : max(named.start, number.start)]
+    is_about = named.start < number.start or re.search(_ABOUT, between)
+    return bool(is_about) and not re.search(_CLAUSE_END, between)
 
 
 def _cells(

@@ -62,5 +62,9 @@ def is_label(before: str, after: str, follows_a_count: bool) -> bool:
         return not re.match(_COUNTED_AFTER, after) and not re.match(_COUNTABLE_AFTER, after)
     is_beside_a_class = re.search(rf"\b(?:{'|'.join(lexicon.DIGIT_NOUNS)}) \($", before)
     is_a_count = is_counted or re.match(_THINGS_AFTER, after) or re.search(_COUNT_BEFORE, before)
-    is_a_label_too = re.search(r"\b(?:blev|till|to|is|ar|was|liknar|an|than) $", before)
-    return not (is_a_count or is_beside_a_class or (follows_a_count and not is_a_label_too))
+    is_a_label_too = re.search(
+        rf"\b(?:blev|till|to|is|ar|was|liknar|an|than) {_OTHER_LABELS}", before
+    )
+    # As in "the one missed 27 sixes and the other 6".
+    is_elliptic = follows_a_count and re.match(r"[.,;)]|$", after) and not is_a_label_too
+    return not (is_a_count or is_beside_a_class or is_elliptic)

@@ -83,7 +83,7 @@ def _sentence_claims(row: _Repeat, surroundings: Surroundings) -> Iterator[Claim
     for start, end in sentences_of(row.passage.text):
         end = min(end, start + LONGEST_SENTENCE)  # noqa: PLW2901
         sentence = Sentence(row.passage, start, end, surroundings.about(topic))
-        yield from sentence_claims(sentence, topic.label, last_named)
+        yield from sentence_claims(sentence, topic.label, last_named, surroundings.most_named)
         topic = topic.after(sentence.meaning)
         last_named = _subjects(sentence) or last_named
 

@@ -66,7 +66,8 @@ def _opens_a_list(given: Mention[int], sentence: Sentence) -> bool:
     if not another:
         return False
     is_bare = re.match(
-        r"\d\b(?! (?:st|som|as|for|av|of|med|with)\b)", sentence.text[another.end() :]
+        rf"(?!\d\d){lexicon.COUNT}\b(?! (?:st|som|as|for|av|of|med|with)\b)",
+        sentence.text[another.end() :],
     )
     return bool(is_bare) or any(one.start == another.end() for one in sentence.classes)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import TypeVar
 
 from grader.claims import lexicon, mentions
@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 # A smaller whole number is a result only for a class, or with a word for right or wrong after it.
 SMALL_COUNT = 20
+# Among more counts than this, some two would give any share.
+MOST_COUNTS = 4
 _AXIS_TICKS = re.compile(r"(?:[\d.,]+ ?%? ){3}[\d.,]+")
 # After the first number in "81.4 and 93.5 %".
 _SHARED_PERCENT_SIGN = re.compile(r"(?:, [\d.,]+)* (?:och|and|respektive|till|to|-) [\d.,]+ ?%")
@@ -34,6 +36,7 @@ _OF_THE_ERRORS = re.compile(
     r"(?: ?%| procent| per ?cent)? (?:av|of)(?: de| the| all| alla)+(?: \d+)? "
     r"(?:fel|felen|missarna|errors|mistakes)\b|(?: ?%| procent)? av (?:felen|missarna)\b"
 )
+_OF = r"\b(?:av|utav|of)(?: [a-z]+)? $"
 # The class in "3: 88.6 %" and in "88.6 % (3)".
 _LISTED = re.compile(r"(?:^|[,;] |for )(\d) ?[:(] ?(?=\d)|(?<=%) \((\d)\)")
 
@@ -139,7 +142,9 @@ class Sentence:
             return [one.what for one in named], not named
         ranks = self.statements[-1].rank + 1
         if len(named) == ranks:
-            return [named[statement.rank].what], False
+            own = named[statement.rank]
+            between = self.text[statement.number.end : own.start]
+            return [own.what], bool(re.search(lexicon.CONTRAST, between))
         start = next(one.number.start for one in self.statements if one.rank == statement.rank)
         before = [one for one in named if one.start < start]
         after = [one for one in named if one.start > start]
@@ -187,9 +192,20 @@ class Sentence:
             return True
         if number.percent:
             by_chance = 100 / len(self.provenance.problem.classes)
-            return abs(number.value - by_chance) <= number.step / 2 and self.says(lexicon.CHANCE)
+            is_chance = abs(number.value - by_chance) <= number.step / 2
+            return (is_chance and self.says(lexicon.CHANCE)) or self._is_share_of_a_part(number)
         is_a_length = not (number.is_whole or self.meaning.is_rate) and 1 < number.value < 50
         return is_a_length and self.says(r"resid|avstand|distance")
+
+    def _is_share_of_a_part(self, share: Number) -> bool:
+        """As the 40% in "8 of the 20 errors, or 40%". The two counts are checked on their own."""
+        sizes = (len(self.provenance.key), *self.provenance.problem.test_sizes)
+        counts = [one.value for one in self.numbers if one.is_whole and not one.percent]
+        return any(
+            abs(100 * part / whole - share.value) <= share.step / 2
+            for part, whole in combinations(sorted(counts[:MOST_COUNTS]), 2)
+            if part < whole and whole not in sizes
+        )
 
     def _looks_like_a_score(self, number: Number) -> bool:
         """For a sentence with no word for right or wrong, since no list has all of those."""
@@ -213,7 +229,8 @@ class Sentence:
             not self.meaning.measure or self.says(r"\bet al\b|enligt|according")
         )
         named = (problem.test_size(one.what) for one in self.classes)
-        if value in (*of_classes, *named, *of_sets) or is_cited:
+        is_a_whole = value in problem.test_sizes and re.search(_OF, self.text[: number.start][-20:])
+        if value in (*of_classes, *named, *of_sets) or is_a_whole or is_cited:
             return False
         is_counted = re.match(
             rf"(?: \w+){{0,2}} \w*(?:{lexicon.RIGHT}|{lexicon.WRONG})", self.text[number.end :]

@@ -25,14 +25,16 @@ UNBOUNDED = 1e9
 
 
 def sentence_claims(
-    sentence: Sentence, earlier_class: int | None, last_named: Sequence[int] = ()
+    sentence: Sentence, earlier_class: int | None, last_named: Sequence[int], studied: Sequence[int]
 ) -> Iterator[Claim]:
     """`earlier_class` is the one that the words just before this sentence were about.
 
     `last_named` are the classes that a report last spoke of, whatever it has said since.
+    The class that it has `studied` may be meant anywhere.
     """
     if sentence.classes and not sentence.subjects and len(last_named) == 1:
         earlier_class = last_named[0]
+    in_mind = [*last_named, *studied]
     cells = list(mix_ups(sentence)) if sentence.provenance.is_report else []
     yield from (_mix_up_claim(sentence, cell) for cell in cells)
     for statement in sentence.statements:
@@ -51,7 +53,7 @@ def sentence_claims(
             provenance.claim(place, readings, confidence, meaning),
             group=(sentence.passage, sentence.start),
             in_prose=provenance.is_report,
-            asides=asides(sentence, statement, figures, last_named) if provenance.is_report else (),
+            asides=asides(sentence, statement, figures, in_mind) if provenance.is_report else (),
             is_extreme=sentence.says(lexicon.EXTREME),
         )
 

@@ -13,6 +13,8 @@ from grader.judge.diagnosis import MethodAndDim
 
 # Among the differences within a longer sweep, any small number would be found.
 MOST_COMPARED = 4
+# They are assigned together, and compared under any name: "the mean", "CM", "it".
+_PAIR: tuple[MethodAndDim, ...] = (("centroid", None), ("nearest", None))
 
 
 def is_right_otherwise(
@@ -21,11 +23,11 @@ def is_right_otherwise(
     """Whether one of `runs` gives it for a class named nearby, or it compares two runs."""
     if claim.neighbours or not claim.in_prose:
         return False
-    if any(
-        _gives(run, aside.figures, answers)
-        for run in runs[:MOST_COMPARED]
-        for aside in claim.asides
-    ):
+    runs = runs[:MOST_COMPARED]
+    if not (claim.method or claim.dim) and any(run in _PAIR for run in runs):
+        runs = list(dict.fromkeys([*runs, *_PAIR]))
+    own = (one for one in claim.readings if isinstance(one, Accuracies) and not one.is_guess)
+    if any(_gives(run, one.figures, answers) for one in (*own, *claim.asides) for run in runs):
         return True
     dims = claim.dim_hints if any(dim for _, dim in runs) else ()
     named: list[MethodAndDim] = [("subspace", dim) for dim in dims if answers.is_unique(dim)]

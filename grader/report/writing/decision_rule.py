@@ -32,14 +32,15 @@ _OTHER_LEAST = "|".join(
     ]
 )
 _MEASURED = (
-    r"resid|restvekt|avstand|distan|\bnorm|[‖∥]|\|\||fel(?:et|en)?\b|\berrors?\b"
+    r"resid|\brest(?:en|er|vekt\w+)?\b|avstand|distan|\bnorm|[‖∥|]|fel(?:et|en)?\b|\berrors?\b"
     r"|skillnad|skiljer|differ|avvik|\b[rρ] ?(?:[ijk]\b|=)"
 )
 # These need no word for what is measured.
 _SAMPLE = r"(?:(?:the|den) )?(?:test ?\w+|(?:nya?|new|okanda|unknown) \w+|bilden|image|den|it|\w)"
 _FITS = r"(?:passar|beskriv|approxim|match|aterskap|represent|fit|describ|reconstruct|explain)\w*"
 _CLOSEST = (
-    r"\b(?:narm[ae]st|closest|nearest|mest lik|likast|(?:liknar|resembles) (?:\w+ ){0,2}m[eo]st"
+    r"\b(?:narm[ae]st|closest|nearest|mest (?:lik|nar)|likast"
+    r"|(?:liknar|resembles) (?:\w+ ){0,2}m[eo]st"
     r"|most (?:similar|a?like)|b[ae]st[ae]? match)"
     # "The subspace that fits the training vectors best" is the SVD's, so a test sample is needed.
     r"|\b(?:som|vars|vilke[nt]|that|whose|which\w*) (?:\w+ ){0,2}"
