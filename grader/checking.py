@@ -10,6 +10,7 @@ from grader.judge.answers import Answers
 from grader.judge.verdict import judge
 from grader.read.documents.document_formats import SUFFIXES
 from grader.report.examination import reported
+from grader.report.outline import reported_dim
 from grader.results import Assessment
 from grader.run.run_context import RunContext, Waiting
 from grader.run.scripts import from_code
@@ -23,9 +24,9 @@ def check(
     """With `waiting`, a slow script gets that long at full size, so that its figures are known."""
     hand_in = _without_untouched_starter(hand_in)
     evidence = Evidence(findings=hand_in.findings) + exported(hand_in, answers.dataset)
-    evidence += from_code(RunContext(hand_in, answers, settings, waiting))
-    evidence += reported(hand_in, answers.dataset, settings)
-    return judge(evidence, answers, settings)
+    report = reported(hand_in, answers.dataset, settings)
+    context = RunContext(hand_in, answers, settings, waiting, reported_dim(report.findings))
+    return judge(evidence + from_code(context) + report, answers, settings)
 
 
 def check_either(

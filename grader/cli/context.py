@@ -63,6 +63,8 @@ class CommandContext:
         dataset = (
             load_dataset(named) if named.is_file() else data_beside(HandIn(()), self.kit, *nearby)
         )
+        if self.config.kit.data_mark not in ("", dataset.mark):
+            raise WordedError("data.not-the-kits", path=named)
         return Answers(dataset.first_per_class(self.config.first_per_class))
 
     def answers_of(self, name: str) -> Answers | None:
@@ -117,7 +119,7 @@ def find_context(
 
 def _with_rules(context: CommandContext, rules: Path, language: str | None) -> CommandContext:
     from grader.course.config import read_config
-    from grader.write.draft.group_numbers import number_in
+    from grader.read.group_numbers import number_in
 
     config = read_config(rules)
     own, asked = number_in(config.kit.group), number_in(context.named or "")

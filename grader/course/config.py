@@ -53,6 +53,8 @@ class Kit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # The group whose own data is in the kit. Empty where all have the same.
     group: str = ""
     is_drawn: bool = False
+    # Of a drawn set. The original, and last year's, have the same file name.
+    data_mark: str = ""
 
 
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

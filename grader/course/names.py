@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
+from grader.read import group_numbers
 from grader.read.folding import GROUP_WORD
-from grader.write.draft import group_numbers
 
 # What a sheet or a folder is called when it is a programme's: ED, KTS, MT1.
 PROGRAMME = re.compile(r"(?!(?:VT|HT)\d|(?:PDF|ZIP|KOD|CODE|OLD|NY|NEW|[AB])$)[A-ZÅÄÖ]{1,5}\d?")

@@ -97,3 +97,9 @@ class Dataset:
             for block in blocks(samples.shape[1]):
                 digest.update(np.asarray(samples[:, block], dtype=np.float64).tobytes())
         return digest.hexdigest()
+
+    @property
+    def mark(self) -> str:
+        """Tells drawn sets apart by their first test samples, in whatever order the pixels are."""
+        first = np.sort(self.problem.test[:, :100].astype("<f4"), axis=0)
+        return hashlib.sha256((first + 0).tobytes(order="F")).hexdigest()[:16]

@@ -133,7 +133,7 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
             :MOST_MARKS
         ],
     }
-    values |= _about_the_data(code, lead, marks[one], case)
+    values |= _about_the_data(code, lead, marks, case)
     finding = Finding(
         code, _SEVERITIES[lead.decision], values, row.source, lead.decision == "question"
     )
@@ -142,12 +142,21 @@ def _findings(same: list[Ruling], case: Case) -> Iterator[Finding]:
         yield replace(finding, code=OFF_BY_ONE, values={**values, "also": True, "marks": []})
 
 
-def _about_the_data(code: str, lead: Ruling, marks: list[Mark], case: Case) -> dict[str, Any]:
+def _about_the_data(
+    code: str, lead: Ruling, marks: dict[Diagnosis, list[Mark]], case: Case
+) -> dict[str, Any]:
     """The values of a finding about a result that is, or may be, from another data set."""
     if code in WRONG_DATA:
         # Every figure differs for one reason, and the right ones would be there to copy.
-        boxes = [box for one in marks for box in one.get("boxes") or ()]
-        return {"is_error": lead.decision == "error", "marks": [], "mismatches": [], "boxes": boxes}
+        reported = [one for one in marks if one.origin == "report"]
+        shown = [mark for one in reported if one.file == reported[0].file for mark in marks[one]]
+        return {
+            "is_error": lead.decision == "error",
+            "marks": [],
+            "mismatches": [],
+            "boxes": [box for mark in shown for box in mark["boxes"]],
+            "shown_in": reported[0].file if reported else None,
+        }
     # Without the course's other sets, a result from one of them cannot be traced.
     is_untraced = case.settings.data_is_drawn and not isinstance(case.answers, DealtAnswers)
     return {"may_be_other_data": True} if is_untraced and code == "unknown-cause" else {}

@@ -14,6 +14,7 @@ from grader.read.folding import fold
 from grader.report import passed_over
 from grader.report.comparing import differs, resembles
 from grader.report.document_kinds import DocumentKind, kind_named, kind_of
+from grader.report.writing.ownership import of_other_groups
 
 MOST_DOCUMENTS = 12
 _LATER = r"slut|final|korrigerad|corrected|reviderad|revised|komplett|\b(?:efter|after)\b"
@@ -35,13 +36,18 @@ class Choice:
     also: tuple[Opened, ...] = ()
 
 
-def choose(hand_in: HandIn) -> Choice:
+def choose(hand_in: HandIn, group: int | None = None) -> Choice:
+    """`group` is the number of the group whose report it should be, where that is known."""
     # Word keeps a lock file beside an open document.
     files = [file for file in hand_in.with_suffix(*SUFFIXES) if not file.stem.startswith("~$")]
     files.sort(key=_opening_order)
     opened, refused = _open(files[:MOST_DOCUMENTS])
     kinds = {file: _kind(file, document, len(hand_in.files) == 1) for file, document in opened}
     reports = [one for one in opened if kinds[one[0]] == "report"]
+    current = [one for one in reports if all(_recency(*one)[:2])]
+    for file in of_other_groups(current, hand_in, group):
+        kinds[file] = "theirs"
+    reports = [one for one in reports if kinds[one[0]] == "report"]
     best = max(reports, key=lambda one: _likeliness(one, reports), default=None)
     report = best[1] if best else None
     findings = [passed_over.not_readable(file, error, bool(best)) for file, error in refused]
@@ -91,7 +97,7 @@ def _is_other_format(one: Opened, kind: DocumentKind, report: Opened) -> bool:
     if file.suffix in (".pdf", taken.suffix):
         return False
     if PurePosixPath(file.name).with_suffix("") == PurePosixPath(taken.name).with_suffix(""):
-        return kind not in ("opposition", "assignment")
+        return kind not in ("opposition", "assignment", "theirs")
     return kind == "report" and resembles(document, text) and not _is_superseded(one, report)
 
 

@@ -10,10 +10,11 @@ from grader.read.documents.sections import sections_in, with_sections
 from grader.read.folding import fold
 from grader.read.table import Passage
 
+# theirs: another group's report. sheet: a comparison sheet.
 # unclear: on the subject, and not plainly any of the others. other: about something else.
 DocumentKind = Literal[
     "report", "opposition", "assignment", "lecture", "paper", "slides", "notes", "figure",
-    "unclear", "other",
+    "theirs", "sheet", "unclear", "other",
 ]  # fmt: skip
 
 LONGEST_TEXT = 50_000
@@ -30,10 +31,11 @@ _WHEN = r"\b(?:efter|after|post|following|innan|infor|fore|before|enligt) (?:\w+
 # For folded names. The first that fits wins.
 _NAMES: dict[DocumentKind, str] = {
     "opposition": r"oppos|oppon|granskning|\breview",
+    "sheet": r"^comparison$",
     "slides": r"presentation|slides|redovisning|bildspel",
     "assignment": r"instru[kc]tion|anvisning|beskrivning|description|\bpm\b|handledning|lydelse",
     "lecture": r"forelasning|lecture|kapitel|chapter|kompendium",
-    "notes": r"readme|lasmig|notes|anteckn|licen[sc]e|changelog|todo|^comparison$",
+    "notes": r"readme|lasmig|notes|anteckn|licen[sc]e|changelog|todo",
     "report": r"rapport|report",
     "paper": r"\bpaper|artikel|article|\bet al\b|arxiv",
     "figure": r"\bfig|plot|\bbild|\bgraf\b|diagram|\bimage \d",

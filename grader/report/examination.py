@@ -1,6 +1,9 @@
 """What a hand-in's report claims, and what is found about its form."""
 
-from grader.claims.claim import Evidence
+from collections import Counter
+from collections.abc import Sequence
+
+from grader.claims.claim import Accuracies, Claim, Evidence
 from grader.claims.contents import claims_in
 from grader.claims.provenance import Provenance
 from grader.data.dataset import Dataset
@@ -23,7 +26,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
     from grader.report.writing.authorship import own_prose
     from grader.report.writing.surveying import outline_of, stated_in
 
-    choice = choosing.choose(hand_in)
+    choice = choosing.choose(hand_in, settings.group)
     unchecked = (*choice.findings, *not_read(hand_in, has_report=bool(choice.report)))
     if not choice.report:
         return Evidence(findings=unchecked)
@@ -37,6 +40,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
             {
                 "pages": document.pages,
                 "others": [],
+                "dim": _dim_of(evidence.claims),
                 "outline": outline_of(document, dataset, settings),
                 "prose": own_prose(document),
             },
@@ -58,6 +62,17 @@ def _claims(file: File, document: Document, dataset: Dataset) -> Evidence:
         return claims_in(contents_of(document), provenance)
     except Unreadable as error:
         return Evidence(findings=(unreadable(file.name, error),))
+
+
+def _dim_of(claims: Sequence[Claim]) -> int | None:
+    """The d that most of its figures are said to be for, or else the only one that it names."""
+    stated: Counter[int] = Counter()
+    for claim in claims:
+        if claim.dim and isinstance(reading := claim.readings[0], Accuracies):
+            stated[claim.dim] += len(reading.figures)
+    # A d of 1 or 2 is the lecture's example.
+    named = {dim for claim in claims for dim in claim.dim_hints if dim > 2}
+    return stated.most_common(1)[0][0] if stated else named.pop() if len(named) == 1 else None
 
 
 def _illustrations(file: File, document: Document, dataset: Dataset) -> Evidence:

@@ -14,7 +14,7 @@ from grader.findings import Finding
 from grader.isolation import isolated
 from grader.levels import by_level, level_of
 from grader.read.pdf.pdf_words import COMMENTER, open_pdf
-from grader.report.outline import marks_in, report_file
+from grader.report.outline import marks_in, report_file, stands_in
 from grader.results import Assessment
 from grader.wording import Wording
 
@@ -67,7 +67,7 @@ def _comments(finding: Finding, file: str | None, wording: Wording) -> Iterator[
     for mark in marks:
         text = wording.message(replace(finding, values={**finding.values, "marks": [mark]}))
         yield Comment(text, level, mark.get("page") or page, mark.get("boxes") or [])
-    if source and not marks and finding.code != "report-taken":
+    if stands_in(finding, file) and not marks and finding.code != "report-taken":
         boxes, is_framed = finding.values.get("boxes", []), finding.values.get("is_framed", False)
         yield Comment(wording.message(finding), level, page, boxes, bool(boxes and is_framed))
 

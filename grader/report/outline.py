@@ -78,6 +78,17 @@ def report_file(findings: Iterable[Finding]) -> str | None:
     return next((f.source.file for f in findings if f.code == "report-taken" and f.source), None)
 
 
+def reported_dim(findings: Iterable[Finding]) -> int | None:
+    """The d that the report gives its results for."""
+    return next((f.values.get("dim") for f in findings if f.code == "report-taken"), None)
+
+
+def stands_in(finding: Finding, file: str | None) -> bool:
+    """Whether it is about this file, or shows there too."""
+    files = finding.source and finding.source.file, finding.values.get("shown_in")
+    return bool(file) and (file in files or bool(marks_in(finding, file)))
+
+
 def marks_in(finding: Finding, file: str | None) -> list[dict[str, Any]]:
     """The finding's marks that stand in this file. One that names no file is in the finding's."""
     own = finding.source.file if finding.source else None

@@ -13,7 +13,7 @@ from grader.report.document_kinds import DocumentKind, has_outcome, kind_named
 NUMBERS_SHOWN = 4
 _NOTE = "document-not-checked"
 # Their numbers are somebody else's results.
-_BY_OTHERS = ("opposition", "assignment", "lecture", "paper")
+_BY_OTHERS = ("opposition", "assignment", "lecture", "paper", "theirs", "sheet")
 
 
 def note(files: Sequence[File], kind: str) -> Finding:

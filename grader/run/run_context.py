@@ -26,13 +26,15 @@ class RunContext:
     answers: Answers
     settings: Settings
     waiting: Waiting | None = None
+    reported_dim: int | None = None
 
     @property
     def dim(self) -> int:
-        """The d to give to code that asks for one."""
-        usual = self.answers.default_dim
+        """The d to give to code that asks for one: the stated one, the report's, or the usual."""
+        usual, chosen = self.answers.default_dim, self.reported_dim
+        chosen = chosen if chosen and self.answers.is_unique(chosen) else None
         low, high = self.settings.allowed_dims or (1, usual)
-        return self.settings.dim or max(low, min(usual, high))
+        return self.settings.dim or chosen or max(low, min(usual, high))
 
     @property
     def dataset(self) -> Dataset:

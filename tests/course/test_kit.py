@@ -137,3 +137,16 @@ def test_init_mends_what_a_full_disk_left(tmp_path):
     write(tmp_path, {"starter/classifier.py": ""})
     assert grader("init", tmp_path, "--data", "optdigits").returncode == 0
     assert "def train" in tree(tmp_path)["starter/classifier.py"]
+
+
+@pytest.mark.parametrize("data_for", ["course", "group"])
+def test_a_kit_refuses_the_original_data_under_the_same_name(tmp_path, data_for):
+    course = make_course(tmp_path / "course", f"data_seed = 27\ndata_for = '{data_for}'", ROSTER)
+    grader("export", "kit", cwd=course.folder)
+    rules = next((course.folder / "export").rglob("course-rules.toml"))
+    kit = shutil.copytree(rules.parent, tmp_path / "home")
+    work_in(kit, "centroid")
+    assert checked(kit, "results.mat", "--method", "centroid") == ("correct", [])
+    make_course(tmp_path / "plain").write_data(None, kit)
+    done = grader("check", "results.mat", cwd=kit)
+    assert done.returncode == 2 and "not the data that your course gave you" in done.stderr

@@ -94,3 +94,14 @@ def test_correct_skips_groups_without_a_finished_report(tmp_path, course, digits
 def test_a_draft_needs_a_real_group_number(tmp_path, number):
     done = grader("draft", tmp_path, "--out", tmp_path / "out", "--group", number)
     assert done.returncode == 2 and "whole and not negative" in done.stderr
+
+
+def test_a_passed_report_that_is_sent_again_is_the_final_one(tmp_path):
+    course = make_course(tmp_path / "course")
+    files = {f"grupp{n}/rapport.md": f"Text {n}." for n in "1234"}
+    collect(course, download(tmp_path, files))
+    for name, standing in by_name(course).items():
+        marking.mark(course, [standing], "report", "returned" if name == "grupp2" else "passed")
+    del files["grupp4/rapport.md"]
+    collect(course, download(tmp_path, files | {"grupp3/rapport.md": "Mended."}), "corrected")
+    assert [s.has_final_report for s in by_name(course).values()] == [True, False, True, False]

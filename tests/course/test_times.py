@@ -8,6 +8,7 @@ from grader.course.gradebook.standing import feedback_due, standings, unused_set
 from grader.course.intake.collecting import collect
 from grader.course.intake.hand_in_times import read_times
 from grader.course.intake.undoing import undo
+from grader.course.people import Person
 from grader.course.times import after_working_days, parse_time
 from tests.course.support import by_name, configure, download, make_course, write
 
@@ -88,3 +89,14 @@ def test_times_from_moodles_worksheet(tmp_path, heading):
     assert [s.report.late for s in standings(course)] == [timedelta(minutes=20), None]
     undo(course)
     assert [s.report.late for s in standings(course)] == [None, None]
+
+
+def test_files_that_are_left_in_the_download_set_no_time(tmp_path):
+    course = make_course(tmp_path / "course", roster="group,members\n1,Ada Berg\n")
+    first, later = (datetime(2020, 2, day, tzinfo=UTC) for day in (1, 8))
+    sent = download(tmp_path, {"1/rapport.md": "Text."})
+    collect(course, sent, times=[(Person("Ada Berg"), first)])
+    sent = download(tmp_path, {"1/opposition.md": "Other text."})
+    told = collect(course, sent, times=[(Person("Ada Berg"), later)])
+    assert (told.oppositions, told.left) == (["1"], [])
+    assert by_name(course)["1"].report.version.handed_in_at == first

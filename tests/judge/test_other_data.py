@@ -7,6 +7,7 @@ from grader.data.drawing import Stock
 from grader.judge.answers import Answers
 from grader.judge.data_sets.dealing import Deal, DealtAnswers, Seat
 from grader.reference import METHODS
+from grader.report.points import suggest
 from grader.wording import Wording
 from tests.course.support import predictions, write
 from tests.support import assess, codes, variant
@@ -170,3 +171,14 @@ def test_a_set_that_is_not_at_hand_is_shown_and_not_judged(small, tmp_path):
     assert [f.code for f in found.findings if f.question] == ["data-not-at-hand"]
     right = tuple(small(41).score("subspace", 7).per_class)
     assert [(r.method, r.dim, r.per_class) for r in found.results] == [("subspace", 7, right)]
+
+
+def test_results_on_other_data_spoil_the_report_only_if_it_has_them(real, usps, tmp_path):
+    old = {"pred.csv": predictions(usps, "subspace", 10)}
+    found = judged(tmp_path, old | {"report.md": report(table(usps))}, real(3))
+    assert codes(found, "error") == ["original-data"]
+    assert suggest("results", found).state == "not-met"
+
+    found = judged(tmp_path, old | {"report.md": report(table(real(3)))}, real(3))
+    assert (found.verdict, suggest("results", found).state) == ("correct", "unknown")
+    assert [f.code for f in found.findings if f.question] == ["original-data"]

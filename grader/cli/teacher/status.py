@@ -109,7 +109,7 @@ def _show_class(course: Course, found: list[Standing], wording: Wording) -> None
     lines += [f"{s.name}: {hold_line(hold, wording)}" for s in found for hold in s.holds]
     if outdated(course, found):
         lines.append(say("course.ungraded"))
-    finals = [s.name for s in found if not any(v.kind == "corrected" for v in s.versions)]
+    finals = [s.name for s in found if not s.has_final_report]
     if 0 < len(finals) < len(found):
         lines.append(say("course.no-final", groups=finals))
     passed = sum(standing.passed for standing in found)

@@ -126,9 +126,8 @@ def told_findings(review: Review) -> list[Finding]:
 def _final_report_due(course: Course, standing: Standing) -> str:
     """Empty unless the group still owes one, by a deadline that had not passed at the mark."""
     report, deadline = standing.report, course.deadline(standing.group, "corrected")
-    has_sent = any(version.kind == "corrected" for version in standing.versions)
     is_owed = not report.newer and (
-        report.status == "returned" or (report.status == "passed" and not has_sent)
+        report.status == "returned" or (report.status == "passed" and not standing.has_final_report)
     )
     is_ahead = deadline and deadline > (report.mark.at if report.mark else now())
     return local_time(course, deadline) if deadline and is_owed and is_ahead else ""

@@ -80,7 +80,7 @@ def _write_kit(course: Course, group: Group | None, folder: Path, wording: Wordi
 
 def _rules(course: Course, group: Group | None, data: list[str], language: str) -> dict[str, Any]:
     """As course.toml, without the seed, the roster, the limits or anyone's deadlines."""
-    config = course.config
+    config, is_drawn = course.config, course.config.data_seed is not None
     has_tracks = not group and any(one.track for one in course.roster)
     shared = {key: getattr(config, key) for key in _SHARED_SETTINGS}
     rules = {
@@ -93,7 +93,11 @@ def _rules(course: Course, group: Group | None, data: list[str], language: str) 
         "opposition": {"page_limit": config.opposition.page_limit},
         "feedback": {"show_answers": config.feedback.show_answers},
         "rubric": [{"name": "own-class"}] * any(one.check == "own-class" for one in config.points),
-        "kit": {"group": group.name if group else "", "is_drawn": config.data_seed is not None},
+        "kit": {
+            "group": group.name if group else "",
+            "is_drawn": is_drawn,
+            "data_mark": course.dataset_for(group).mark * is_drawn,
+        },
     }
     plain: dict[str, Any] = msgspec.to_builtins(rules)
     return plain

@@ -89,6 +89,8 @@ class Standing:
     # Those in force.
     holds: tuple[Hold, ...] = ()
     decisions: tuple[Decision, ...] = ()
+    # A corrected report has come, or the same report again where it had passed.
+    has_final_report: bool = False
 
     @property
     def name(self) -> str:
@@ -151,6 +153,8 @@ def standings(course: Course) -> list[Standing]:
         set_asides, graded = _by_group(book.records(SetAside)), book.graded()
         holds, decisions = _by_group(book.records(Hold)), _by_group(book.decisions())
         removed = {version.group for version in book.records(Version)} - versions.keys()
+        corrections = (one for one in book.collections() if one.kind == "corrected")
+        resent = {sender.group for one in corrections for sender in one.senders}
         names = {group.name for group in course.roster}.union(
             marks.keys() - removed, *entries.values()
         )
@@ -174,6 +178,7 @@ def standings(course: Course) -> list[Standing]:
                 moments[moment] = replace(made, points=scored)
             required = {moment: moments[moment] for moment in course.config.moments}
             history = tuple(versions[name]), tuple(marks[name])
+            is_corrected = any(version.kind == "corrected" for version in versions[name])
             found.append(
                 Standing(
                     group,
@@ -183,6 +188,7 @@ def standings(course: Course) -> list[Standing]:
                     aside,
                     _held(holds[name]),
                     tuple(decisions[name]),
+                    is_corrected or (name in resent and moments["report"].status == "passed"),
                 )
             )
     return found

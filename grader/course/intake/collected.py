@@ -55,7 +55,7 @@ class Collected:
     @property
     def concerns(self) -> set[str]:
         """What a teacher should see first: a new group, a lost file, something left behind."""
-        losses = (self.displaced, self.dropped, self.left, self.refused)
+        losses = (self.displaced, self.dropped, self.left, self.oppositions, self.refused)
         kinds: tuple[Sequence[object], ...] = (self.made, self.report_like, self.restored, *losses)
         return {f"{at} {item}" for at, items in enumerate(kinds) for item in items}
 

@@ -16,7 +16,7 @@ from grader.course.gradebook.standing import standings
 from grader.course.intake.changes import Arrival, Change, change_by
 from grader.course.intake.collected import Collected
 from grader.course.intake.download.assembling import assemble
-from grader.course.intake.download.halves import Files, has_substance
+from grader.course.intake.download.halves import Files, has_substance, is_named_opposition
 from grader.course.intake.download.parcels import Parcel
 from grader.course.intake.download.senders import Matcher
 from grader.course.intake.download.sorting import all_from, leave_unmatched, sort
@@ -87,7 +87,7 @@ def collect(
         )
         _apply(course, book, begun, list(changes.values()))
         if times:
-            told.strangers = _record_times(course, book, kind, times)
+            told.strangers = _record_times(course, book, kind, times, parcels.keys() - changes)
     told.is_done = True
     return told
 
@@ -127,9 +127,10 @@ def _planned(
         leave_unmatched(parcels, told)
         return None
     change = rid_of_strays(arrival, change_by(arrival, told) if parcels else None, told)
-    if not change:
+    # No choice of group makes an opposition a report.
+    if not change and not (slot_of(arrival.kind) == "report" and is_named_opposition(files)):
         told.left += dict.fromkeys(parcel.origin for parcel in parcels)
-    elif is_new:
+    elif change and is_new:
         told.made.append(group)
     return change
 
@@ -195,9 +196,15 @@ def _apply(course: Course, book: Gradebook, begun: Collection, changes: Sequence
     place_current(course, book)
 
 
-def _record_times(course: Course, book: Gradebook, kind: Kind, times: HandInTimes) -> list[str]:
-    """As a part of the latest collection. Returns the rows that are about no group."""
+def _record_times(
+    course: Course, book: Gradebook, kind: Kind, times: HandInTimes, left: set[str]
+) -> list[str]:
+    """As a part of the latest collection. Returns the rows that are about no group.
+
+    The times of the groups in `left` are those of files that were left in the download.
+    """
     timed, strangers = timed_versions(course, kind, times)
+    timed = [(version, time) for version, time in timed if version.group not in left]
     with book.transaction():
         latest = book.collections()[-1]
         changed = tuple(version for version, _ in timed if version.id <= latest.last_version)

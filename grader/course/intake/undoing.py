@@ -56,7 +56,9 @@ def undo(course: Course, seen: int | None = None) -> Undone:
             book.save_collection(replace(last, undone=True))
         place_current(course, book)
     note_doubts(course)
-    groups = list(dict.fromkeys(place.group for place in last.places))
+    groups = list(
+        dict.fromkeys([*(p.group for p in last.places), *(v.group for v in last.changed)])
+    )
     return Undone(last, groups, [group for group in groups if group in marked])
 
 

@@ -14,8 +14,8 @@ from grader.course.names import Directory, Group, words
 from grader.errors import Unreadable
 from grader.findings import Finding, Source
 from grader.pool import Pool
+from grader.read.group_numbers import number_in
 from grader.reference.problem import Ints
-from grader.write.draft.group_numbers import number_in
 
 # In words. One word changed in every ten still leaves more than half of the runs.
 RUN = 4

@@ -1,14 +1,15 @@
 """Two groups' own results side by side. Nothing here is filled in from the reference."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product, zip_longest
 
 from grader.data.dataset import Dataset
 from grader.reference.problem import Method
-from grader.results import Assessment, Result
+from grader.report.outline import reported_dim
+from grader.results import Assessment, Result, richness
 from grader.write.draft.doubts import doubted_cells
-from grader.write.draft.score_table import ClassScore, column_of, known_dim, score_table
+from grader.write.draft.score_table import ClassScore, at_dim, column_of, known_dim, score_table
 
 SIGNIFICANCE = 0.05
 MOST_CLASSES = 12
@@ -119,6 +120,7 @@ def _series(side: Side, is_ours: bool, dataset: Dataset) -> list[Series]:
     sizes = tuple(dataset.problem.test_sizes.tolist())
     # A larger total is a score on the training set, which cannot stand beside the others.
     results = tuple(r for r in side.assessment.results if r.total <= sum(sizes) and not r.set_aside)
+    results = results if is_ours else _as_reported(replace(side.assessment, results=results))
     columns = score_table(results, dataset).columns
     if not columns and results:
         labels = tuple(dataset.problem.classes.tolist())
@@ -137,6 +139,17 @@ def _series(side: Side, is_ours: bool, dataset: Dataset) -> list[Series]:
         )
         for c in columns
     ] or [Series(is_ours, (None,) * len(sizes))]
+
+
+def _as_reported(assessment: Assessment) -> tuple[Result, ...]:
+    """Their opponents read the report, so no other d or faulty run takes the place of its table."""
+    results = at_dim(assessment, reported_dim(assessment.findings)).results
+    tabled = {r.method for r in results if r.source.origin == "report" and richness(r)[0]}
+    return tuple(
+        r
+        for r in results
+        if r.source.origin == "report" or r.verdict != "incorrect" or r.method not in tabled
+    )
 
 
 def _duel(ours: Series, theirs: Series, dataset: Dataset) -> Duel:

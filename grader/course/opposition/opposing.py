@@ -3,7 +3,6 @@
 import filecmp
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from grader.checking import check
@@ -17,6 +16,7 @@ from grader.findings import Finding
 from grader.handin.files import CODE_SUFFIXES, File, HandIn
 from grader.judge.answers import Answers
 from grader.pool import side_by_side
+from grader.read.group_numbers import number_in
 from grader.results import Assessment
 from grader.run.run_context import Waiting
 from grader.settings import Settings
@@ -24,7 +24,6 @@ from grader.wording import TEMPLATES, Wording
 from grader.write.draft.blocks import FRESH_SUFFIX
 from grader.write.draft.drafting import Authors
 from grader.write.draft.generated_files import save
-from grader.write.draft.group_numbers import number_in
 from grader.write.draft.score_table import at_dim
 from grader.write.markdown import front_matter
 from grader.write.markdown.dialect import read_source
@@ -96,7 +95,9 @@ def check_both(
         has_pango()
         return own, True
 
-    their_side = partial(check_theirs, theirs, answers, their_answers, for_them, waiting)
+    def their_side() -> tuple[Assessment, bool]:
+        return check_theirs(theirs, answers, their_answers, for_them, waiting)
+
     (own, _), (found, is_same_data) = side_by_side([our_side, their_side])
     return compare(
         Side(names[0], own),

@@ -58,7 +58,7 @@ def questions(comparison: Comparison, wording: Wording) -> list[TalkingPoint]:
     """
     firsts, further = [], []
     for finding in _one_of_each_remark(comparison.theirs.assessment.findings):
-        about = list(_about(finding, wording))
+        about = list(_about(finding, wording)) if _is_in_sight(finding, comparison) else []
         firsts += about[:1]
         further += about[1:]
     missing = [one for one in firsts if one.is_listed] + list(_unknown_dim(comparison, wording))
@@ -67,6 +67,15 @@ def questions(comparison: Comparison, wording: Wording) -> list[TalkingPoint]:
     compared = list(_from_results(comparison, wording))
     ranked = (weighty[:1], missing, weighty[1:], compared[:1], on_form, further, compared[1:])
     return list(dict.fromkeys(chain(*ranked)))
+
+
+def _is_in_sight(finding: Finding, comparison: Comparison) -> bool:
+    """False for a mistake in a result that is neither on the sheet nor in the report."""
+    values, report = finding.values, outline.report_file(comparison.theirs.assessment.findings)
+    if "cause" not in values or outline.stands_in(finding, report):
+        return True
+    shown = (one.result for one in comparison.series if not one.is_ours and one.result)
+    return not any(r.method == values.get("method") and r.source.origin == "report" for r in shown)
 
 
 def _one_of_each_remark(findings: Sequence[Finding]) -> Iterator[Finding]:

@@ -27,7 +27,8 @@ def wrong_data(one: Diagnosis, case: Case) -> Ruling | None:
         return None
     right = [other for other in case.right if other.is_telling]
     vouching = case.right_for(one, right)
-    is_beside_own = any(other.origin == one.origin for other in vouching)
+    # A file of results may be older than a report that is right for the group's own data.
+    is_beside_own = any(other.origin in (one.origin, "report") for other in vouching)
     if case.required:
         is_optional = one.method is not None and one.method not in case.required
     else:

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.findings import Finding
-from grader.report.outline import Excerpt, Outline, Treatment, marks_in, report_file, stored_outline
+from grader.report.outline import (
+    Excerpt,
+    Outline,
+    Treatment,
+    report_file,
+    stands_in,
+    stored_outline,
+)
 from grader.report.suggestions.suggestion import Suggestion, reason, weighed
 
 # In words of three letters or more: about one sentence, and about two.
@@ -65,9 +72,7 @@ class Dossier:
     @property
     def in_report(self) -> list[Finding]:
         file = report_file(self.findings)
-        return [
-            f for f in self.findings if marks_in(f, file) or (f.source and f.source.file == file)
-        ]
+        return [finding for finding in self.findings if stands_in(finding, file)]
 
     @property
     def wrong_numbers(self) -> list[Finding]:

@@ -172,7 +172,9 @@ def _refuse_wrong_sides(own: HandIn, ours: Assessment, other: HandIn, theirs: As
     if not (ours.results or report_file(ours.findings) or own.with_suffix(*CODE)):
         raise _refusal("nothing-of-ours", own, ours)
     # A second report, which the check either asks about or takes for an earlier version.
-    if report and any(one.values.get("kind") in ("report", "earlier") for one in theirs.findings):
+    if report and any(
+        one.values.get("kind") in ("report", "earlier", "theirs") for one in theirs.findings
+    ):
         documents = [file.name for file in other.with_suffix(".pdf", ".docx", ".md")]
         raise WordedError("selfcheck.two-reports", files=documents)
     if report and any(filecmp.cmp(report.path, file.path, shallow=False) for file in own.files):

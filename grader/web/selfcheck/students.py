@@ -12,6 +12,7 @@ import flask
 from flask import request
 
 from grader.pool import Busy, Pool, log_fault
+from grader.read.group_numbers import number_in
 from grader.settings import Settings
 from grader.web.pages import Front, Refusal, attachment
 from grader.web.selfcheck import student_jobs
@@ -19,7 +20,6 @@ from grader.web.selfcheck.outcome import Checked
 from grader.web.selfcheck.student_jobs import CourseRules, Made, Upload
 from grader.web.uploads import limit_uploads, save_uploads
 from grader.write.draft.drafting import Authors
-from grader.write.draft.group_numbers import number_in
 
 LONGEST_FIELD = 300
 # A hand-in may hold several scripts, each of which may use up its time.

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from grader.data.dataset import Dataset
+from grader.read.group_numbers import number_in
 from grader.reference.problem import METHODS, Method
 from grader.results import Result, best_result
 from grader.settings import Settings
-from grader.write.draft.group_numbers import number_in
 from grader.write.draft.score_table import ClassScore, MethodScores, column_of
 from grader.write.figures.space_plots import can_be_drawn
 
