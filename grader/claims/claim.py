@@ -127,6 +127,8 @@ class Claim:
     in_prose: bool = False
     # What else a number in prose may be, by the classes named near it. These can only clear it.
     asides: tuple[Accuracies, ...] = ()
+    # It stands among words about changing d, so it may be for any d.
+    may_vary_dim: bool = False
     # It is given as the best or the worst of several.
     is_extreme: bool = False
     # The run had failed, or had been changed or given a guess by us.

@@ -37,7 +37,7 @@ RIGHT = (
     rf"|{_ACCURACY}"
 )
 WRONG = (
-    r"fel(?!d|fri|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)"
+    r"fel(?!l|d|fri|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)"
     r"|mis(?:class|lab|read|ident)|\berr(?:ors?)?\b|mistake|fail"
 )
 RATE = rf"{_ACCURACY}|{_SHARE}|\brate|share|fraction|ratio\b|kvot|frekvens"
@@ -84,6 +84,10 @@ SOME_CLASS = (
     r"\b(?:var|denna|per|our|this|that) (?:siffra|digit\b|klass\b|class\b)|\b(?:av dem|of them)\b"
 )
 TAKEN_FOR = r"\b(?:som|as|for|med|with|till|into)\b(?: (?:en|an?|the|siffran|digit))? ?$"
+MIXED_UP = (
+    r"klass(?:a|if|ad)|classif|\b(?:togs?|tas|took|tagits|taken)\b|tolk|forvaxl|confus|mistak"
+    r"|\bread\b|\blastes|identif|uppfatt|label|predic|giss|recogni|bedom|interpret"
+)
 # Words with which a group says that it did something on purpose, for each cause that can be.
 ADMISSIONS = {
     "tested-on-training": r"\btrain|traning",
@@ -119,7 +123,7 @@ SEVERAL_CLASSES = (
     r"\b(?:nagra|nagon|vissa|flera|flesta|ingen|inga|ovriga|andra|en|some|several|most|few|no|other"
     rf"|{'|'.join(DIGITS[1:10])}) (?:av |of the )?(?:klass|siffr|class|digit)"
 )
-CONTRAST = r"\b(?:men|medan|but|while|whereas|although|aven om)\b"
+CLAUSE_END = r"[,:;] |\b(?:men|medans?|but|while|whereas|although|aven om)\b"
 CHANCE = r"slump|giss|guess|random|chance|chans|blind|pa mafa"
 COUNT = rf"(?:\d{{1,3}}|{'|'.join(DIGITS)})"
 RANGE = r"-|\btill\b|\bto\b|\.\.\.|mellan|between"
@@ -144,6 +148,14 @@ DIMS = (
     rf"|(?<![\d.,])\b(?P<before>{_LIST})(?:(?: (?:forsta|first|storsta|largest|leading|st|stycken"
     rf"|dominant|viktigaste))* {_BASES}|[- ]dimension[ae]l)"
 )
+# Some way of varying, followed or preceded by a word for d.
+_A_DIM = r"(?:dimension|\bd\b|basvektor|vektorer|vectors)"
+_VARYING = (
+    r"\b(?:andra|olika|aven|ocksa|fler|farre|storre|hogre|lagre|oka\w*|minska\w*|\w*dubbl\w+"
+    r"|prova\w*|other|different|also|more|fewer|larger|higher|lower|increas\w+|doubl\w+|tried"
+    r"|re-?ran)\b"
+)
+OTHER_DIMS = rf"{_VARYING}[^.]*{_A_DIM}|{_A_DIM}[^.]*{_VARYING}"
 NEIGHBOURS = (
     rf"\bknn (?P<after>\d\d?)\b|\b(?P<before>{COUNT})[ -]"
     rf"(?:{_NEAREST} )?(?:nn\b|grannar|neighbou?rs)"
@@ -157,8 +169,8 @@ CHOICE = r"\b(?:val[djt]|anvand|satt|cho[os]|use[sd]?\b|set\b|kep|keep|behall|be
 
 # The words right next to a number.
 OUT_OF = (
-    r" ?/ ?| (?:[a-z]+ ){0,3}?(?:av|utav|of|out of) (?:(?:de|the|totalt|alla|all|sammanlagt"
-    r"|a total of) )*"
+    r" ?/ ?| (?:(?!och |and )[a-z]+ ){0,3}?(?:av|utav|of|out of) (?:(?:de|the|totalt|alla|all"
+    r"|sammanlagt|a total of) )*"
 )
 NAME_BEFORE = (
     r"(?:\b(?:fig\w*|tab\w*|grupp|group|sida\w*|s|page|p|avsnitt|section|kapitel|chapter|ekv\w*"

@@ -26,7 +26,7 @@ _SPOILS = {
     "rule": ["decision"],
 }
 _DATA = re.compile(
-    r"usps|postal service|u\.?s\.? post|amerikanska post|mnist"
+    r"us-? ?ps|postal service|u\.?s\.? post|amerikanska post|mnist"
     r"|optdigits|optical recognition|\buci\b"
     r"|load_digits|\w\.(?:mat|npy|csv|h5)\b|zip ?code data"
 )
@@ -41,6 +41,7 @@ _VECTOR = re.compile(
 )
 _STACKED = (
     r"(?:kol[ou]\w+|rad)stapl|\bstapl(?:a[rst]?|ade[s]?|ing\w*)\b.*\b(?:rad|pix)|unroll|unravel"
+    r"|(?:kol[ou]\w+|rad)vis\b.*vektor"
     r"|(?:pix|kol[ou]|\bcolumns|\brows|\brader).*(?:efter|under|ovanpa|after|below|on top of) "
     r"(?:varandra|another|each other|the other)|(?:concatenat|konkatener).*(?:col|kol|row|rad|pix)"
 )

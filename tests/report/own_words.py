@@ -86,6 +86,13 @@ RESULTS = [
     (SUBSPACE, "Of the 22 wrong threes, 12 became fives, which is {}%.", "55"),
     (SUBSPACE, "The threes have most errors, 22 of 166, and after them comes 8 with {}.", "17"),
     (SUBSPACE, "Treorna slutade på {} %, vilket vi först tog för ett räknefel.", "86,7"),
+    (SUBSPACE, "As many as {} threes were classified as five.", "12"),
+    (SUBSPACE, "The best class has only 6 errors and the worst is 3 with {} errors.", "22"),
+    (SUBSPACE, "Vi provade också färre basvektorer. Tvåorna sjönk då till {} % rätt.", "85,4"),
+    (SUBSPACE, "Our accuracy passes {}% with ease.", "90"),
+    (BOTH, "Vi hade sexor. Närmaste granne gör sex fel och når {} %.", "96,5"),
+    (BOTH, "Vi hade nollor. Sexorna står för {} % av centroidmetodens fel.", "63"),
+    (BOTH, "Vi hade sjuor. Centroidmetodens {} fel domineras av nior (16) och fyror (8).", "30"),
     (SUBSPACE, "Ren gissning ger {} % rätt.", "10"),
 ]  # fmt: skip
 
@@ -102,6 +109,9 @@ NEAR_MISSES = [
     ("Treor är svåra. Våra treor lutar. Treorna syns ovan. Totalt blev {} % rätt.", "93,5", "86,7"),
     ("Treor är svåra. Våra treor lutar. Treorna syns ovan. Niorna fick {} % rätt.", "92,7", "86,7"),
     ("Of the 22 wrong threes, 12 became fives, which is {}%.", "55", "45"),
+    ("Tvåorna fick {} % rätt.", "88,9", "85,4"),
+    ("Vi provade flera basvektorer, och med d = 10 fick tvåorna {} % rätt.", "88,9", "85,4"),
+    ("The accuracy is {}%.", "90", "80"),
 ]
 
 RULES = [

@@ -127,3 +127,8 @@ def test_a_header_is_not_taken_for_another_methods(checked, usps, header):
     rows = "".join(f"|{at}|{share:.1f}|\n" for at, share in shares)
     found = checked(f"Table 1: Correct, {title}.\n\n|Digit|{header}|\n|-|-|\n{rows}", usps)
     assert found.verdict == "correct" and not any(f.question for f in found.findings)
+
+
+def test_a_size_before_the_other_sets_is_no_part_of_it(checked, usps):
+    text = "## Data\n\nTräningsmängden består av 7921 bilder och testmängden av 2007."
+    assert "wrong-fact" in [f.code for f in checked(text, usps).findings]

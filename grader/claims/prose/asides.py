@@ -19,13 +19,12 @@ from grader.read.numbers import Number
 # Between a number and a class that is plainly its own: "86.7% for the threes", "threes (22)".
 _OWN_AFTER = r"(?: (?:ratt|fel|correct|wrong|st))?(?: (?:for|av|of|on|pa|bland|among))?(?: the)? "
 _OWN_BEFORE = r" ?[(:] ?"
-_CLAUSE_END = rf"[,:;] |{lexicon.CONTRAST}"
 # Before a class that comes after its number, and still is what it is about.
 _ABOUT = r"\b(?:for|av|of|on|pa|bland|among|hos|in?)(?: (?:the|all|alla|our|vara|de))* $"
 # "Hela 62" is "as many as 62".
 _TOTAL = rf"(?!hela \d){lexicon.TOTAL}"
 _MEASURE = f"{lexicon.RIGHT}|{lexicon.WRONG}"
-_AN_OUTCOME = rf"(?: \w+){{0,3}} \w*(?:{_MEASURE})\w*\b(?! (?:som|as|for)\b)"
+_AN_OUTCOME = rf"(?: (?!(?:av|of) )\w+){{0,3}} \w*(?:{_MEASURE})\w*\b(?! (?:som|as|for)\b)"
 _TOGETHER = (
     r"tillsammans|sammanlagt|varandra|together|each other|combined|\b(?:eller|or|mellan|between)\b"
 )
@@ -53,6 +52,9 @@ def asides(
     if not _has_a_measure(sentence, statement):
         labels = [first.label, *labels]
         units += [_OPPOSITE[unit] for unit in units]
+    elif number.percent and number.value > 50:
+        # No method is wrong more often than right, whatever word stands near.
+        labels, units = [first.label, *labels], [*units, "percent"]
     found = [
         [replace(first, unit=unit, label=label, taken_for=None)]
         for label in labels
@@ -70,8 +72,8 @@ def _has_a_measure(sentence: Sentence, statement: StatedNumber) -> bool:
 
 def _clause(sentence: Sentence, statement: StatedNumber) -> str:
     text, number = sentence.text, statement.number
-    before = re.split(_CLAUSE_END, text[: number.start])[-1]
-    return before + re.split(_CLAUSE_END, text[number.start :])[0]
+    before = re.split(lexicon.CLAUSE_END, text[: number.start])[-1]
+    return before + re.split(lexicon.CLAUSE_END, text[number.start :])[0]
 
 
 def _mistakes(
@@ -84,11 +86,12 @@ def _mistakes(
         yield [replace(figure, unit="wrong", label=label, taken_for=None) for label in named]
     text, number = sentence.text, statement.number
     if not _own_class(sentence, statement):
-        # All that were taken for one class.
+        # All that were taken for one class: wrongly, or at all.
         everyone = sentence.provenance.dataset.names
-        for given in {one.what for one in (*sentence.classes, *_bare_labels(sentence))}:
+        for given in _mentioned(sentence) or earlier:
             cell = replace(figure, unit="right", taken_for=given)
             yield [replace(cell, label=label) for label in everyone if label != given]
+            yield [replace(cell, label=label) for label in everyone]
     if re.match(_AN_OUTCOME, text[number.end :]) and not text[: number.start].endswith("("):
         return
     cells = {
@@ -117,7 +120,8 @@ def _labels(
         return [own.what] * (own in sentence.subjects)
     if statement.out_of or (sentence.says("respe[ck]tive") and len(named) > 1):
         return []
-    is_free = not any(_is_tied(sentence, one, number) for one in sentence.subjects)
+    taken = {_own_class(sentence, other) for other in sentence.statements}
+    is_free = not any(_is_tied(sentence, c, number) for c in sentence.subjects if c not in taken)
     bare = [one.what for one in _bare_labels(sentence)]
     if is_bound:
         is_any = sentence.says(rf"{lexicon.SEVERAL_CLASSES}|\b(?:mellan|between)\b")
@@ -131,7 +135,7 @@ def _is_tied(sentence: Sentence, named: Mention[int], number: Number) -> bool:
     text = sentence.text
     between = text[min(named.end, number.end) : max(named.start, number.start)]
     is_about = named.start < number.start or re.search(_ABOUT, between)
-    return bool(is_about) and not re.search(_CLAUSE_END, between)
+    return bool(is_about) and not re.search(lexicon.CLAUSE_END, between)
 
 
 def _cells(
@@ -139,11 +143,19 @@ def _cells(
 ) -> Iterator[tuple[int, int]]:
     """Each class that may have been taken for another, with that other."""
     own, bare = _own_class(sentence, statement), _bare_labels(sentence)
+    if len(named := _mentioned(sentence)) < 2 and sentence.says(lexicon.MIXED_UP):
+        # The other class is named in some way that is not understood.
+        pairs = product(named or earlier, sentence.provenance.dataset.names)
+        yield from (pair for pair in pairs if pair[0] != pair[1])
     trues = [*(Mention(-1, -1, label) for label in earlier), *sentence.classes]
     for true, given in product(trues, [*sentence.classes, *bare]):
         is_its_own = own is None or (own in (true, given) and true.start < given.start)
         if true.what != given.what and is_its_own:
             yield true.what, given.what
+
+
+def _mentioned(sentence: Sentence) -> set[int]:
+    return {one.what for one in (*sentence.classes, *_bare_labels(sentence))}
 
 
 def _bare_labels(sentence: Sentence) -> list[Mention[int]]:

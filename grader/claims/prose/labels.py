@@ -15,7 +15,7 @@ _AND = r"(?:,| och| and|, and| samt| &| respektive) "
 _SAMPLE_BEFORE = re.compile(rf"\b{_SAMPLE}\.? (?:\d+{_AND})*$")
 _SAMPLES_BEFORE = re.compile(rf"\b{_SAMPLES} (\d+{_AND})*$")
 _OUTCOME = rf"\w*(?:{lexicon.RIGHT}|{lexicon.WRONG})"
-_SOON_AN_OUTCOME = rf"(?: (?!(?:och|and|eller|or|the|den|pa|on|till)\b)\w+){{0,2}} {_OUTCOME}"
+_SOON_AN_OUTCOME = rf"(?: (?!(?:och|and|eller|or|the|den|pa|on|till)\b|\d)\w+){{0,2}} {_OUTCOME}"
 _COUNTED_AFTER = rf" (?:st\b|stycken|(?:ut)?av\b|of\b|out of|{_OUTCOME})| ?/"
 _COUNTABLE_AFTER = (
     rf"(?: \w+)? (?:{'|'.join(lexicon.DIGIT_NOUNS)}|\d:?(?:or|'?s)|ganger|times|fall|cases"
@@ -63,7 +63,7 @@ def is_label(before: str, after: str, follows_a_count: bool) -> bool:
     is_beside_a_class = re.search(rf"\b(?:{'|'.join(lexicon.DIGIT_NOUNS)}) \($", before)
     is_a_count = is_counted or re.match(_THINGS_AFTER, after) or re.search(_COUNT_BEFORE, before)
     is_a_label_too = re.search(
-        rf"\b(?:blev|till|to|is|ar|was|liknar|an|than) {_OTHER_LABELS}", before
+        rf"\b(?:blev|till|to|is|ar|was|liknar|an|than|namligen|namely) {_OTHER_LABELS}", before
     )
     # As in "the one missed 27 sixes and the other 6".
     is_elliptic = follows_a_count and re.match(r"[.,;)]|$", after) and not is_a_label_too

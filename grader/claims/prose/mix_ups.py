@@ -11,10 +11,6 @@ from grader.read.numbers import Number
 
 # A report shows two or three examples, and may say of those alone what they were taken for.
 MOST_EXAMPLES = 3
-_VERB = (
-    r"klass(?:a|if|ad)|classif|\b(?:togs?|tas|took|tagits|taken)\b|tolk|forvaxl|confus|mistak"
-    r"|\bread\b|\blastes|identif|uppfatt|label|predic|giss|recogni|bedom|interpret"
-)
 _AS = r"\b(?:som|as|for|med|with|till)(?: (?:en|an?|the))? "
 _COUNT = (
     rf"(?<![\d.,])\b(?!(?:ett|one|noll|zero)\b){lexicon.COUNT}\b(?![.,]\d| ?%| procent| per ?cent"
@@ -44,7 +40,7 @@ class MixUp:
 
 
 def mix_ups(sentence: Sentence) -> Iterator[MixUp]:
-    if not sentence.classes or not sentence.says(_VERB):
+    if not sentence.classes or not sentence.says(lexicon.MIXED_UP):
         return
     targets = _targets(sentence)
     subjects = [one for one in sentence.classes if not any(t.start == one.start for t in targets)]
@@ -80,7 +76,7 @@ def _targets(sentence: Sentence) -> list[Mention[int]]:
         if int(bare[1]) in names and not any(one.start == bare.start(1) for one in found):
             found.append(Mention(bare.start(1), bare.end(), int(bare[1])))
     # In "for the nines, 4 were …" nothing is taken for a nine.
-    return sorted(one for one in found if re.search(_VERB, text[: one.start]))
+    return sorted(one for one in found if re.search(lexicon.MIXED_UP, text[: one.start]))
 
 
 def _count(

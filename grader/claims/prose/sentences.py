@@ -22,6 +22,8 @@ T = TypeVar("T")
 SMALL_COUNT = 20
 # Among more counts than this, some two would give any share.
 MOST_COUNTS = 4
+# About two sentences.
+CONTEXT_LETTERS = 250
 _AXIS_TICKS = re.compile(r"(?:[\d.,]+ ?%? ){3}[\d.,]+")
 # After the first number in "81.4 and 93.5 %".
 _SHARED_PERCENT_SIGN = re.compile(r"(?:, [\d.,]+)* (?:och|and|respektive|till|to|-) [\d.,]+ ?%")
@@ -33,8 +35,8 @@ _TARGET = re.compile(
     r" (?:en |an? )?(?:\w+(?: \(\d+\))?(?:,| och| and| eller| or) )*$"
 )
 _OF_THE_ERRORS = re.compile(
-    r"(?: ?%| procent| per ?cent)? (?:av|of)(?: de| the| all| alla)+(?: \d+)? "
-    r"(?:fel|felen|missarna|errors|mistakes)\b|(?: ?%| procent)? av (?:felen|missarna)\b"
+    r"(?: ?%| procent| per ?cent)? (?:av|of)(?: [\w']+){0,4} "
+    r"(?:fel|felen|missarna|errors|mistakes)\b"
 )
 _OF = r"\b(?:av|utav|of)(?: [a-z]+)? $"
 # The class in "3: 88.6 %" and in "88.6 % (3)".
@@ -64,6 +66,10 @@ class Sentence:
     @cached_property
     def text(self) -> str:
         return mentions.plain(self.written)
+
+    @cached_property
+    def paragraph_so_far(self) -> str:
+        return mentions.plain(self.passage.text[max(self.start - CONTEXT_LETTERS, 0) : self.end])
 
     @cached_property
     def meaning(self) -> Meaning:
@@ -144,7 +150,7 @@ class Sentence:
         if len(named) == ranks:
             own = named[statement.rank]
             between = self.text[statement.number.end : own.start]
-            return [own.what], bool(re.search(lexicon.CONTRAST, between))
+            return [own.what], bool(re.search(lexicon.CLAUSE_END, between))
         start = next(one.number.start for one in self.statements if one.rank == statement.rank)
         before = [one for one in named if one.start < start]
         after = [one for one in named if one.start > start]
@@ -188,7 +194,7 @@ class Sentence:
 
     def _is_another_quantity(self, number: Number) -> bool:
         """The share that guessing gives, some part of the errors, or the size of a residual."""
-        if not self.classes and _OF_THE_ERRORS.match(self.text, number.end):
+        if (number.percent or not self.classes) and _OF_THE_ERRORS.match(self.text, number.end):
             return True
         if number.percent:
             by_chance = 100 / len(self.provenance.problem.classes)

@@ -54,6 +54,7 @@ def sentence_claims(
             group=(sentence.passage, sentence.start),
             in_prose=provenance.is_report,
             asides=asides(sentence, statement, figures, in_mind) if provenance.is_report else (),
+            may_vary_dim=bool(re.search(lexicon.OTHER_DIMS, sentence.paragraph_so_far)),
             is_extreme=sentence.says(lexicon.EXTREME),
         )
 
@@ -171,4 +172,7 @@ def _leeway(before: str, number: Number) -> tuple[float, float]:
     if re.search(lexicon.ABOUT, before):
         is_round = number.step == 1 and not number.value % 10
         return (4.5, 4) if is_round else (number.step / 2, 0)
+    if number.percent and number.step == 1 and not number.value % 10:
+        # "Passes 90%" is a mark on the scale, in more words than can be listed.
+        return 0, 4
     return 0, 0

@@ -26,6 +26,9 @@ def is_right_otherwise(
     runs = runs[:MOST_COMPARED]
     if not (claim.method or claim.dim) and any(run in _PAIR for run in runs):
         runs = list(dict.fromkeys([*runs, *_PAIR]))
+    if claim.may_vary_dim and not claim.dim and (dim := max((d or 0 for _, d in runs), default=0)):
+        near = (one for one in range((dim + 1) // 2, 2 * dim + 1) if answers.is_unique(one))
+        runs = [*runs, *(("subspace", one) for one in near)]
     own = (one for one in claim.readings if isinstance(one, Accuracies) and not one.is_guess)
     if any(_gives(run, one.figures, answers) for one in (*own, *claim.asides) for run in runs):
         return True
