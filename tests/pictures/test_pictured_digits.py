@@ -147,6 +147,7 @@ def test_the_own_class(usps, eights, tmp_path):
         ("own-class-unknown", [Shown([row(usps, right[:4]), noise()])]),
         ("own-class-unknown", [Shown([other]), Shown([noise()], "Figur 2: Felklassade åttor.")]),
         ("own-class-unknown", [Shown([noise()], "Figur 1: Åttor, med närmaste medelvärde.")]),
+        ("own-class-unknown", [Shown([row(usps, right[:3]), noise()], "Figur 1: Åttor, 89 %.")]),
         ("own-class", [Shown([other]), Shown([noise()], "Figur 2: Vår logotyp.")]),
         ("own-class", [Shown([noise()], "Figur 1: Förväxlingsmatris.")]),
     ]

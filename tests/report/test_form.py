@@ -218,3 +218,11 @@ def test_the_last_heading_of_a_table_is_not_run_into_its_caption(tmp_path, digit
     path.write_text(f"| Siffra | Rätt |\n| - | - |\n{rows}\nTabell: Utfall.\n", encoding="utf-8")
     findings = assess(path, digits).findings
     assert {item["item"]: item["found"] for item in items(findings)}["per-class"]
+
+
+def test_the_terminal_shows_a_few_of_many_prompts(tmp_path):
+    prompts = "".join(f"TODO Write part {part}.\n\n" for part in "abcdefg")
+    (tmp_path / "report.md").write_text(f"# Results\n\nText.\n\n{prompts}")
+    brief, whole = (grader("check", tmp_path, *more).stdout for more in ((), ("--details",)))
+    assert (brief.count("Write part"), whole.count("Write part")) == (3, 7)
+    assert "4 more like these" in brief

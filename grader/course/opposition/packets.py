@@ -21,6 +21,7 @@ from grader.course.opposition.talking_points import questions
 from grader.data.dataset import Dataset
 from grader.handin.files import File, HandIn, open_hand_in
 from grader.pool import Pool
+from grader.report.opposition_answers import TOPICS
 from grader.report.outline import report_file
 from grader.results import Assessment
 from grader.telling import for_the_group
@@ -78,14 +79,14 @@ def packets_zip(
 def opposition_by(course: Course, standing: Standing, stem: str) -> dict[str, bytes]:
     """A group's written opposition as it was handed in, under another name.
 
-    Empty if there is none, or if it may be about another group than its target.
+    Empty if there is none, if it answers no question, or if it may be about another group.
     """
     moment = standing.moments.get("written-opposition")
-    if (
-        not moment
-        or not moment.version
-        or any(b.code == "opposition-target" for b in moment.findings)
-    ):
+    if not moment or not moment.version:
+        return {}
+    codes = [brief.code for brief in moment.findings]
+    is_blank = codes.count("opposition-no-answer") == len(TOPICS) and moment.status != "passed"
+    if is_blank or "opposition-target" in codes:
         return {}
     found = review(course, standing, moment.version).automatic or _NOTHING
     taken = [f.source.file for f in found.findings if f.code == "opposition-taken" and f.source]

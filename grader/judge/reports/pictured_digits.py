@@ -138,8 +138,13 @@ def _studied_instead(tested: Sequence[Specimen], label: int) -> int | None:
 
 def _unread(pictures: Sequence[Illustration], is_another_studied: bool) -> list[Illustration]:
     """Those that may hold more examples. Beside another class's study, their words must say so."""
+    # One digit to a picture is usual, with a caption for several.
+    with_digits = {one.caption for one in pictures if one.specimens and one.caption}
     unread = [
-        one for one in pictures if one.unrecognised != 0 and (one.theme != "other" or one.specimens)
+        one
+        for one in pictures
+        if one.unrecognised != 0
+        if one.theme != "other" or one.specimens or one.caption in with_digits
     ]
     unread.sort(key=lambda one: (one.theme != "examples", not one.caption))
     if is_another_studied:

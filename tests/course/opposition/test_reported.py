@@ -1,15 +1,17 @@
 """The sheet is about the report that the opponents read, and their report is never ours."""
 
 import io
+import re
 import zipfile
 
 import pytest
 
+from grader.course.folder import open_course
 from grader.course.gradebook.grading import grade
-from grader.course.opposition.packets import packets_zip
+from grader.course.opposition.packets import opposition_by, packets_for, packets_zip
 from grader.course.opposition.planning import pair, stored_plan
 from grader.report.outline import report_file
-from tests.course.support import MODULE, make_course, pdf_pages, write
+from tests.course.support import MODULE, by_name, make_course, pdf_pages, write
 from tests.judge.test_other_data import report, table
 from tests.support import assess, codes
 
@@ -60,3 +62,17 @@ def test_the_opposed_report_is_not_taken_for_ours(tmp_path, digits, theirs, head
     found = assess(write(tmp_path, files), digits, group=group)
     assert report_file(found.findings) == "z/z/report.md"
     assert "report-not-one" not in codes(found)
+
+
+def test_an_untouched_skeleton_is_not_sent_to_the_opposed_group(tmp_path, digits):
+    sheet_about(tmp_path, {"report.md": report(table(digits))}, digits)
+    course = open_course(tmp_path)
+    made, _ = packets_for(course, stored_plan(course), course.wording())
+    skeleton = made["1"]["opposition.md"].decode()
+    answered = re.sub(
+        r"TODO.*", "We have read it, and it is right as far as we can tell.", skeleton
+    )
+    for text, sent in ((skeleton, []), (answered, ["theirs.md"])):
+        write(tmp_path / "oppositions/1", {"opposition.md": text})
+        grade(course, jobs=1)
+        assert list(opposition_by(course, by_name(course)["1"], "theirs")) == sent
