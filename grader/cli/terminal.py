@@ -15,10 +15,10 @@ from rich.text import Text
 from grader.findings import Finding
 from grader.levels import by_level, count_questions, level_of
 from grader.results import Assessment, Result
-from grader.telling import essentials, items_of
+from grader.telling import essentials
 from grader.wording import Wording
 
-MOST_ALIKE = 3
+PROMPTS_SHOWN = 3
 STYLES = {
     "correct": "green",
     **dict.fromkeys(("incorrect", "error"), "red"),
@@ -75,23 +75,16 @@ def show_assessment(
         if details
         else essentials(assessment.findings, assessment.verdict)
     )
-    shown = told if details else _first_of_each_warning(told)
-    for finding in shown:
+    prompts = [finding for finding in told if finding.code == "report-prompt" and not details]
+    for finding in (one for one in told if one not in prompts[PROMPTS_SHOWN:]):
         show_finding(finding, wording, console, brief=not details)
-    if alike := len(told) - len(shown):
-        console.print(plain(wording.say("rubric.alike", count=alike), "dim"))
+    if more := len(prompts[PROMPTS_SHOWN:]):
+        console.print(plain(wording.say("rubric.more-prompts", count=more), "dim"))
     show_untold(len(assessment.findings) - len(told), wording, console)
     if assessment.proof:
         console.print(plain(wording.say("proof.line", proof=assessment.proof)))
     verdict = Text(", ").join(verdict_parts(assessment, wording))
     console.print(Text.assemble(wording.say("column.verdict"), ": ", verdict, style="bold"))
-
-
-def _first_of_each_warning(findings: list[Finding]) -> list[Finding]:
-    """A fresh draft has the same one for each of its prompts."""
-    alike = (item.findings for item in items_of(findings) if item.level == "warning")
-    left_out = {id(finding) for same in alike for finding in same[MOST_ALIKE:]}
-    return [finding for finding in findings if id(finding) not in left_out]
 
 
 def verdict_parts(assessment: Assessment, wording: Wording) -> list[Text]:

@@ -225,4 +225,4 @@ def test_the_terminal_shows_a_few_of_many_prompts(tmp_path):
     (tmp_path / "report.md").write_text(f"# Results\n\nText.\n\n{prompts}")
     brief, whole = (grader("check", tmp_path, *more).stdout for more in ((), ("--details",)))
     assert (brief.count("Write part"), whole.count("Write part")) == (3, 7)
-    assert "4 more like these" in brief
+    assert "More prompts are left (4)" in brief
