@@ -14,7 +14,7 @@ _ABOUT_THE_RUN = (
     "script-ended", "script-stopped", "code-not-run", "no-octave", "no-sandbox", "check-failed",
 )  # fmt: skip
 # These say in which step an error lies.
-_STAGES = tuple(
+STAGES = tuple(
     f"{step}-{how}" for step in ("bases", "centroids", "residuals") for how in ("right", "wrong")
 )
 
@@ -45,7 +45,7 @@ def essentials(findings: Iterable[Finding], verdict: str | None) -> list[Finding
         for finding in findings
         # What is misstated has a finding of its own.
         if (is_listed(finding, verdict) and not finding.values.get("is_misstated"))
-        or (finding.code in _STAGES and verdict != "correct")
+        or (finding.code in STAGES and verdict != "correct")
         or finding.values.get("variation")
     )
 
@@ -57,14 +57,23 @@ def is_listed(finding: Rated, verdict: str | None) -> bool:
     return finding.severity != "note"
 
 
+def is_located_by(error: Finding, note: Finding) -> bool:
+    """Whether the note says in which step of its own file the error lies."""
+    if note.code not in STAGES or not (error.source and note.source):
+        return False
+    places = (error.source.file, *error.values.get("places", ()))
+    return any(place.startswith(note.source.file) for place in places)
+
+
 def items_of(findings: Iterable[Finding]) -> list[Item]:
     """Each error is a mistake of its own. Other findings of one kind are told together."""
     ordered = by_level(findings)
     errors = [[one] for one in ordered if one.severity == "error"]
     others: dict[tuple[str, Level], list[Finding]] = {}
     for finding in ordered[len(errors) :]:
-        if errors and finding.code in _STAGES:
-            errors[0].append(finding)
+        located = next((own for own in errors if is_located_by(own[0], finding)), None)
+        if located:
+            located.append(finding)
         else:
             others.setdefault((finding.code, level_of(finding)), []).append(finding)
     return [Item(tuple(same)) for same in (*errors, *others.values())]

@@ -229,6 +229,8 @@ def _has_given_them(one: Diagnosis, marks: list[Mark], case: Case) -> bool:
         other.run == one.run and other.is_complete and (is_by_class or not other.figures)
         for other in case.right
         if other.is_telling and not other.is_sweep and other.origin != "report"
+        # A run on a small problem gave none of these figures.
+        if not other.claim.small
     )
 
 

@@ -24,6 +24,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
     # Their patterns take time to compile, which a hand-in with no report need not pay.
     from grader.report import choosing, form, reproducibility
     from grader.report.writing.authorship import own_prose
+    from grader.report.writing.ownership import about_heading
     from grader.report.writing.surveying import outline_of, stated_in
 
     choice = choosing.choose(hand_in, settings.group)
@@ -47,6 +48,7 @@ def reported(hand_in: HandIn, dataset: Dataset, settings: Settings) -> Evidence:
             Source(file.name, origin="report"),
         ),
         *unchecked,
+        *about_heading(file, document, settings.group),
         *form.check_form(file.name, document, settings),
         *reproducibility.check_reproducibility(file.name, document, dataset, evidence),
     )

@@ -26,7 +26,7 @@ _SPOILS = {
     "rule": ["decision"],
 }
 _DATA = re.compile(
-    r"us-? ?ps|postal service|u\.?s\.? post|amerikanska post|mnist"
+    r"us-? ?ps|postal service\b|u\.?s\.? post|amerikanska post|mnist"
     r"|optdigits|optical recognition|\buci\b"
     r"|load_digits|\w\.(?:mat|npy|csv|h5)\b|zip ?code data"
 )

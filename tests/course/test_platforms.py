@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from grader.course.export.exporting import Uploading, make
+from grader.course.export.feedback import feedback_pages
 from grader.course.export.platform_grades import Grades, fill_in, filled_lines
 from grader.course.export.result_sheets import result_rows
 from grader.course.gradebook import marking
@@ -207,3 +208,20 @@ def test_errors_are_in_the_courses_language(tmp_path, arguments):
     done = grader(*arguments, cwd=tmp_path)
     assert done.returncode == 2 and done.stderr.startswith("Fel: ")
     assert not {"the", "is", "no"} & set(done.stderr.lower().split())
+
+
+def test_a_pass_gives_no_grade_while_a_later_version_is_wrong(tmp_path, digits):
+    course = make_course(tmp_path / "course", 'moments = ["report"]', ROSTER)
+    right, wrong = predictions(digits), predictions(digits, changed=3)
+    collect(course, download(tmp_path, {f"grupp{n}/r.csv": right for n in "12"}))
+    marking.mark(course, standings(course), "report", "passed")
+    collect(course, download(tmp_path, {"grupp1/r.csv": wrong}), "corrected")
+    grade(course, jobs=1)
+    text = CANVAS + '"Ek, Bo",1,,boek456,A,\n"Wu, Li",2,,liwu789,A,\n'
+    made, grades = filled(course, text)
+    assert (grades, made.newer, made.no_final) == (["", "2"], ["1"], ["2"])
+    pages, _ = feedback_pages(course, standings(course), course.wording(), lambda *_: None)
+    assert ["passed every moment" in pdf_pages(pages[n])[0] for n in "12"] == [False, True]
+
+    marking.mark(course, standings(course)[:1], "report", "passed")
+    assert filled(course, text)[1] == ["2", "2"]

@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import re
 from dataclasses import replace
 
 import pypdfium2
@@ -12,14 +13,18 @@ import pytest
 from grader import example_course
 from grader.course.export.feedback import feedback_pdf
 from grader.course.export.overview import overview_html
+from grader.course.gradebook import marking
 from grader.course.gradebook.grading import grade
 from grader.course.gradebook.review import review
 from grader.course.gradebook.standing import standings
 from grader.findings import Finding, Source
 from grader.report.highlight import highlighted
 from grader.results import Assessment
+from grader.telling import essentials, items_of
 from grader.wording import Wording
 from tests.course.support import by_name, make_course, pdf_pages, questioned_hand_ins, write
+from tests.judge.test_other_data import report, table
+from tests.run.hand_ins import CENTROID
 from tests.support import grader
 
 TOLD = {"en": ("question", "1 open question"), "sv": ("fråga", "1 öppen fråga")}
@@ -163,3 +168,20 @@ def test_each_mark_in_the_report_is_highlighted_whatever_the_findings_source(tmp
     pages = (pypdfium2.PdfDocument(marked("main.m", marks, *level))[0] for level in levels)
     colours = {page.render().to_pil().getpixel((85, page.get_height() - 75)) for page in pages}
     assert len(colours) == 3
+
+
+def test_a_hint_about_the_code_leaves_with_its_error(tmp_path, digits):
+    course = make_course(tmp_path)
+    slipped = re.sub(r"\| 0 \| [\d.]+", "| 0 | 37.2", table(digits, "centroid", counts=False))
+    script = CENTROID.replace("vecnorm(M - T(:,i))", "vecnorm(M - T(:,i), 1)")
+    write(tmp_path / "submissions/1", {"a.m": script, "report.md": report(slipped)})
+    grade(course, jobs=1)
+
+    def items():
+        found = review(course, by_name(course)["1"]).assessment
+        told = items_of(essentials(found.findings, found.verdict))
+        return [[f.code for f in item.findings] for item in told if item.level in ("error", "note")]
+
+    assert sorted(items()) == [["one-norm", "centroids-right"], ["report-numbers"]]
+    marking.set_aside(course, [by_name(course)["1"]], "one-norm")
+    assert items() == [["report-numbers"]]

@@ -226,3 +226,9 @@ def test_the_terminal_shows_a_few_of_many_prompts(tmp_path):
     brief, whole = (grader("check", tmp_path, *more).stdout for more in ((), ("--details",)))
     assert (brief.count("Write part"), whole.count("Write part")) == (3, 7)
     assert "More prompts are left (4)" in brief
+
+
+@pytest.mark.parametrize(("head", "is_told"), [("Grupp 6", True), ("Grupp 2", False), ("", False)])
+def test_a_report_that_is_headed_with_another_group(checked, digits, head, is_told):
+    found = checked(f"# Siffror\n\n{head}\n\n## Resultat\n\nBra.", digits, group=2)
+    assert any(one.code == "report-other-group" for one in found.findings) == is_told

@@ -14,6 +14,7 @@ from grader.judge.data_sets.dealing import Deal, DealtAnswers, Seat
 from grader.run.supply.ordering import telling_order
 from grader.run.supply.small_problem import small_problem
 from grader.settings import Limits
+from grader.wording import Wording
 from tests.run.hand_ins import (
     CENTROID,
     CENTROIDS,
@@ -263,3 +264,12 @@ def test_the_order_puts_telling_samples_first_and_at_the_ends(seed, digits):
     for cause in (cause for cause in causes if not cause.scores_training):
         differs = digits.outcome("nearest", None, cause).decisions.predicted[0] != right
         assert differs[order[:40]].any() == differs.any()
+
+
+def test_a_small_run_gives_the_group_no_right_figures(tmp_path, many):
+    counts = many.score("nearest").per_class + (np.arange(10) == 3) * -7
+    rows = "".join(f"|{at}|{count}|\n" for at, count in enumerate(counts))
+    report = f"# Results\n\nTable 1: Nearest neighbour.\n\n|Digit|Correct|\n|-|-|\n{rows}"
+    found = assess_files(tmp_path, {"a.m": DOUBLE_LOOP, "report.md": report}, many)
+    (error,) = (one for one in found.findings if one.severity == "error")
+    assert "should be" not in Wording("en", answers=False).message(error)

@@ -416,3 +416,42 @@ def test_a_question_is_found_from_the_class_and_settled(browser, desk, course, d
     browser.shows(".question .take-back", "Open again")
     browser.press(Keys.ENTER, "x")
     browser.shows("#verdict", "1 open question")
+
+
+def test_a_moment_is_passed_for_all_that_are_listed_and_ready(browser, desk, course):
+    browser.get(desk.link(moment="report"))
+    assert not browser.all("#bulk")
+    browser.get(desk.link(moment="presentation", programme="ED"))
+    browser.shows("#bulk", "Nothing speaks against: 1, 3.")
+    marking.mark(course, [by_name(course)["3"]], "presentation", "returned")
+    assert not browser.unusable()
+    browser.one("#bulk button").click()
+    browser.shows(".count", "Showing 0")
+    states = [moment(course, name, "presentation").status for name in "123"]
+    assert states == ["passed", "open", "returned"]
+
+
+def test_a_sender_can_be_given_another_group(browser, desk, course, tmp_path):
+    source = download(tmp_path, {"Stranger_102_assignsubmission_file/mine.m": "x = 1;"})
+    collect(course, source, assigned={"Stranger": "10"})
+    browser.get(desk.link("collect"))
+    browser.one("#collect summary").click()
+    browser.one("[name=again]").click()
+    browser.drop(".drop", source)
+    browser.one("#collect .primary").click()
+    Select(browser.one("#confirm select")).select_by_value("1")
+    browser.one("#confirm .primary").click()
+    browser.until(lambda: any("mine.m" in text for text in browser.texts("#task")))
+    browser.one("#confirm .primary").click()
+    browser.shows("#task", "checked")
+    assert [p.parent.name for p in course.folder.glob("submissions/*/mine.m")] == ["1"]
+
+
+def test_the_grade_file_stays_when_a_column_must_be_chosen(browser, desk, tmp_path):
+    write(tmp_path, {"canvas.csv": "Student,ID,Quiz (11),Project (12)\nAda Example,7,,\n"})
+    browser.get(desk.link("export"))
+    browser.drop("#fill .drop", tmp_path / "canvas.csv")
+    browser.one("#fill .row button").click()
+    browser.shows("#task", "Project (12)")
+    browser.one("#fill [name=column]").send_keys("Project", Keys.ENTER)
+    assert b"Ada Example" in browser.downloaded("canvas-filled.csv")

@@ -35,6 +35,7 @@ from grader.course.gradebook.standing import (
     pick,
     standings,
     unused_settings,
+    without_final_report,
 )
 from grader.course.intake.versions import refresh
 from grader.course.layout import FOLDERS
@@ -109,8 +110,7 @@ def _show_class(course: Course, found: list[Standing], wording: Wording) -> None
     lines += [f"{s.name}: {hold_line(hold, wording)}" for s in found for hold in s.holds]
     if outdated(course, found):
         lines.append(say("course.ungraded"))
-    finals = [s.name for s in found if not s.has_final_report]
-    if 0 < len(finals) < len(found):
+    if finals := without_final_report(found):
         lines.append(say("course.no-final", groups=finals))
     passed = sum(standing.passed for standing in found)
     show_lines([*lines, say("course.passed", count=passed, total=len(found))])

@@ -78,6 +78,7 @@ def feedback_pdf(course: Course, review: Review, answers: Answers, language: str
         items=items_of(findings),
         due=_final_report_due(course, review.standing),
         remaining=[name for name, moment in values["moments"] if not moment.mark],
+        returned=[n for n, m in values["moments"] if m.status == "returned" and not m.newer],
         rubrics=[
             (moment_name(wording, name), points)
             for name, moment in moments.items()

@@ -13,7 +13,7 @@ from pathlib import Path
 from grader.course.export.result_sheets import comments
 from grader.course.folder import Course
 from grader.course.gradebook.records import Hold
-from grader.course.gradebook.standing import Standing, standings
+from grader.course.gradebook.standing import Moment, Standing, standings, without_final_report
 from grader.course.names import Member, run_together
 from grader.course.people import Person, RowMatch, identify, identity_role, person_in
 from grader.course.teacher_tables import TeacherTable, find_tables, tidy
@@ -70,6 +70,9 @@ class Filled:
     absent: list[str] = field(default_factory=list)
     not_found: list[tuple[str, str]] = field(default_factory=list)
     unmarked: list[str] = field(default_factory=list)
+    # Passed groups whose later version is wrong or not checked, and those that owe a final report.
+    newer: list[str] = field(default_factory=list)
+    no_final: list[str] = field(default_factory=list)
 
 
 def fill_in(
@@ -82,7 +85,7 @@ def fill_in(
     statuses = {standing.name: _status(standing, grades.moment) for standing in found}
     body = [(number, row) for number, row in table.body() if not _is_canvas_note(table, row)]
     people = [person_in(table, row) for _, row in body]
-    identities = identify(course, standings(course), people)
+    identities = identify(course, everyone := standings(course), people)
     rows, made = [list(row) for row in table.rows], Filled()
     for (number, row), person, identity in zip(body, people, identities, strict=True):
         if not (standing := identity.standing) or not (status := statuses.get(standing.name)):
@@ -102,6 +105,8 @@ def fill_in(
             made.changed.append(ChangedRow(person.label, standing.name, old, new, bool(hold)))
         made.filled += 1
     _tell_what_is_missing(found, people, identities, grades, made)
+    lacking = () if grades.moment else without_final_report(everyone)
+    made.no_final = [name for name in lacking if statuses.get(name) == "passed"]
     made.content = _written(rows, table, path)
     return made
 
@@ -116,6 +121,8 @@ def filled_lines(made: Filled, wording: Wording) -> list[str]:
         "course.no-group": made.unmatched,
         "course.no-row": made.absent,
         "fill.unmarked": made.unmarked,
+        "fill.newer": made.newer,
+        "fill.no-final": made.no_final,
     }
     return lines + [say(key, names=names) for key, names in lists.items() if names]
 
@@ -159,16 +166,25 @@ def _tell_what_is_missing(
         if name not in with_rows:
             made.absent.append(name)
         elif not _status(standing, grades.moment):
-            made.unmarked.append(name)
+            is_doubted = any(map(_is_in_doubt, _asked(standing, grades.moment)))
+            (made.newer if is_doubted else made.unmarked).append(name)
 
 
 def _status(standing: Standing, moment: str | None) -> str | None:
     """Passed or returned, or None while it is open. One returned moment returns the project."""
-    asked = [standing.moments[moment]] if moment else standing.moments.values()
-    states = {one.status for one in asked}
+    states = {None if _is_in_doubt(one) else one.status for one in _asked(standing, moment)}
     if "returned" in states:
         return "returned"
     return "passed" if states == {"passed"} else None
+
+
+def _asked(standing: Standing, moment: str | None) -> list[Moment]:
+    return [standing.moments[moment]] if moment else list(standing.moments.values())
+
+
+def _is_in_doubt(moment: Moment) -> bool:
+    """Whether a pass is for an earlier version than one that is wrong, or not yet checked."""
+    return moment.status == "passed" and moment.newer and moment.verdict in (None, "incorrect")
 
 
 def _comment(standing: Standing, moment: str | None, hold: Hold | None, wording: Wording) -> str:

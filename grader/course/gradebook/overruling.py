@@ -9,6 +9,7 @@ from grader.findings import Finding
 from grader.report.outline import marks_in, report_file
 from grader.results import Assessment, Result
 from grader.settings import Settings
+from grader.telling import is_located_by
 
 OVERRULED = "overruled"
 
@@ -23,6 +24,7 @@ def without_set_aside(
     kept = [finding for finding in assessment.findings if finding not in gone]
     if any(marks_in(finding, report_file(assessment.findings)) for finding in gone):
         kept = [finding for finding in kept if finding.code != "report-summary"]
+    kept = [note for note in kept if not any(is_located_by(error, note) for error in gone)]
     errors = [finding for finding in kept if finding.severity == "error"]
     results = tuple(
         replace(result, set_aside=True) if _is_overruled(result, gone, errors) else result

@@ -71,6 +71,13 @@ class Moment:
         return count_questions(self.findings)
 
     @property
+    def is_ready(self) -> bool:
+        """Whether nothing speaks against passing it with no closer look."""
+        is_sound = self.verdict == "correct" if self.version else self.status == "open"
+        is_left = self.is_waiting or self.status == "open"
+        return is_left and is_sound and not (self.gap or self.questions or self.unmet)
+
+    @property
     def unmet(self) -> list[Scored]:
         return [one for one in self.points if one.state == "not-met"]
 
@@ -207,6 +214,12 @@ def pick(found: Sequence[Standing], typed: Iterable[str]) -> list[Standing]:
         (group,) = groups
         picked[group.name] = by_name[group.name]
     return list(picked.values())
+
+
+def without_final_report(found: Sequence[Standing]) -> list[str]:
+    """Nobody, until some group has sent one."""
+    lacking = [standing.name for standing in found if not standing.has_final_report]
+    return lacking * (len(lacking) < len(found))
 
 
 def latest_mark(marks: Sequence[Mark], moment: str) -> Mark | None:

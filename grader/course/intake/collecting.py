@@ -46,10 +46,12 @@ def collect(
     *,
     times: HandInTimes = (),
     dry_run: bool = False,
+    asks_again: bool = False,
     accepts: Callable[[Collected], bool] = lambda planned: True,
 ) -> Collected:
     """`assigned` gives senders their groups. With `only_group`, all of it is that group's.
 
+    With `asks_again`, the groups that senders were given in earlier collections are not used.
     Nothing is changed on a dry run, or if `accepts` does not like what would be.
     """
     download = download.resolve()
@@ -61,7 +63,7 @@ def collect(
             take_stock(course, book)
         scratch = stack.enter_context(scratch_folder(course))
         collections = book.collections()
-        earlier = (sender for one in collections for sender in one.senders)
+        earlier = (sender for one in collections for sender in one.senders if not asks_again)
         matcher = Matcher(course, assigned or {}, kind == "report", earlier)
         if only_group:
             group = matcher.named(only_group)

@@ -1,8 +1,9 @@
 """Which of a hand-in's reports are another group's. The one that it opposes may lie there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
+from grader.findings import Finding, Source
 from grader.handin.files import File, HandIn
 from grader.read.documents.document import Document
 from grader.read.group_numbers import GROUP_LABEL, number_in
@@ -26,9 +27,17 @@ def of_other_groups(
     return theirs if len(theirs) < len(reports) else []
 
 
-def _groups_named(file: File, document: Document) -> set[int | None]:
+def about_heading(file: File, document: Document, group: int | None) -> Iterator[Finding]:
+    """Two groups' files may have been swapped, by them or as they were collected."""
+    named = _groups_named(file, document)
+    if group is not None and named and group not in named:
+        values = {"named": sorted(named), "group": group}
+        yield Finding("report-other-group", "warning", values, Source(file.name, origin="report"))
+
+
+def _groups_named(file: File, document: Document) -> set[int]:
     head = f"{file.stem}\n{document.text[:HEAD_LETTERS]}"
-    return {number_in(label) for label in GROUP_LABEL.findall(head)}
+    return {number_in(label) or 0 for label in GROUP_LABEL.findall(head)}
 
 
 def _is_in_a_packet(file: File, hand_in: HandIn) -> bool:

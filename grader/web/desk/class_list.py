@@ -1,7 +1,7 @@
 """The class as the desk lists it: which groups, and in what order."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 from urllib.parse import urlencode
@@ -131,6 +131,16 @@ class Rounds:
                 del self._lists[next(iter(self._lists))]
         present = {standing.name for standing in found}
         return [name for name in names if name in present]
+
+
+def ready_to_pass(found: Sequence[Standing], name: str, outdated: Container[str]) -> dict[str, int]:
+    """The groups that can be passed in this moment in bulk, each with its hand-in's id or 0."""
+    moments = {one.name: moment for one in found if (moment := one.moments.get(name))}
+    return {
+        group: moment.version.id if moment.version else 0
+        for group, moment in moments.items()
+        if moment.is_ready and not (moment.version and group in outdated)
+    }
 
 
 def check_of(standing: Standing) -> str:

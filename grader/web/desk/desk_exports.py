@@ -97,7 +97,8 @@ def start_filling() -> Response:
         with upload.scratch, upload.named_as_sent():
             made = desk.work(desk_jobs.filled, course, upload.files, grades)
         task.lines += filled_lines(made, wording)
-        task.has_gaps = any((made.left, made.unclear, made.not_found, made.absent, made.unmarked))
+        lists = (made.left, made.unclear, made.not_found, made.absent, made.unmarked)
+        task.has_gaps = any((*lists, made.newer, made.no_final))
         task.downloads = [Attachment(f"{upload.files.stem}-filled.csv", made.content)]
 
     try:

@@ -45,9 +45,8 @@ def collect_page() -> Response:
 def start_collecting() -> Response:
     form = request.form
     kind = next((kind for kind in KINDS if kind == form["kind"]), None) or flask.abort(400)
-    return _start(
-        current_desk(), Pending(received(), kind, form.get("group", "").strip() or None, {})
-    )
+    group = form.get("group", "").strip() or None
+    return _start(current_desk(), Pending(received(), kind, group, {}, "again" in form))
 
 
 @routes.post("/confirm")
@@ -121,6 +120,7 @@ def _start(desk: Desk, pending: Pending) -> Response:
                 pending.group,
                 task.begin("collecting"),
                 times=times,
+                asks_again=pending.asks_again,
                 accepts=lambda planned: planned.concerns <= shown,
             )
             task.pending = None if told.is_done else replace(pending, planned=told)

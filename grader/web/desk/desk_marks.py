@@ -7,9 +7,10 @@ from flask import request
 from werkzeug.wrappers import Response
 
 from grader.course.gradebook import marking
+from grader.course.gradebook.grading import outdated
 from grader.course.gradebook.records import PointState, SetAside, State
 from grader.course.gradebook.standing import Moment, Standing, standings
-from grader.web.desk.class_list import View
+from grader.web.desk.class_list import View, ready_to_pass
 from grader.web.desk.desk_app import current_desk
 from grader.web.desk.reviewing import asked_group, summary
 from grader.web.pages import Refusal, wants_json
@@ -38,6 +39,17 @@ def mark() -> Response:
         return _back_to(standing)
     saved = _as_json(asked_group(standings(course)).moments[name], seen[1])
     return flask.jsonify(saved | {"mark": made.id})
+
+
+@routes.post("/pass-ready")
+def pass_ready() -> Response:
+    """Only those that the page named, and that are still as it showed them."""
+    course, view = current_desk().course, View.asked(request.args)
+    found, seen = standings(course), request.form.getlist("seen")
+    ready = ready_to_pass(found, view.moment, outdated(course, found))
+    chosen = [one for one in found if f"{ready.get(one.name)} {one.name}" in seen]
+    marking.mark(course, chosen, view.moment, "passed")
+    return flask.redirect(view.link("./"), 303)
 
 
 @routes.post("/set-aside")

@@ -25,14 +25,20 @@ from grader.course.gradebook.grading import outdated
 from grader.course.gradebook.marking import saved_comments
 from grader.course.gradebook.records import SLOT_OF_MOMENT, slot_of
 from grader.course.gradebook.review import Review, review
-from grader.course.gradebook.standing import Moment, Standing, feedback_due, standings
+from grader.course.gradebook.standing import (
+    Moment,
+    Standing,
+    feedback_due,
+    standings,
+    without_final_report,
+)
 from grader.course.layout import Slot
 from grader.course.names import file_name
 from grader.handin.files import open_hand_in
 from grader.results import Assessment
 from grader.web import previews
 from grader.web.desk import desk_jobs
-from grader.web.desk.class_list import QUESTIONS, STATUSES, VERDICTS, View, check_of
+from grader.web.desk.class_list import QUESTIONS, STATUSES, VERDICTS, View, check_of, ready_to_pass
 from grader.web.desk.desk_app import Desk, current_desk
 from grader.web.pages import Attachment, attachment
 from grader.wording import Wording
@@ -48,17 +54,20 @@ routes = flask.Blueprint("reviewing", __name__)
 def class_page() -> Response:
     desk, view = current_desk(), View.asked(request.args)
     found = standings(desk.course)
+    listed, stale = view.listed(found, desk.wording), outdated(desk.course, found)
     return desk.desk_page(
         "class",
         view=view,
         found=found,
-        listed=view.listed(found, desk.wording),
+        listed=listed,
         waiting=_WAITING,
         queue=_WAITING.listed(found, desk.wording),
         questioned=_QUESTIONED,
         check_of=check_of,
         passed=sum(standing.passed for standing in found),
-        outdated=len(outdated(desk.course, found)),
+        outdated=len(stale),
+        ready=ready_to_pass(listed, view.moment, stale),
+        no_final=without_final_report(found),
         filters=_filters(desk, found),
         **_helpers(desk),
     )

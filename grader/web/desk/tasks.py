@@ -45,6 +45,7 @@ class Pending:
     kind: Kind
     group: str | None
     assigned: Mapping[str, str]
+    asks_again: bool
     # What the teacher has been shown.
     planned: Collected | None = None
 
