@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 _SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-ZÅÄÖ\d(\[])")
 _ABBREVIATION = re.compile(r"(?i)\b(?:fig|tab|nr|no|resp|vs|approx|dvs|ca|t\.ex|al|e\.g|i\.e)$")
+# As in "d ar ett heltal" and "d is one of the parameters".
+_AN_ARTICLE = re.compile(r"(?:ett|one) (?!(?:och|and|eller|or|till|to) )[a-z]")
 _PLAIN = str.maketrans("åäöéü–—−‐’_\u00a0\u202f", "aaoeu----'   ")
 
 
@@ -69,6 +71,7 @@ def dims_at(text: str) -> list[Mention[int]]:
         mention
         for found in re.finditer(lexicon.DIMS, text)
         if not re.match(r" ?[x×*] ?\d", text[found.end() :])
+        if not _AN_ARTICLE.match(text, found.start("after") if found["after"] else len(text))
         for mention in _listed(found)
         if mention.what
     ]

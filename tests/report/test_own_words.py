@@ -108,7 +108,15 @@ def test_a_swedish_four_or_eight_is_not_always_a_count(checked, usps):
     assert [f.code for f in found.findings if f.question] == []
 
 
-@pytest.mark.parametrize(("text", "is_given"), [("It is done.", False), ("We use d10.", True)])
+@pytest.mark.parametrize(
+    ("text", "is_given"),
+    [
+        ("It is done.", False),
+        ("We use d10.", True),
+        ("Här är d ett heltal.", False),
+        ("Talet d är ett heltal.", False),
+    ],
+)
 def test_no_word_that_ends_in_a_number_gives_d(checked, usps, text, is_given):
     found = items(checked(f"## Method\n\nThe subspace method. {text}", usps).findings)
     assert next(one["found"] for one in found if one["item"] == "dim") == is_given
@@ -132,3 +140,16 @@ def test_a_header_is_not_taken_for_another_methods(checked, usps, header):
 def test_a_size_before_the_other_sets_is_no_part_of_it(checked, usps):
     text = "## Data\n\nTräningsmängden består av 7921 bilder och testmängden av 2007."
     assert "wrong-fact" in [f.code for f in checked(text, usps).findings]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bilden får då samma siffra som den träningsbild som har det {} avståndet.",
+        "It gets the same label as the training vector with the {} distance.",
+    ],
+)
+def test_a_reversed_rule_for_the_nearest_neighbour(checked, usps, text):
+    words = ("minsta", "största") if "Bilden" in text else ("smallest", "largest")
+    found = (checked(f"## Method\n\n{text.format(word)}", usps).findings for word in words)
+    assert [any(f.code == "wrong-fact" for f in one) for one in found] == [False, True]

@@ -30,9 +30,11 @@ _LARGEST = (
 )
 _ASSIGNS = (
     r"\b(?:klassificera(?:s|des|r|de)|klassa(?:s|des|r)|tilldela(?:s|des|r)|tillhor|"
-    r"(?:han)?fors till|tolkas som|valj(?:s|er)|valdes?|avgors|bestams|placeras|far (?:samma"
-    r"|den) klass|gissar|(?:ta[rs]|takes?) (?:\w+ ){0,2}(?:klass\w*|class|underrum\w*|subspace)"
-    r"|gets the (?:label|class)|predicted|returnerar|returns|(?:put|placed) in|hamnar i|assign(?:s"
+    r"(?:han)?fors till|tolkas som|valj(?:s|er)|valdes?|avgors|bestams|placeras"
+    r"|far (?:\w+ )?(?:samma|den) (?:klass|siffra|etikett)|gissar"
+    r"|(?:ta[rs]|takes?) (?:\w+ ){0,2}(?:klass\w*|class|underrum\w*|subspace)"
+    r"|(?:gets|receives) the (?:same )?(?:label|class|digit)"
+    r"|predicted|returnerar|returns|(?:put|placed) in|hamnar i|assign(?:s"
     r"|ed)?|classif(?:ied|ies|y) (?:\w+ ){0,3}as|belongs? to|is given|label(?:l?ed|s) (?:as|with)"
     r"|cho(?:ose|oses|se|sen)|pick(?:s|ed)?|select(?:s|ed)?|predicts?|decided by|determined by|"
     r"(?:class|label|prediction|answer) is the|(?:klassen|svaret) (?:ar|blir) den)\b"
@@ -40,6 +42,7 @@ _ASSIGNS = (
 # What stands before "largest residual" where that picks a class, and does not only describe one.
 _SINGLES_OUT = (
     r"(?:\b(?:\w*klass|class|siffra|digit|\w*rum|subspace|centroid|bas|basis|granne|neighbou?r|one"
+    r"|\w*bild|\w*vektor|image|vector|sample"
     r"|label|index|den|det)(?:e?[nt])?(?: \w)?,? (?:med|with|vars|whose|dar|where|[a-z]+ which"
     r"|for vilke[nt]|giving|having|(?:som|that|which)(?= (?:ger|gav|har|hade|far|ligger|gives|gave"
     r"|has|had|yields|produces|lies|is) | $))(?: \w+){0,3}|\b(?:valjer|valde|cho+ses?|picks?"
