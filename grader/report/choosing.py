@@ -42,12 +42,8 @@ def choose(hand_in: HandIn, group: int | None = None) -> Choice:
     files = [file for file in hand_in.with_suffix(*SUFFIXES) if not file.stem.startswith("~$")]
     files.sort(key=_opening_order)
     opened, refused = _open(files[:MOST_DOCUMENTS])
-    kinds = {file: _kind(file, document, len(hand_in.files) == 1) for file, document in opened}
+    kinds = _kinds(opened, hand_in, group)
     reports = [one for one in opened if kinds[one[0]] == "report"]
-    current = [one for one in reports if all(_recency(*one)[:2])]
-    for file in of_other_groups(current, hand_in, group):
-        kinds[file] = "theirs"
-    reports = [one for one in reports if kinds[one[0]] == "report"]
     best = max(reports, key=lambda one: _likeliness(one, reports), default=None)
     report = best[1] if best else None
     findings = [passed_over.not_readable(file, error, bool(best)) for file, error in refused]
@@ -83,6 +79,14 @@ def _open(files: list[File]) -> tuple[list[Opened], list[tuple[File, Unreadable]
         except Unreadable as error:
             refused.append((file, error))
     return opened, refused
+
+
+def _kinds(opened: list[Opened], hand_in: HandIn, group: int | None) -> dict[File, DocumentKind]:
+    kinds = {file: _kind(file, document, len(hand_in.files) == 1) for file, document in opened}
+    current = [one for one in opened if kinds[one[0]] == "report" and all(_recency(*one)[:2])]
+    for file in of_other_groups(current, hand_in, group):
+        kinds[file] = "theirs"
+    return kinds
 
 
 def _kind(file: File, document: Document, is_alone: bool) -> DocumentKind:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import timeit
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -137,7 +138,9 @@ def measure(bench):
     yield Ratio("grader --help", bench.grader("--help", runs=9), at_most=0.3)
     problem = load_dataset(bench.data).problem
     with threadpoolctl.threadpool_limits(1):
-        sweep = best(lambda: solve(problem, "subspace", 50)) / best(lambda: textbook_run(problem))
+        # A copy, since a problem keeps the sums of its first fit.
+        ours = best(lambda: solve(replace(problem), "subspace", 50))
+        sweep = ours / best(lambda: textbook_run(problem))
         yield Ratio("sweep of d = 1 to 50, against one textbook run", sweep, "x", 0.5)
         yield Ratio(
             "nearest neighbour, against scikit-learn", against_scikit_learn(problem, 5), "x", 1

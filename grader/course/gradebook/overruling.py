@@ -21,10 +21,7 @@ def without_set_aside(
     gone = [finding for finding in assessment.findings if finding_key(finding) in aside]
     if not gone:
         return assessment
-    kept = [finding for finding in assessment.findings if finding not in gone]
-    if any(marks_in(finding, report_file(assessment.findings)) for finding in gone):
-        kept = [finding for finding in kept if finding.code != "report-summary"]
-    kept = [note for note in kept if not any(is_located_by(error, note) for error in gone)]
+    kept = _remaining(assessment.findings, gone)
     errors = [finding for finding in kept if finding.severity == "error"]
     results = tuple(
         replace(result, set_aside=True) if _is_overruled(result, gone, errors) else result
@@ -40,6 +37,17 @@ def without_set_aside(
             verdict == "unchecked" != assessment.verdict
         ) + kept
     return replace(assessment, verdict=verdict, results=results, findings=tuple(kept))
+
+
+def _remaining(findings: Sequence[Finding], gone: Sequence[Finding]) -> list[Finding]:
+    """Without the notes that count those findings' numbers, or that say where their fault lies."""
+    has_counted = any(marks_in(finding, report_file(findings)) for finding in gone)
+    return [
+        finding
+        for finding in findings
+        if finding not in gone and not (has_counted and finding.code == "report-summary")
+        if not any(is_located_by(error, finding) for error in gone)
+    ]
 
 
 def _is_overruled(result: Result, gone: Sequence[Finding], errors: Sequence[Finding]) -> bool:

@@ -160,8 +160,7 @@ def standings(course: Course) -> list[Standing]:
         set_asides, graded = _by_group(book.records(SetAside)), book.graded()
         holds, decisions = _by_group(book.records(Hold)), _by_group(book.decisions())
         removed = {version.group for version in book.records(Version)} - versions.keys()
-        corrections = (one for one in book.collections() if one.kind == "corrected")
-        resent = {sender.group for one in corrections for sender in one.senders}
+        resent = _senders_of_corrections(book)
         names = {group.name for group in course.roster}.union(
             marks.keys() - removed, *entries.values()
         )
@@ -185,7 +184,6 @@ def standings(course: Course) -> list[Standing]:
                 moments[moment] = replace(made, points=scored)
             required = {moment: moments[moment] for moment in course.config.moments}
             history = tuple(versions[name]), tuple(marks[name])
-            is_corrected = any(version.kind == "corrected" for version in versions[name])
             found.append(
                 Standing(
                     group,
@@ -195,7 +193,7 @@ def standings(course: Course) -> list[Standing]:
                     aside,
                     _held(holds[name]),
                     tuple(decisions[name]),
-                    is_corrected or (name in resent and moments["report"].status == "passed"),
+                    _has_final_report(versions[name], moments["report"], name in resent),
                 )
             )
     return found
@@ -257,6 +255,16 @@ def _by_group(records: list[Record]) -> defaultdict[str, list[Record]]:
     for record in records:
         grouped[record.group].append(record)
     return grouped
+
+
+def _senders_of_corrections(book: Gradebook) -> set[str]:
+    corrections = (one for one in book.collections() if one.kind == "corrected")
+    return {sender.group for one in corrections for sender in one.senders}
+
+
+def _has_final_report(versions: list[Version], report: Moment, has_sent_again: bool) -> bool:
+    is_corrected = any(version.kind == "corrected" for version in versions)
+    return is_corrected or (has_sent_again and report.status == "passed")
 
 
 def _held(records: list[Hold]) -> tuple[Hold, ...]:

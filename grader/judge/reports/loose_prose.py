@@ -23,15 +23,28 @@ def is_right_otherwise(
     """Whether one of `runs` gives it for a class named nearby, or it compares two runs."""
     if claim.neighbours or not claim.in_prose:
         return False
-    runs = runs[:MOST_COMPARED]
-    if not (claim.method or claim.dim) and any(run in _PAIR for run in runs):
-        runs = list(dict.fromkeys([*runs, *_PAIR]))
-    if claim.may_vary_dim and not claim.dim and (dim := max((d or 0 for _, d in runs), default=0)):
-        near = (one for one in range((dim + 1) // 2, 2 * dim + 1) if answers.is_unique(one))
-        runs = [*runs, *(("subspace", one) for one in near)]
+    runs = _left_open(claim, runs[:MOST_COMPARED], answers)
     own = (one for one in claim.readings if isinstance(one, Accuracies) and not one.is_guess)
-    if any(_gives(run, one.figures, answers) for one in (*own, *claim.asides) for run in runs):
-        return True
+    is_given = any(
+        _gives(run, one.figures, answers) for one in (*own, *claim.asides) for run in runs
+    )
+    return is_given or _compares_two(claim, runs, shown, answers)
+
+
+def _left_open(claim: Claim, runs: Sequence[MethodAndDim], answers: Answers) -> list[MethodAndDim]:
+    """`runs`, and those beside them that the number's own words do not rule out."""
+    more: list[MethodAndDim] = []
+    if not (claim.method or claim.dim) and any(run in _PAIR for run in runs):
+        more += _PAIR
+    if claim.may_vary_dim and not claim.dim and (dim := max((d or 0 for _, d in runs), default=0)):
+        near = range((dim + 1) // 2, 2 * dim + 1)
+        more += [("subspace", one) for one in near if answers.is_unique(one)]
+    return list(dict.fromkeys([*runs, *more]))
+
+
+def _compares_two(
+    claim: Claim, runs: Sequence[MethodAndDim], shown: Sequence[MethodAndDim], answers: Answers
+) -> bool:
     dims = claim.dim_hints if any(dim for _, dim in runs) else ()
     named: list[MethodAndDim] = [("subspace", dim) for dim in dims if answers.is_unique(dim)]
     few = (run for some in (shown, named) if len(some) <= MOST_COMPARED for run in some)
