@@ -162,7 +162,7 @@ def test_the_report_is_held_against_the_groups_own_results(tmp_path, digits):
     scipy.io.savemat(tmp_path / "resultat.mat", {"pred_centroid": digits.predictions("centroid")})
     assert assess(tmp_path, digits).verdict == "correct"
     (tmp_path / "rapport.md").write_text(by_class(["Centroid"], ["49/1", *cells[1:]]))
-    assert "Your own code gives the right result" in told(assess(tmp_path, digits))
+    assert "Your own classification is right" in told(assess(tmp_path, digits))
 
 
 def test_numbers_in_prompts_are_not_the_groups(checked, digits):

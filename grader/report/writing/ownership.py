@@ -31,8 +31,8 @@ def about_heading(file: File, document: Document, group: int | None) -> Iterator
     """Two groups' files may have been swapped, by them or as they were collected."""
     named = _groups_named(file, document)
     if group is not None and named and group not in named:
-        values = {"named": sorted(named), "group": group}
-        yield Finding("report-other-group", "warning", values, Source(file.name, origin="report"))
+        source = Source(file.name, origin="report")
+        yield Finding("report-other-group", "warning", {"group": group}, source)
 
 
 def _groups_named(file: File, document: Document) -> set[int]:
