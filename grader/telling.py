@@ -14,7 +14,7 @@ _ABOUT_THE_RUN = (
     "script-ended", "script-stopped", "code-not-run", "no-octave", "no-sandbox", "check-failed",
 )  # fmt: skip
 # These say in which step an error lies.
-STAGES = tuple(
+_STAGES = tuple(
     f"{step}-{how}" for step in ("bases", "centroids", "residuals") for how in ("right", "wrong")
 )
 
@@ -45,7 +45,7 @@ def essentials(findings: Iterable[Finding], verdict: str | None) -> list[Finding
         for finding in findings
         # What is misstated has a finding of its own.
         if (is_listed(finding, verdict) and not finding.values.get("is_misstated"))
-        or (finding.code in STAGES and verdict != "correct")
+        or (finding.code in _STAGES and verdict != "correct")
         or finding.values.get("variation")
     )
 
@@ -59,7 +59,7 @@ def is_listed(finding: Rated, verdict: str | None) -> bool:
 
 def is_located_by(error: Finding, note: Finding) -> bool:
     """Whether the note says in which step of its own file the error lies."""
-    if note.code not in STAGES or not (error.source and note.source):
+    if note.code not in _STAGES or not (error.source and note.source):
         return False
     places = (error.source.file, *error.values.get("places", ()))
     return any(place.startswith(note.source.file) for place in places)

@@ -37,7 +37,7 @@ RIGHT = (
     rf"|{_ACCURACY}"
 )
 WRONG = (
-    r"fel(?!l|d|fri|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)"
+    r"fel(?!l\b|low|d|fri|sok|kall|marg|t\b)|wrong|incorrect|inkorrekt|\bmiss(?!ing)"
     r"|mis(?:class|lab|read|ident)|\berr(?:ors?)?\b|mistake|fail"
 )
 RATE = rf"{_ACCURACY}|{_SHARE}|\brate|share|fraction|ratio\b|kvot|frekvens"

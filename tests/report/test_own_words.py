@@ -50,6 +50,8 @@ def test_a_result_is_right_for_a_class_that_is_named_nearby(asked):
         (BOTH, "Av sexorna missade närmaste granne bara {}.", "8"),
         (BOTH, "The centroid method missed 27 sixes and nearest neighbour {}.", "9"),
         (BOTH, "Slumpen skulle ge {} % rätt.", "50"),
+        (SUBSPACE, "Metoden klassade {} % av siffrorna utan fel.", "97,1"),
+        (SUBSPACE, "Totalt {} % av bilderna blev fel.", "2,2"),
         (SUBSPACE, "Only {} zeros were missed.", "7"),
         (SUBSPACE, "Tvåor och treor står tillsammans för {} fel.", "41"),
     ],

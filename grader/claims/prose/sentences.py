@@ -35,7 +35,9 @@ _TARGET = re.compile(
     r" (?:en |an? )?(?:\w+(?: \(\d+\))?(?:,| och| and| eller| or) )*$"
 )
 _OF_THE_ERRORS = re.compile(
-    r"(?: ?%| procent| per ?cent)? (?:av|of)(?: [\w']+){0,4} "
+    r"(?: ?%| procent| per ?cent)? (?:av|of)"
+    # In "6% av bilderna blev fel" the whole is the images, and the share is a score.
+    r"(?: (?!\w*(?:bild|siffr|image|digit)|(?:utan|without|blev|blir|var|ar)\b)[\w']+){0,4} "
     r"(?:fel|felen|missarna|errors|mistakes)\b"
 )
 _OF = r"\b(?:av|utav|of)(?: [a-z]+)? $"

@@ -54,7 +54,8 @@ def sentence_claims(
             group=(sentence.passage, sentence.start),
             in_prose=provenance.is_report,
             asides=asides(sentence, statement, figures, in_mind) if provenance.is_report else (),
-            may_vary_dim=bool(re.search(lexicon.OTHER_DIMS, sentence.paragraph_so_far)),
+            may_vary_dim=provenance.is_report
+            and bool(re.search(lexicon.OTHER_DIMS, sentence.paragraph_so_far)),
             is_extreme=sentence.says(lexicon.EXTREME),
         )
 
@@ -65,7 +66,7 @@ def _mix_up_claim(sentence: Sentence, cell: MixUp) -> Claim:
     stated = next((one for one in sentence.statements if one.number.start == count.start), None)
     meaning, provenance = _method_and_dim(sentence, stated or StatedNumber(count, -1))
     spot = sentence.passage.spot(sentence.start + count.start, sentence.start + count.end)
-    leeway = _leeway(sentence.text[: count.start][-40:], count)
+    leeway = _leeway(sentence, count)
     leeway = (leeway[0], UNBOUNDED) if cell.is_of_examples else leeway
     figure = Accuracy(count.value, 1, "right", cell.true, None, cell.given, leeway, spot)
     place = quotation(sentence.written, max(count.end, cell.end))
@@ -106,7 +107,7 @@ def _the_only(named: list[T], may_lack: bool) -> T | None:
 def _readings(sentence: Sentence, statement: StatedNumber, earlier: int | None) -> list[Accuracies]:
     number, provenance = statement.number, sentence.provenance
     spot = sentence.passage.spot(sentence.start + number.start, sentence.start + number.end)
-    leeway = _leeway(sentence.text[: number.start][-40:], number)
+    leeway = _leeway(sentence, number)
 
     def reading(
         unit: Unit, label: int | None, is_guess: bool, taken_for: int | None = None
@@ -164,15 +165,16 @@ def _unnamed_labels(
     return [(one, one not in likely) for one in dict.fromkeys([*likely, *everyone * is_open])]
 
 
-def _leeway(before: str, number: Number) -> tuple[float, float]:
+def _leeway(sentence: Sentence, number: Number) -> tuple[float, float]:
+    before = sentence.text[: number.start][-40:]
+    is_round = number.step == 1 and not number.value % 10
     if re.search(lexicon.AT_MOST, before):
         return UNBOUNDED, 0
     if re.search(lexicon.AT_LEAST, before):
         return 0, UNBOUNDED
     if re.search(lexicon.ABOUT, before):
-        is_round = number.step == 1 and not number.value % 10
         return (4.5, 4) if is_round else (number.step / 2, 0)
-    if number.percent and number.step == 1 and not number.value % 10:
+    if number.percent and is_round and sentence.provenance.is_report:
         # "Passes 90%" is a mark on the scale, in more words than can be listed.
         return 0, 4
     return 0, 0
