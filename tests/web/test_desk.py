@@ -256,3 +256,13 @@ def test_the_code_of_live_scripts_and_notebooks_is_shown(desk, course):
     page = desk.get("hand-in", name="10").text
     assert re.findall(r"<td>(d = .*?)</td>", page) == ["d = 8", "d = 7;"]
     assert re.search(r'class="notice">damaged\.pdf', page)
+
+
+def test_a_task_that_ends_while_its_page_is_drawn_is_not_out_of_date(desk):
+    grades = [("files", "canvas.csv", "Student,ID,Project (12)\nAda Example,7,\n")]
+    for _ in range(150):
+        page = desk.post("fill", files=grades).text
+        while "data-running" in page:
+            assert "Make it again" not in page
+            page = desk.get("export").text
+        assert 'id="made"' in page

@@ -1,5 +1,6 @@
 """The teacher's desk: the app, its token, and what it keeps warm between requests."""
 
+import copy
 import hmac
 import secrets
 from collections.abc import Callable, Iterable
@@ -71,7 +72,8 @@ class Desk(Front):
         )
 
     def desk_page(self, template: str, **values: Any) -> flask.Response:
-        task = self.tasks.latest
+        # As it is now: it may end while the page is being drawn.
+        task = copy.copy(self.tasks.latest)
         values = {"view": View.asked(flask.request.args), "task": task} | values
         is_current = bool(task and task.downloads and task.revision == self.course.revision())
         return self.page(
