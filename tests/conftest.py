@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +25,8 @@ settings.load_profile("quick")
 # As on the command line: on a busy machine, several BLAS threads spin.
 threadpoolctl.threadpool_limits(1)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# A shell's background job ignores Ctrl-C, and so would the commands that tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
