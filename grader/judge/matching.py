@@ -145,7 +145,18 @@ def match_causes(
         return _diagnosis(claim, "unknown", [_most_agreeing(claim, beside, usual, known)], answers)
     shown = closest(claim.readings, usual, claim.dim)
     is_far_better = nearest.is_unique and nearest.distance < shown.distance / 2 and not claim.method
-    return _diagnosis(claim, "unknown", [nearest if is_far_better else shown], answers)
+    best = nearest if is_far_better else shown
+    if 2 * best.distance > len(claim.readings[0].samples):
+        best = _named_run(claim, usual, answers) or best
+    return _diagnosis(claim, "unknown", [best], answers)
+
+
+def _named_run(claim: Claim, usual: list[Procedure], answers: Answers) -> Match | None:
+    """Which run is nearest to a result that is far from all is chance, so the words decide."""
+    dims = [claim.dim] if claim.dim else list(filter(answers.is_unique, claim.dim_hints))
+    named = [p for p in usual if p.method in (claim.method, *claim.method_hints)]
+    found = [closest(claim.readings, named, dim) for dim in dims or [None]] if named else []
+    return min(found, key=lambda match: match.distance, default=None)
 
 
 def caused_by(claim: Claim, found: list[Match], answers: Answers) -> Diagnosis:

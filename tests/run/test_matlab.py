@@ -132,3 +132,24 @@ def test_ans_is_the_scripts_own(tmp_path, digits):
     clear gissning"""
     found = assess_files(tmp_path, {"a.m": script}, digits)
     assert (found.verdict, [f.code for f in found.findings]) == ("correct", ["scripts-run"])
+
+
+def test_a_pause_is_no_guess(tmp_path, digits):
+    script = "input('Tryck enter');\n" + CENTROID.replace("M - T(:,i)", "M / 2 - T(:,i) / 5")
+    found = assess_files(tmp_path, {"a.m": script}, digits)
+    assert (found.verdict, codes(found, "warning")) == ("incorrect", [])
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "run"),
+    [
+        ("granne.m", "[~, j] = min(abs(sum(X - b))); svar = trainAns(j);", ("nearest", None)),
+        ("svdklass.m", "k = 7; [~, j] = max(b(20:29) * k); svar = j - 1;", ("subspace", 7)),
+    ],
+)
+def test_a_result_far_from_every_run_is_for_the_one_it_names(name, step, run, tmp_path, digits):
+    script = f"""load uspsDigits
+    X = reshape(trainDigits, 64, []); T = reshape(testDigits, 64, []);
+    for i = 1:597, b = T(:,i); {step} gissning(i) = svar; end"""
+    found = assess_files(tmp_path, {name: script}, digits)
+    assert {(one.method, one.dim, one.verdict) for one in found.results} == {(*run, "incorrect")}

@@ -76,3 +76,16 @@ def test_data_in_several_files(suffix, tmp_path, digits):
     script += PYTHON_CENTROIDS.splitlines(True)[-1] + PREDICT
     found = assess_files(tmp_path / "group", {"a.py": script}, Answers(load_dataset(data)))
     assert counted(found) == RIGHT
+
+
+def test_a_pause_is_no_guess(tmp_path, digits):
+    script = f"{PYTHON_CENTROIDS}input('Press enter')\n{PREDICT.replace('M - t', 'M / 2 - t / 5')}"
+    found = assess_files(tmp_path, {"run.py": script}, digits)
+    assert (found.verdict, codes(found, "warning")) == ("incorrect", [])
+
+
+def test_classes_with_none_right_count_among_low_figures(tmp_path, usps):
+    right = [55, 0, 1, 0, 42, 2, 0, 0, 1, 0]
+    lines = "".join(f"print('Digit {at}: {n} correct')\n" for at, n in enumerate(right))
+    found = assess_files(tmp_path, {"centroid.py": PYTHON_CENTROIDS + lines}, usps)
+    assert [(one.correct, one.total) for one in found.results] == [(101, 2007)]

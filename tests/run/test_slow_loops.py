@@ -273,3 +273,9 @@ def test_a_small_run_gives_the_group_no_right_figures(tmp_path, many):
     found = assess_files(tmp_path, {"a.m": DOUBLE_LOOP, "report.md": report}, many)
     (error,) = (one for one in found.findings if one.severity == "error")
     assert "should be" not in Wording("en", answers=False).message(error)
+
+
+def test_what_goes_on_from_the_ans_of_a_stopped_loop_is_no_fault(tmp_path, digits):
+    script = f"{CENTROID}n = 0;\nwhile true, n = n + 1; end\nn / 597;\nandel = ans' * 100"
+    found = assess_files(tmp_path, {"a.m": script}, digits, limits=Limits(seconds=4))
+    assert (found.verdict, told(found)) == ("correct", ["script-stopped"])

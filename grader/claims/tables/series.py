@@ -1,11 +1,12 @@
 """Some numbers of one column as a claim, with each way in which they can be read."""
 
+import statistics
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from grader.claims.claim import Accuracies, Accuracy, Claim, Confidence, Measure, Unit
-from grader.claims.confidence import confidence_in, possible_units, shares_of_a_method
+from grader.claims.confidence import OVERSHOOT, confidence_in, possible_units, shares_of_a_method
 from grader.claims.meaning import Meaning
 from grader.claims.provenance import Provenance
 from grader.claims.tables.keys import KeyedCell
@@ -230,8 +231,9 @@ def _confusion_row(
 def _without_unfilled(readings: list[Accuracies], meaning: Meaning) -> list[Accuracies]:
     """The places that a loop did not reach are still zero. Among low values, zero is a result."""
     values = [figure.value for reading in readings[:1] for figure in reading.figures]
-    highest = max(values, default=0)
-    if meaning.measure == "wrong" or all(values) or highest < 0.2 or 1 < highest < 20:
+    usual = statistics.median_high(list(filter(None, values)) or [0])
+    is_low = usual < (0.2 if max(values, default=0) <= OVERSHOOT else 20)
+    if meaning.measure == "wrong" or all(values) or is_low:
         return []
     return [
         replace(reading, figures=tuple(figure for figure in reading.figures if figure.value))

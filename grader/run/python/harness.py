@@ -114,7 +114,7 @@ def main() -> None:
     statements = []
     for cell in run.plan["cells"]:
         try:
-            statements += _steps(_with_watched_loops(ast.parse(cell)).body)
+            statements += _steps(_with_watched_loops(_without_pauses(ast.parse(cell))).body)
         except (SyntaxError, ValueError) as error:
             run.fail(error)
     made: set[str] = set()
@@ -159,6 +159,15 @@ def _with_watched_loops(module: ast.Module) -> ast.Module:
         )
         for head in heads:
             head.iter = _call("turns", head.iter, ast.Constant(head.iter.lineno))
+    return module
+
+
+def _without_pauses(module: ast.Module) -> ast.Module:
+    """An answer that is thrown away, as to "Press enter", needs no guess."""
+    for node in ast.walk(module):
+        match node:
+            case ast.Expr(ast.Call(ast.Name("input"))):
+                node.value = ast.Constant(None)
     return module
 
 

@@ -47,7 +47,7 @@ function next = take(step, number)
   __grader_nest__ = struct('site', 0, 'times', 1, 'is_long', false, 'is_quiet', false, 'is_open', false, ...
                            'work', 0, 'most', Inf);
   made = ostrsplit(step.assigned, ' ', true);
-  made = made(~cellfun(@(one) any(strcmp(one, plan.data_names)), made))(:)';
+  made = [made(~cellfun(@(one) any(strcmp(one, plan.data_names)), made))(:)', {'ans'}];
   __grader__.is_spoilt = __grader__.has_failed && any(ismember(ostrsplit(step.needs, ' ', true), __grader__.lost));
   next = number + 1;
   try
