@@ -153,9 +153,10 @@ def match_causes(
 
 def _named_run(claim: Claim, usual: list[Procedure], answers: Answers) -> Match | None:
     """Which run is nearest to a result that is far from all is chance, so the words decide."""
-    dims = [claim.dim] if claim.dim else list(filter(answers.is_unique, claim.dim_hints))
     named = [p for p in usual if p.method in (claim.method, *claim.method_hints)]
-    found = [closest(claim.readings, named, dim) for dim in dims or [None]] if named else []
+    hints = [] if claim.dim else list(filter(answers.is_unique, claim.dim_hints))
+    dims: Sequence[int | None] = hints or (claim.dim,)
+    found = [closest(claim.readings, named, dim) for dim in dims if named]
     return min(found, key=lambda match: match.distance, default=None)
 
 
