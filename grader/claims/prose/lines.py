@@ -80,12 +80,15 @@ def _repeats(lines: list[Passage], is_report: bool) -> dict[tuple[str, ...], lis
 def _sentence_claims(row: _Repeat, surroundings: Surroundings) -> Iterator[Claim]:
     topic = surroundings.topic_before(row.at, row.passage)
     last_named = _last_named(row.at, surroundings)
-    for start, end in sentences_of(row.passage.text):
-        end = min(end, start + LONGEST_SENTENCE)  # noqa: PLW2901
+    for start, end in _spans(row.passage):
         sentence = Sentence(row.passage, start, end, surroundings.about(topic))
         yield from sentence_claims(sentence, topic.label, last_named, surroundings.most_named)
         topic = topic.after(sentence.meaning)
         last_named = _subjects(sentence) or last_named
+
+
+def _spans(line: Passage) -> list[tuple[int, int]]:
+    return [(start, min(end, start + LONGEST_SENTENCE)) for start, end in sentences_of(line.text)]
 
 
 def _last_named(at: int, surroundings: Surroundings) -> list[int]:
@@ -93,8 +96,7 @@ def _last_named(at: int, surroundings: Surroundings) -> list[int]:
     provenance = surroundings.provenance
     lines = surroundings.contents.lines[max(at - PARAGRAPHS_BACK, 0) : at]
     for line in reversed(lines) if provenance.is_report else ():
-        for start, end in reversed(list(sentences_of(line.text))):
-            end = min(end, start + LONGEST_SENTENCE)  # noqa: PLW2901
+        for start, end in reversed(_spans(line)):
             if named := _subjects(Sentence(line, start, end, provenance)):
                 return named
         if line.kind == "heading":

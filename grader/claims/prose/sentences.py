@@ -70,8 +70,12 @@ class Sentence:
         return mentions.plain(self.written)
 
     @cached_property
-    def paragraph_so_far(self) -> str:
-        return mentions.plain(self.passage.text[max(self.start - CONTEXT_LETTERS, 0) : self.end])
+    def may_vary_dim(self) -> bool:
+        """Whether a report speaks of changing d, here or just before."""
+        so_far = self.passage.text[max(self.start - CONTEXT_LETTERS, 0) : self.end]
+        return self.provenance.is_report and bool(
+            re.search(lexicon.OTHER_DIMS, mentions.plain(so_far))
+        )
 
     @cached_property
     def meaning(self) -> Meaning:

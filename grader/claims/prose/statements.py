@@ -54,8 +54,7 @@ def sentence_claims(
             group=(sentence.passage, sentence.start),
             in_prose=provenance.is_report,
             asides=asides(sentence, statement, figures, in_mind) if provenance.is_report else (),
-            may_vary_dim=provenance.is_report
-            and bool(re.search(lexicon.OTHER_DIMS, sentence.paragraph_so_far)),
+            may_vary_dim=sentence.may_vary_dim,
             is_extreme=sentence.says(lexicon.EXTREME),
         )
 

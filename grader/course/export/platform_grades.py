@@ -74,6 +74,11 @@ class Filled:
     newer: list[str] = field(default_factory=list)
     no_final: list[str] = field(default_factory=list)
 
+    @property
+    def has_gaps(self) -> bool:
+        students = (self.left, self.unclear, self.not_found)
+        return any((*students, self.absent, self.unmarked, self.newer, self.no_final))
+
 
 def fill_in(
     course: Course, found: Sequence[Standing], path: Path, grades: Grades = Grades()

@@ -97,8 +97,7 @@ def start_filling() -> Response:
         with upload.scratch, upload.named_as_sent():
             made = desk.work(desk_jobs.filled, course, upload.files, grades)
         task.lines += filled_lines(made, wording)
-        lists = (made.left, made.unclear, made.not_found, made.absent, made.unmarked)
-        task.has_gaps = any((*lists, made.newer, made.no_final))
+        task.has_gaps = made.has_gaps
         task.downloads = [Attachment(f"{upload.files.stem}-filled.csv", made.content)]
 
     try:
